@@ -1,0 +1,1 @@
+"""Statistical machine translation, word alignment and numeral learning."""

@@ -1,0 +1,59 @@
+"""Names for the array types that kernels pass around, and the ragged array of sentences."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+U8 = NDArray[np.uint8]
+U64 = NDArray[np.uint64]
+I16 = NDArray[np.int16]
+I32 = NDArray[np.int32]
+I64 = NDArray[np.int64]
+F32 = NDArray[np.float32]
+F64 = NDArray[np.float64]
+
+
+def starts_of(lengths: NDArray[np.integer] | Sequence[int]) -> I64:
+    """Where each row of a ragged array starts, and then where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+class Sentences(NamedTuple):
+    """Sentences of word ids, end to end: sentence n is `ids[starts[n] : starts[n + 1]]`."""
+
+    ids: I32
+    starts: I64
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[int]]) -> Self:
+        rows = list(rows)
+        ids = np.fromiter(chain.from_iterable(rows), np.int32)
+        return cls(ids, starts_of([len(row) for row in rows]))
+
+    @classmethod
+    def join(cls, parts: Sequence["Sentences"]) -> Self:
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(np.concatenate([part.ids for part in parts]), starts_of(lengths))
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def lengths(self) -> I64:
+        return np.diff(self.starts)
+
+    def row(self, n: int) -> I32:
+        return self.ids[self.starts[n] : self.starts[n + 1]]
+
+    def take(self, rows: I64) -> "Sentences":
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        starts = starts_of(lengths)
+        positions = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
+        return Sentences(self.ids[positions], starts)

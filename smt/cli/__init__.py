@@ -1,0 +1,54 @@
+"""The `smt` command. Its modules import the engine inside functions, to keep `--help` instant."""
+
+import importlib
+import os
+import sys
+
+import click
+
+from smt.errors import SmtError
+
+# Each is `command` in the module of the same name, in the order that `--help` lists them.
+COMMANDS = (
+    *("train", "decode", "eval", "align", "lexicon"),
+    *("viz", "export", "score", "suggest", "serve"),
+)
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"smt.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os._exit(_PIPE_CLOSED)  # a normal exit would try the closed pipe again
+        except KeyboardInterrupt:
+            os._exit(_INTERRUPTED)  # clean-ups have run by now; do not wait for busy threads
+        except (SmtError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="smt-engine")
+def smt() -> None:
+    """Statistical machine translation, word alignment and numeral learning.
+
+    Start with `smt train arcturan`, then `smt decode "totat nnat forat arrat mat bat."`.
+    """
+
+
+def main() -> None:
+    # The kernels bring their own threads; starting OpenBLAS's only delays the command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    smt(prog_name="smt")

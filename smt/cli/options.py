@@ -1,0 +1,59 @@
+"""Options that several commands share, so that each is named and explained once."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import click
+
+from smt.report import log, show_messages
+
+PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
+POSITIVE = click.IntRange(min=1)
+
+corpus = click.argument("corpus", nargs=-1, type=PATH)
+source = click.option("--source", metavar="NAME", help="The source language or column.")
+target = click.option("--target", metavar="NAME", help="The target language or column.")
+encoding = click.option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8.")
+tokenized = click.option(
+    "--tokenized", is_flag=True, help="Tokens are already separated by spaces."
+)
+max_length = click.option(
+    "--max-length",
+    type=click.IntRange(1, 10_000),
+    default=250,
+    show_default=True,
+    metavar="N",
+    help="The most tokens that a sentence may have.",
+)
+model = click.option("-m", "--model", "model_path", type=PATH, help="A saved model.")
+glossary = click.option("--glossary", type=PATH, help="A file of known term pairs.")
+aligner = click.option(
+    "--aligner",
+    type=click.Choice(["ibm1", "ibm2", "hmm"]),
+    default="hmm",
+    show_default=True,
+    help="ibm1 and ibm2 are the textbook models.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Write one JSON object a line.")
+threads = click.option(
+    "--threads", type=click.IntRange(1, 1024), metavar="N", help="[default: all cores]"
+)
+cluster = click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
+quiet = click.option(
+    "-q",
+    "--quiet",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _context, _option, quiet: show_messages(quiet=quiet),
+    help="Show only warnings and errors on stderr.",
+)
+
+
+def chosen_model(path: Path | None, kinds: Collection[str]) -> Path:
+    """The model that -m names, or else the newest suitable one in `models/`."""
+    from smt.store import newest_model
+
+    if path is None:
+        path = newest_model(kinds)
+        log.info("Using the model %s.", path)
+    return path

@@ -1,0 +1,87 @@
+"""The one hash table of the kernels: open addressing over rows of an int64 array.
+
+A row is a key and its value, side by side in one cache line. Keys are not negative. A table never
+grows by itself, so its owner sizes it, or calls `grown` before it fills.
+"""
+
+import numpy as np
+
+from smt.arrays import I64
+from smt.jit import inline, kernel
+
+KEY, VALUE = 0, 1
+EMPTY = -1
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_HALF = np.uint64(32)
+
+
+def new_table(entries: int, load: float = 0.5) -> I64:
+    """An empty table with room for that many entries."""
+    return np.full((int(entries / load) + 1, 2), EMPTY, np.int64)
+
+
+@inline
+def pair_key(high: int, low: int) -> int:
+    """One key from two numbers that each fit in 31 bits."""
+    return (np.int64(high) << 32) | np.int64(low)  # type: ignore[return-value]
+
+
+@inline
+def home_row(table: I64, key: int) -> int:
+    """The row where the search for `key` starts. Tables have under 2**32 rows, of any number."""
+    mixed = np.uint64(key) * _GOLDEN
+    mixed = ((mixed ^ (mixed >> _HALF)) * _GOLDEN) >> _HALF
+    return np.int64((mixed * np.uint64(len(table))) >> _HALF)  # type: ignore[return-value]
+
+
+@inline
+def find_row(table: I64, key: int) -> int:
+    """The row that holds `key`, or else the empty row where it belongs."""
+    row = home_row(table, key)
+    while table[np.uint64(row), KEY] != key and table[np.uint64(row), KEY] != EMPTY:
+        row = row + 1 if row + 1 < len(table) else 0
+    return row
+
+
+@inline
+def lookup(table: I64, key: int) -> int:
+    """The value of `key`, or EMPTY."""
+    return table[np.uint64(find_row(table, key)), VALUE]  # type: ignore[no-any-return]
+
+
+@inline
+def intern(table: I64, key: int, fresh: int) -> int:
+    """The value of `key`, which becomes `fresh` if the key is new."""
+    row = np.uint64(find_row(table, key))
+    if table[row, KEY] == EMPTY:
+        table[row, KEY] = key
+        table[row, VALUE] = fresh
+    return table[row, VALUE]  # type: ignore[no-any-return]
+
+
+@kernel
+def insert_all(table: I64, keys: I64, values: I64) -> None:
+    for n in range(len(keys)):
+        intern(table, keys[n], values[n])
+
+
+def table_of(keys: I64, values: I64, load: float = 0.5) -> I64:
+    table = new_table(len(keys), load)
+    insert_all(table, np.ascontiguousarray(keys), np.ascontiguousarray(values))
+    return table
+
+
+def grown(table: I64, entries: int, load: float = 0.5) -> I64:
+    """A copy of the table with room for that many entries in all."""
+    keys, values = table[table[:, KEY] != EMPTY].T
+    larger = new_table(entries, load)
+    insert_all(larger, np.ascontiguousarray(keys), np.ascontiguousarray(values))
+    return larger
+
+
+def is_sound(table: I64) -> bool:
+    """Whether every search of a loaded table ends, and misses give EMPTY."""
+    if table.ndim != 2 or table.shape[1] != 2:
+        return False
+    empty = table[:, KEY] == EMPTY
+    return bool(empty.any() and not (empty & (table[:, VALUE] != EMPTY)).any())

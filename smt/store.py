@@ -1,0 +1,226 @@
+"""Models on disk: a JSON manifest and `.npy` arrays, which are mapped and never unpickled.
+
+    MODEL/model.json           format version, kind, settings and each array's checksum
+    MODEL/arrays-DIGEST/*.npy
+
+A new model's arrays go beside the old ones, and one rename of the manifest switches over.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+import zlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smt.arrays import I64, U8
+from smt.errors import ModelError, OutputError
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+MODELS_FOLDER = Path("models")
+_ARRAY_FOLDER = re.compile(r"arrays-[0-9a-f]{16}")
+_ARRAY_NAME = re.compile(r"\w+(\.\w+)*")
+_DRAFT_PREFIX = ".smt-draft-"
+
+Contents = dict[str, Any]
+"""What a model saves: arrays, JSON values, and the `Contents` of its parts, by name."""
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+Value = TypeVar("Value")
+
+
+def pack_strings(strings: Sequence[str]) -> U8:
+    """Strings without line feeds as one array, for lists too long to keep in the manifest."""
+    text = "".join(f"{string}\n" for string in strings)
+    return np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A loaded part of a model. Kernels check no bounds, so everything is checked as it is read."""
+
+    contents: Contents
+
+    def __contains__(self, name: str) -> bool:
+        return self.contents.get(name) is not None
+
+    def require(self, condition: object, what: str) -> None:
+        if not condition:
+            raise ValueError(what)
+
+    def value(self, name: str, kind: type[Value]) -> Value:
+        value = self.contents.get(name)
+        if not isinstance(value, kind):
+            raise ValueError(f"{name} is missing or of the wrong type")
+        return value
+
+    def part(self, name: str) -> "Stored":
+        return Stored(self.value(name, dict))
+
+    def array(
+        self,
+        name: str,
+        dtype: type[Scalar],
+        shape: tuple[int | None, ...] = (None,),
+        within: range | None = None,
+    ) -> NDArray[Scalar]:
+        """An array of that type and shape (None is any length), finite and `within` the range."""
+        array = self.value(name, np.ndarray)
+        fits = array.ndim == len(shape) and all(
+            wanted in (None, found) for wanted, found in zip(shape, array.shape, strict=True)
+        )
+        self.require(fits and array.dtype == dtype, f"{name} has the wrong type or shape")
+        self.require(array.flags.c_contiguous, f"{name} is not in row order")
+        if array.dtype.kind == "f":
+            self.require(np.isfinite(array).all(), f"{name} is not finite")
+        if within is not None and array.size:
+            inside = within.start <= array.min() and array.max() < within.stop
+            self.require(inside, f"{name} is out of range")
+        return array
+
+    def starts(self, name: str, total: int, rows: int | None = None) -> I64:
+        """The row starts of a ragged array of `total` items."""
+        starts = self.array(name, np.int64, (None if rows is None else rows + 1,))
+        spans_all = len(starts) > 0 and starts[0] == 0 and starts[-1] == total
+        self.require(spans_all and (starts[1:] >= starts[:-1]).all(), f"{name} is out of order")
+        return starts
+
+    def strings(self, name: str) -> list[str]:
+        return (
+            self.array(name, np.uint8).tobytes().decode("utf-8", "surrogatepass").split("\n")[:-1]
+        )
+
+
+def check_destination(path: str | os.PathLike[str]) -> None:
+    """Refuse a place that holds anything but an earlier model. Call it before long work."""
+    path = Path(path)
+    if not path.exists() or _kind(path):
+        return
+    if not path.is_dir() or not all(map(_is_ours, path.iterdir())):
+        raise OutputError(f"{path} exists and is not a model. Choose another name for the model.")
+
+
+def save(path: str | os.PathLike[str], kind: str, contents: Contents) -> None:
+    """Write a model. Whatever interrupts this, an earlier model at `path` stays whole."""
+    path = Path(path)
+    check_destination(path)
+    is_new = not path.exists()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=path) as draft:
+            folder = _write_draft(Path(draft), kind, contents)
+            (path / folder).mkdir(exist_ok=True)
+            for file in list(Path(draft).glob("*.npy")):
+                file.replace(path / folder / file.name)
+            Path(draft, MANIFEST).replace(path / MANIFEST)
+    except OSError as error:
+        raise OutputError(f"Cannot save the model to {path}: {error.strerror or error}.") from error
+    finally:
+        if is_new and not (path / MANIFEST).exists():
+            shutil.rmtree(path, ignore_errors=True)
+    for stale in path.iterdir():
+        if _is_ours(stale) and stale.name != folder:
+            shutil.rmtree(stale, ignore_errors=True)
+
+
+@contextmanager
+def load(path: str | os.PathLike[str], kinds: Collection[str]) -> Iterator[tuple[str, Stored]]:
+    """Give a model's kind and contents. A check that fails in the block becomes a ModelError."""
+    path = Path(path)
+    if not (path / MANIFEST).is_file():
+        raise ModelError(f"There is no model at {path}. Check the path, or run `smt train`.")
+    try:
+        manifest = Stored(dict(json.loads((path / MANIFEST).read_bytes())))
+        if (version := manifest.value("format", int)) > FORMAT_VERSION:
+            raise ModelError(f"{path} has the newer model format {version}. Upgrade smt.")
+        if (kind := manifest.value("kind", str)) not in kinds:
+            wanted = " or ".join(kinds)
+            raise ModelError(f"{path} is a model of the kind {kind}; this needs one of {wanted}.")
+        yield kind, Stored(_read_contents(path, manifest))
+    except (OSError, EOFError, ValueError, TypeError, LookupError, RecursionError) as error:
+        raise ModelError(
+            f"The model at {path} is damaged ({error}). Restore it from a copy, or train it again."
+        ) from error
+
+
+def newest_model(kinds: Collection[str]) -> Path:
+    """The most recently saved model of one of these kinds in `models/`."""
+    found = [path for path in sorted(MODELS_FOLDER.glob("*")) if _kind(path) in kinds]
+    if not found:
+        raise ModelError(
+            f"There is no suitable model in {MODELS_FOLDER}/. Run `smt train`, or name one with -m."
+        )
+    return max(found, key=lambda path: (path / MANIFEST).stat().st_mtime_ns)
+
+
+def _is_ours(entry: Path) -> bool:
+    return bool(_ARRAY_FOLDER.fullmatch(entry.name)) or entry.name.startswith(_DRAFT_PREFIX)
+
+
+def _kind(path: Path) -> str | None:
+    """The kind of model at `path`, or None if it is not one of ours."""
+    try:
+        manifest = json.loads((path / MANIFEST).read_bytes())
+        return str(manifest["kind"]) if _ARRAY_FOLDER.fullmatch(manifest["folder"]) else None
+    except (OSError, ValueError, TypeError, LookupError, RecursionError):
+        return None
+
+
+def _separate(contents: Contents, prefix: str, arrays: dict[str, NDArray[Any]]) -> Contents:
+    """Move the arrays to `arrays`, under dotted names, and give what is left."""
+    settings = {}
+    for name, value in contents.items():
+        if isinstance(value, np.ndarray):
+            arrays[prefix + name] = np.ascontiguousarray(value)
+        elif isinstance(value, Mapping):
+            settings[name] = _separate(dict(value), f"{prefix}{name}.", arrays)
+        else:
+            settings[name] = value
+    return settings
+
+
+def _write_draft(draft: Path, kind: str, contents: Contents) -> str:
+    """Write the arrays and the manifest, and give the name of the arrays' folder."""
+    arrays: dict[str, NDArray[Any]] = {}
+    settings = _separate(contents, "", arrays)
+    checksums = {name: zlib.crc32(array.data) for name, array in arrays.items()}
+    folder = "arrays-" + hashlib.sha256(json.dumps(checksums).encode()).hexdigest()[:16]
+    manifest = {"format": FORMAT_VERSION, "kind": kind, "settings": settings}
+    manifest |= {"folder": folder, "checksums": checksums}
+    for name, array in arrays.items():
+        with (draft / f"{name}.npy").open("wb") as file:
+            np.save(file, array, allow_pickle=False)
+            file.flush()
+            os.fsync(file)
+    with (draft / MANIFEST).open("wb") as file:
+        file.write(json.dumps(manifest, indent=1).encode())
+        file.flush()
+        os.fsync(file)
+    return folder
+
+
+def _read_contents(path: Path, manifest: Stored) -> Contents:
+    contents = manifest.part("settings").contents
+    folder = manifest.value("folder", str)
+    manifest.require(_ARRAY_FOLDER.fullmatch(folder), "the arrays' folder is misnamed")
+    for name, checksum in manifest.part("checksums").contents.items():
+        manifest.require(_ARRAY_NAME.fullmatch(name), "an array is misnamed")
+        # Copy-on-write, because numba would compile every kernel again for a read-only array.
+        array = np.asarray(np.lib.format.open_memmap(path / folder / f"{name}.npy", mode="c"))
+        manifest.require(zlib.crc32(array.data) == checksum, f"{name}.npy has changed")
+        *parents, leaf = name.split(".")
+        part = contents
+        for parent in parents:
+            part = part[parent]
+        part[leaf] = array
+    return contents

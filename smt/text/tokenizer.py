@@ -1,0 +1,141 @@
+"""A reversible tokeniser for any script.
+
+A line is cut at spaces and tabs into *chunks*, and each chunk is cut into tokens without regard
+to its neighbours, so a corpus needs this Unicode logic only once for each distinct chunk. Tokens
+are spans of the line: nothing is escaped or reserved, and the text between them is white space.
+"""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import regex
+
+from smt.store import Contents, Stored
+
+Span = tuple[int, int]
+
+CHUNK = regex.compile(r"[^ \t\n]+")
+UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ー]"
+
+VERBATIM = r"""
+      (?:https?://|ftp://|www\.) [!#-;=?-~\p{Latin}]* [A-Za-z0-9/=#_~\p{Latin}-]    # a URL
+    | [A-Za-z0-9][\w.+-]{0,63} @ [A-Za-z0-9-]+ (?:\.[A-Za-z0-9-]+)+                 # an address
+    | </?[A-Za-z][\w:.-]* (?:\s[^<>]{0,500})? /?> | </?\d+/?>                       # a tag
+    | \{\{[^{}]{1,100}\}\} | [$%]?\{[^{}\s]{0,100}\} | \[X\d+X\]                    # placeholders
+    | %(?:\d+\$|\(\w+\))? [-+#0]?\d*(?:\.\d+)? l{0,2}[sdifuxg@] (?![A-Za-z]) | %\d+
+    | &(?:[A-Za-z]{2,8}|\#\d{1,7}|\#x[0-9A-Fa-f]{1,6});                             # an entity
+"""
+"""Text that a translation must carry over unchanged."""
+
+_LETTER = rf"[[\p{{L}}\p{{N}}_]--{UNSPACED_SCRIPT}]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\p{{Cf}}]*"
+_WORD = rf"{_RUN}(?:(?:[-‐'’.:·]|(?<=\d)[,/](?=\d)){_RUN})*"
+_REST = r"\.{2,}|-{2,}|(?=\S)\X"
+_FLAGS = regex.VERBOSE | regex.V1
+_TOKEN = regex.compile(f"{VERBATIM}|{_WORD}|{_REST}", _FLAGS)
+_TOKEN_WITH_FINAL_APOSTROPHE = regex.compile(f"{VERBATIM}|{_WORD}['’]?|{_REST}", _FLAGS)
+_APOSTROPHE = regex.compile("['’]")
+_OPENS_QUOTE = regex.compile(r"^\p{P}*['‘]\p{L}")
+_ENDS_IN_APOSTROPHE = regex.compile(r"[\p{L}\p{M}]['’]\p{P}*$")
+
+# An affix at an apostrophe is a word of its own once it leans on this many free-standing words.
+_CLITIC_HOSTS = 5
+
+
+class Token(NamedTuple):
+    word: str
+    """The token as models know it: see `fold`."""
+    start: int
+    end: int
+    chunk: int
+    """Which of the line's own space-separated tokens it is part of."""
+
+
+def fold(text: str) -> str:
+    """One form for a word, whatever its case, accent encoding or style of apostrophe."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    tokenized: bool = False
+    """The text comes tokenised, so each chunk is one token."""
+    clitics: frozenset[str] = frozenset()
+    """Affixes that are cut off at their apostrophe, such as `l'` or `'s`."""
+    final_apostrophe: bool = False
+    """An apostrophe that ends a word is a letter of it, and not a closing quote."""
+
+    @classmethod
+    def learn(cls, chunks: Iterable[str], *, tokenized: bool = False) -> Self:
+        """Learn what apostrophes do in a language, from the distinct chunks of its text."""
+        if tokenized:
+            return cls(tokenized=True)
+        folded = {fold(chunk) for chunk in chunks}
+        marked = [chunk for chunk in folded if "'" in chunk or "‘" in chunk]
+        opening = sum(bool(_OPENS_QUOTE.search(chunk)) for chunk in marked)
+        closing = sum(bool(_ENDS_IN_APOSTROPHE.search(chunk)) for chunk in marked)
+        words = {word for chunk in marked for word in _TOKEN.findall(chunk)}
+        is_letter = closing > 4 * opening + _CLITIC_HOSTS and closing > len(folded) / 200
+        return cls(False, _find_clitics(words, folded), is_letter)
+
+    def cut(self, chunk: str) -> list[Span]:
+        """The spans of one chunk's tokens."""
+        if self.tokenized or (chunk.isascii() and chunk.isalnum()):
+            return [(0, len(chunk))]
+        pattern = _TOKEN_WITH_FINAL_APOSTROPHE if self.final_apostrophe else _TOKEN
+        spans = [match.span() for match in pattern.finditer(chunk)]
+        if self.clitics and _APOSTROPHE.search(chunk):
+            return [piece for span in spans for piece in self._cut_clitics(chunk, *span)]
+        return spans
+
+    def tokens(self, line: str) -> list[Token]:
+        return [
+            Token(fold(match[0][start:end]), match.start() + start, match.start() + end, n)
+            for n, match in enumerate(CHUNK.finditer(line))
+            for start, end in self.cut(match[0])
+        ]
+
+    def words(self, line: str) -> list[str]:
+        return [token.word for token in self.tokens(line)]
+
+    def _cut_clitics(self, chunk: str, start: int, end: int) -> list[Span]:
+        spans = []
+        for match in _APOSTROPHE.finditer(chunk, start + 1, max(start + 1, end - 1)):
+            if fold(chunk[start : match.end()]) in self.clitics:
+                spans.append((start, match.end()))
+            elif start < match.start() and fold(chunk[match.start() : end]) in self.clitics:
+                spans.append((start, match.start()))
+            start = spans[-1][1] if spans else start
+        return [*spans, (start, end)]
+
+    def contents(self) -> Contents:
+        return {
+            "tokenized": self.tokenized,
+            "clitics": sorted(self.clitics),
+            "final_apostrophe": self.final_apostrophe,
+        }
+
+    @classmethod
+    def restore(cls, stored: Stored) -> Self:
+        clitics = frozenset(map(str, stored.value("clitics", list)))
+        return cls(stored.value("tokenized", bool), clitics, stored.value("final_apostrophe", bool))
+
+
+def _find_clitics(words: set[str], free: set[str]) -> frozenset[str]:
+    """Affixes whose hosts mostly stand alone too. Where the apostrophe is a letter, few do."""
+    hosts: Counter[str] = Counter()
+    free_hosts: Counter[str] = Counter()
+    for word in words:
+        left, _, right = word.partition("'")
+        if left and right:
+            for affix, host in ((left + "'", right), ("'" + right, left)):
+                hosts[affix] += 1
+                free_hosts[affix] += host in free and len(host) >= len(affix) - 1
+    return frozenset(
+        affix for affix, n in free_hosts.items() if n >= _CLITIC_HOSTS and 2 * n > hosts[affix]
+    )
