@@ -1,0 +1,153 @@
+"""A sentence pair and its links, as two rows of words or as a matrix."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, NamedTuple
+
+from smt.errors import InputError
+from smt.viz.layout import CELL, Layout, Link, Row, View, lay_out
+from smt.viz.lettering import Measure, runs_right_to_left, word_runs_right_to_left
+from smt.viz.scene import MARGIN, SMALL_FONT_SIZE, Box, Label, Line, Scene, Shape, render, save
+
+Kind = Literal["candidate", "link", "right", "wrong", "missed"]
+
+
+class Pen(NamedTuple):
+    colour: str
+    dashes: tuple[float, ...] = ()
+    glyph: Sequence[Sequence[tuple[float, float]]] = ()
+    """Strokes about the middle of a cell. They, and the dashes, survive printing in grey."""
+
+
+PENS: dict[Kind, Pen] = {
+    "candidate": Pen("link"),
+    "link": Pen("link"),
+    "right": Pen("link"),
+    "wrong": Pen("wrong", (6, 5), [[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]]),
+    "missed": Pen("missed", (0.5, 4.5), [[(-8, -8), (8, -8), (8, 8), (-8, 8), (-8, -8)]]),
+}
+
+
+class GoldLinks(NamedTuple):
+    sure: Collection[tuple[int, int]]
+    possible: Collection[tuple[int, int]] = ()
+
+
+class Mark(NamedTuple):
+    i: int
+    j: int
+    probability: float
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Picture:
+    source: Sequence[str]
+    target: Sequence[str]
+    links: Sequence[Link]
+    candidates: Sequence[Link] = ()
+    """Links that were considered and not chosen. They are drawn faintly."""
+    gold: GoldLinks | None = None
+    """With it, links are drawn as right, wrong or missed."""
+
+    def __post_init__(self) -> None:
+        gold = [*self.gold.sure, *self.gold.possible] if self.gold else []
+        rows, columns = range(len(self.source)), range(len(self.target))
+        for link in (*self.links, *self.candidates, *gold):
+            if link[0] not in rows or link[1] not in columns:
+                raise InputError(
+                    f"The link {link[0]}-{link[1]} does not fit a pair of "
+                    f"{len(rows)} and {len(columns)} words."
+                )
+
+    def svg(self, view: View = "links") -> str:
+        return render([partial(self.scene, view)], "svg").decode()
+
+    def save(self, path: str | os.PathLike[str], view: View = "links") -> None:
+        """Write an .svg, .png or .pdf file."""
+        save(partial(self.scene, view), path)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def marks(self) -> list[Mark]:
+        """Everything that joins two words, the faintest first."""
+        marks = {(i, j): Mark(i, j, p, "candidate") for i, j, p in self.candidates}
+        correct = {*self.gold.sure, *self.gold.possible} if self.gold else set()
+        for i, j in sorted(self.gold.sure if self.gold else ()):
+            marks[i, j] = Mark(i, j, marks[i, j].probability if (i, j) in marks else 0, "missed")
+        for i, j, p in self.links:
+            kind: Kind = "link" if not self.gold else "right" if (i, j) in correct else "wrong"
+            marks[i, j] = Mark(i, j, p, kind)
+        return list(marks.values())
+
+    def layout(self, view: View, ems: Measure) -> Layout:
+        return lay_out(self.source, self.target, self.links, view, ems)
+
+    def scene(self, view: View, ems: Measure) -> Scene:
+        layout, marks = self.layout(view, ems), self.marks()
+        shapes: list[Shape] = [*_grid(layout)] if view == "matrix" else []
+        for mark in marks:
+            x, y = layout.target.places[mark.j], layout.source.places[mark.i]
+            shapes += _cell(mark, x, y) if view == "matrix" else [_curve(mark, layout)]
+        linked = [{link[side] for link in self.links} for side in (0, 1)]
+        shapes += _labels(self.source, layout.source, linked[0], downward=view == "matrix")
+        shapes += _labels(self.target, layout.target, linked[1], downward=False)
+        description = f"Word alignment of {' '.join(self.source)} and {' '.join(self.target)}"
+        scene = Scene(layout.width, layout.height, shapes, description)
+        return _with_key(scene, marks, view, ems) if self.gold else scene
+
+
+def _labels(words: Sequence[str], row: Row, linked: set[int], downward: bool) -> Iterator[Label]:
+    backwards = runs_right_to_left(words)
+    for n, (word, place) in enumerate(zip(words, row.places, strict=True)):
+        x, y = (row.line, place) if downward else (place, row.line)
+        colour = "ink" if n in linked else "muted"
+        direction = word_runs_right_to_left(word, backwards)
+        yield Label(word, x, y, colour, row.anchor, row.angle, direction)
+
+
+def _stroke(mark: Mark, steps: Sequence[tuple[float, ...]]) -> Line:
+    pen = PENS[mark.kind]
+    strength = 1 if mark.kind == "missed" else mark.probability
+    floor = 0 if mark.kind == "candidate" else 0.25
+    return Line(steps, pen.colour, 1 + strength, floor + (1 - floor) * strength, pen.dashes)
+
+
+def _curve(mark: Mark, layout: Layout) -> Line:
+    _, top, _, bottom = layout.frame
+    start, end = layout.source.places[mark.i], layout.target.places[mark.j]
+    bend = 0.4 * (bottom - top)
+    return _stroke(mark, [(start, top), (start, top + bend, end, bottom - bend, end, bottom)])
+
+
+def _grid(layout: Layout) -> Iterator[Line]:
+    left, top, right, bottom = layout.frame
+    yield from (Line([(x, top), (x, bottom)], "rule") for x in range(left, right + 1, CELL))
+    yield from (Line([(left, y), (right, y)], "rule") for y in range(top, bottom + 1, CELL))
+
+
+def _cell(mark: Mark, x: float, y: float) -> Iterator[Shape]:
+    pen, missed, side = PENS[mark.kind], mark.kind == "missed", CELL - 3
+    if mark.probability:
+        colour = "link" if missed else pen.colour
+        opacity = max(mark.probability, 0.25 if mark.kind not in ("candidate", "missed") else 0)
+        yield Box(x - side / 2, y - side / 2, side, side, colour, opacity, 3)
+    for stroke in pen.glyph:
+        yield Line([(x + dx, y + dy) for dx, dy in stroke], pen.colour if missed else "paper", 2)
+
+
+def _with_key(scene: Scene, marks: Sequence[Mark], view: View, ems: Measure) -> Scene:
+    shapes = list(scene.shapes)
+    x, y = MARGIN + 6.0, scene.height + CELL / 2 - 4
+    kinds: tuple[Kind, ...] = ("right", "wrong", "missed")
+    for kind in kinds:
+        sample = Mark(0, 0, kind != "missed", kind)
+        line = _stroke(sample, [(x, y), (x + CELL, y)])
+        shapes += _cell(sample, x + CELL / 2, y) if view == "matrix" else [line]
+        text = f"{sum(mark.kind == kind for mark in marks)} {kind}"
+        shapes.append(Label(text, x + CELL + 6, y, "muted", "left", size=SMALL_FONT_SIZE))
+        x += CELL + 6 + ems(text) * SMALL_FONT_SIZE + MARGIN
+    return Scene(max(scene.width, x), y + CELL / 2 + MARGIN - 4, shapes, scene.description)

@@ -1,0 +1,104 @@
+"""Scenes as PNG or PDF, through matplotlib, which shapes every script and embeds its fonts."""
+
+import io
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import matplotlib
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import FancyBboxPatch, PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
+
+from smt.viz.fonts import families_for
+from smt.viz.lettering import estimate_width, printable
+from smt.viz.scene import BASELINE_EMS, COLOURS, Box, Draw, Label, Line, Shape
+
+_PIXELS_PER_INCH = 96
+_POINTS_PER_PIXEL = 72 / _PIXELS_PER_INCH
+_PNG_SCALE = 3
+_PNG_MOST_PIXELS = 60e6
+_RIGHT_TO_LEFT_MARK = "\u200f"
+
+
+def plot(drawings: Sequence[Draw], file_format: str) -> bytes:
+    drafts = [shape for draw in drawings for shape in draw(estimate_width).shapes]
+    text = "".join(shape.text for shape in drafts if isinstance(shape, Label))
+    # A user's own matplotlibrc, which may well send text through TeX, has no say here.
+    with matplotlib.style.context(["default", {"pdf.fonttype": 42, "text.hinting": "none"}]):
+        return _plot(drawings, file_format, families_for(printable(text)))
+
+
+def _plot(drawings: Sequence[Draw], file_format: str, families: list[str]) -> bytes:
+    font = FontProperties(family=families, size=1)
+
+    @cache
+    def ems(text: str) -> float:
+        return text_to_path.get_text_width_height_descent(printable(text), font, False)[0]
+
+    scenes = [draw(ems) for draw in drawings]
+    width, height = max(scene.width for scene in scenes), sum(scene.height for scene in scenes)
+    figure = Figure(figsize=(width / _PIXELS_PER_INCH, height / _PIXELS_PER_INCH))
+    top = 0.0
+    for scene in scenes:
+        to_figure = Affine2D().translate(0, top - height).scale(1 / width, -1 / height)
+        for shape in scene.shapes:
+            artist = _artist(shape, families)
+            artist.set(transform=to_figure + figure.transFigure, zorder=1)
+            figure.add_artist(artist)
+        top += scene.height
+    scale = min(_PNG_SCALE, math.sqrt(_PNG_MOST_PIXELS / (width * height)))
+    undated = {"CreationDate": None} if file_format == "pdf" else {}
+    file = io.BytesIO()
+    figure.savefig(file, format=file_format, dpi=scale * _PIXELS_PER_INCH, metadata=undated)
+    return file.getvalue()
+
+
+def _artist(shape: Shape, families: list[str]) -> Artist:
+    match shape:
+        case Label():
+            return _text(shape, families)
+        case Line(steps, colour, width, opacity, dashes):
+            points = [(step[n], step[n + 1]) for step in steps for n in range(0, len(step), 2)]
+            codes = [Path.MOVETO]
+            for step in steps[1:]:
+                codes += [Path.LINETO] if len(step) == 2 else [Path.CURVE4] * 3
+            return PathPatch(
+                Path(points, codes),
+                fill=False,
+                color=COLOURS[colour],
+                alpha=opacity,
+                linewidth=width * _POINTS_PER_PIXEL,
+                linestyle=(0, [dash / width for dash in dashes]) if dashes else "solid",
+                capstyle="round",
+            )
+        case Box(x, y, width, height, colour, opacity, radius):
+            style = f"round,pad=0,rounding_size={radius}"
+            return FancyBboxPatch(
+                (x, y), width, height, style, color=COLOURS[colour], alpha=opacity, linewidth=0
+            )
+    raise TypeError(shape)
+
+
+def _text(label: Label, families: list[str]) -> Text:
+    drop, angle = BASELINE_EMS * label.size, math.radians(label.angle)
+    # A bracket has no direction of its own, and must be mirrored in a right-to-left sentence.
+    mark = _RIGHT_TO_LEFT_MARK if label.right_to_left and not label.text[:1].isalpha() else ""
+    return Text(
+        label.x - drop * math.sin(angle),
+        label.y + drop * math.cos(angle),
+        mark + printable(label.text),
+        color=COLOURS[label.colour],
+        fontproperties=FontProperties(family=families, size=label.size * _POINTS_PER_PIXEL),
+        horizontalalignment="center" if label.anchor == "middle" else label.anchor,
+        verticalalignment="baseline",
+        rotation=-label.angle,
+        rotation_mode="anchor",
+        parse_math=False,
+    )
