@@ -45,6 +45,11 @@ def families_for(text: str) -> list[str]:
     )
 
 
+def is_truetype(family: str) -> bool:
+    profile = _regular(family).get_sfnt_table("maxp")
+    return profile is not None and profile["version"][0] == 1
+
+
 def _script(character: str) -> str:
     return str(script_name(script(character)))
 
@@ -69,5 +74,8 @@ def _installed(preferred: list[str]) -> Iterator[tuple[str, FT2Font]]:
     names = {font.name for font in manager.ttflist if not font.name.startswith("Last Resort")}
     others = sorted(names, key=lambda name: ("Sans" not in name, name))
     for family in dict.fromkeys(name for name in (*preferred, *others) if name in names):
-        found = manager.findfont(font_manager.FontProperties(family=[family]))
-        yield family, font_manager.get_font(found)
+        yield family, _regular(family)
+
+
+def _regular(family: str) -> FT2Font:
+    return font_manager.get_font(font_manager.findfont(font_manager.FontProperties([family])))

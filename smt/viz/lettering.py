@@ -78,5 +78,5 @@ def visual_order(words: Sequence[str]) -> list[int]:
     for word_backwards, run in groupby(
         range(len(words)), lambda n: word_runs_right_to_left(words[n], backwards)
     ):
-        order += run if word_backwards == backwards else reversed(list(run))
+        order += list(run)[:: 1 if word_backwards == backwards else -1]
     return order[::-1] if backwards else order

@@ -92,7 +92,7 @@ class Picture:
         for mark in marks:
             x, y = layout.target.places[mark.j], layout.source.places[mark.i]
             shapes += _cell(mark, x, y) if view == "matrix" else [_curve(mark, layout)]
-        linked = [{link[side] for link in self.links} for side in (0, 1)]
+        linked = {i for i, _, _ in self.links}, {j for _, j, _ in self.links}
         shapes += _labels(self.source, layout.source, linked[0], downward=view == "matrix")
         shapes += _labels(self.target, layout.target, linked[1], downward=False)
         description = f"Word alignment of {' '.join(self.source)} and {' '.join(self.target)}"

@@ -8,6 +8,7 @@ from functools import cache
 import matplotlib
 import matplotlib.style
 from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch, PathPatch
@@ -16,7 +17,7 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from smt.viz.fonts import families_for
+from smt.viz.fonts import families_for, is_truetype
 from smt.viz.lettering import estimate_width, printable
 from smt.viz.scene import BASELINE_EMS, COLOURS, Box, Draw, Label, Line, Shape
 
@@ -27,12 +28,28 @@ _PNG_MOST_PIXELS = 60e6
 _RIGHT_TO_LEFT_MARK = "\u200f"
 
 
+class _SpelledText(Text):
+    """Tells a PDF reader its letters. Copied from their glyphs, Indic words come out garbled."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        pdf = getattr(renderer, "file", None)
+        if pdf:
+            letters = self.get_text().encode("utf-16-be").hex()
+            pdf.write(f"/Span <</ActualText <feff{letters}>>> BDC\n".encode())
+        super().draw(renderer)
+        if pdf:
+            pdf.write(b"EMC\n")
+
+
 def plot(drawings: Sequence[Draw], file_format: str) -> bytes:
     drafts = [shape for draw in drawings for shape in draw(estimate_width).shapes]
     text = "".join(shape.text for shape in drafts if isinstance(shape, Label))
+    families = families_for(printable(text))
+    # Publishers prefer Type 42 fonts, but a PDF that holds PostScript outlines in one is invalid.
+    font_type = 42 if all(map(is_truetype, families)) else 3
     # A user's own matplotlibrc, which may well send text through TeX, has no say here.
-    with matplotlib.style.context(["default", {"pdf.fonttype": 42, "text.hinting": "none"}]):
-        return _plot(drawings, file_format, families_for(printable(text)))
+    with matplotlib.style.context(["default", {"pdf.fonttype": font_type, "text.hinting": "none"}]):
+        return _plot(drawings, file_format, families)
 
 
 def _plot(drawings: Sequence[Draw], file_format: str, families: list[str]) -> bytes:
@@ -90,7 +107,7 @@ def _text(label: Label, families: list[str]) -> Text:
     drop, angle = BASELINE_EMS * label.size, math.radians(label.angle)
     # A bracket has no direction of its own, and must be mirrored in a right-to-left sentence.
     mark = _RIGHT_TO_LEFT_MARK if label.right_to_left and not label.text[:1].isalpha() else ""
-    return Text(
+    return (Text if label.right_to_left else _SpelledText)(
         label.x - drop * math.sin(angle),
         label.y + drop * math.cos(angle),
         mark + printable(label.text),

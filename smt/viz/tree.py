@@ -70,7 +70,7 @@ class _Painter:
         return max(own, sum(map(self.span, tree.children)))
 
     def paint(self, tree: Tree, left: float) -> tuple[float, float]:
-        """Draw a subtree in the strip that starts at `left`, and give the middle of its top node."""
+        """Draw a subtree in the strip that starts at `left`, and give where its root is."""
         span = self.span(tree)
         if not tree.children:
             return self._leaf(tree, left + span / 2, span - _GAP)
