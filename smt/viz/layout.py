@@ -23,7 +23,7 @@ _WORD_GAP = 12
 _LINE = 22
 _LABEL_GAP = 8
 _SLANT = 55
-_SLANT_FROM_WIDTH = 1250
+_SLANT_FROM_WIDTH = 1200
 _COS, _SIN = math.cos(math.radians(_SLANT)), math.sin(math.radians(_SLANT))
 
 
@@ -47,11 +47,15 @@ class Layout(NamedTuple):
     """The left, top, right and bottom of the space for links or cells."""
 
 
+def check_view(view: str) -> None:
+    if view not in VIEWS:
+        raise InputError(f"There is no view {view!r}. Choose 'links' or 'matrix'.")
+
+
 def lay_out(
     source: Sequence[str], target: Sequence[str], links: Sequence[Link], view: View, ems: Measure
 ) -> Layout:
-    if view not in VIEWS:
-        raise InputError(f"There is no view {view!r}. Choose 'links' or 'matrix'.")
+    check_view(view)
     upper, lower = _Words(source, ems), _Words(target, ems)
     return _rows(upper, lower, links) if view == "links" else _matrix(upper, lower)
 
@@ -100,15 +104,12 @@ class _Words:
 
 
 def _rows(upper: _Words, lower: _Words, links: Sequence[Link]) -> Layout:
-    for words in (upper, lower):
-        if sum(words.slots) > max(_SLANT_FROM_WIDTH, 1.5 * CELL * len(words.slots)):
-            words.slant()
-    span = max(sum(upper.slots), sum(lower.slots))
-    if span > _SLANT_FROM_WIDTH / 2 and upper.slanted != lower.slanted:
+    if max(sum(upper.slots), sum(lower.slots)) > _SLANT_FROM_WIDTH:
         for words in (upper, lower):
-            if sum(words.slots) > 1.5 * CELL * len(words.slots):
+            # Slanting gains nothing on words of a character or two.
+            if sum(words.slots) > 1.25 * CELL * len(words.slots):
                 words.slant()
-        span = max(sum(upper.slots), sum(lower.slots))
+    span = max(sum(upper.slots), sum(lower.slots))
     if sum(upper.slots) == span:
         upper_x = upper.packed()
         lower_x = _follow(lower, ((j, upper_x[i], p) for i, j, p in links), span)

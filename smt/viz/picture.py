@@ -13,9 +13,14 @@ from smt.viz.scene import MARGIN, SMALL_FONT_SIZE, Box, Label, Line, Scene, Shap
 
 Kind = Literal["candidate", "link", "right", "wrong", "missed"]
 
+BEND = 0.4
+"""How far a link runs straight out from its word, as a share of its height."""
+
 
 class Pen(NamedTuple):
     colour: str
+    least_opacity: float = 0
+    """A chosen link stays visible however unlikely it is."""
     dashes: tuple[float, ...] = ()
     glyph: Sequence[Sequence[tuple[float, float]]] = ()
     """Strokes about the middle of a cell. They, and the dashes, survive printing in grey."""
@@ -23,10 +28,10 @@ class Pen(NamedTuple):
 
 PENS: dict[Kind, Pen] = {
     "candidate": Pen("link"),
-    "link": Pen("link"),
-    "right": Pen("link"),
-    "wrong": Pen("wrong", (6, 5), [[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]]),
-    "missed": Pen("missed", (0.5, 4.5), [[(-8, -8), (8, -8), (8, 8), (-8, 8), (-8, -8)]]),
+    "link": Pen("link", 0.3),
+    "right": Pen("link", 0.3),
+    "wrong": Pen("wrong", 0.6, (6, 5), [[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]]),
+    "missed": Pen("missed", 0, (0.5, 4.5), [[(-8, -8), (8, -8), (8, 8), (-8, 8), (-8, -8)]]),
 }
 
 
@@ -112,14 +117,13 @@ def _labels(words: Sequence[str], row: Row, linked: set[int], downward: bool) ->
 def _stroke(mark: Mark, steps: Sequence[tuple[float, ...]]) -> Line:
     pen = PENS[mark.kind]
     strength = 1 if mark.kind == "missed" else mark.probability
-    floor = 0 if mark.kind == "candidate" else 0.25
-    return Line(steps, pen.colour, 1 + strength, floor + (1 - floor) * strength, pen.dashes)
+    return Line(steps, pen.colour, 1 + strength, max(strength, pen.least_opacity), pen.dashes)
 
 
 def _curve(mark: Mark, layout: Layout) -> Line:
     _, top, _, bottom = layout.frame
     start, end = layout.source.places[mark.i], layout.target.places[mark.j]
-    bend = 0.4 * (bottom - top)
+    bend = BEND * (bottom - top)
     return _stroke(mark, [(start, top), (start, top + bend, end, bottom - bend, end, bottom)])
 
 
@@ -131,9 +135,8 @@ def _grid(layout: Layout) -> Iterator[Line]:
 
 def _cell(mark: Mark, x: float, y: float) -> Iterator[Shape]:
     pen, missed, side = PENS[mark.kind], mark.kind == "missed", CELL - 3
-    if mark.probability:
+    if opacity := max(mark.probability, pen.least_opacity):
         colour = "link" if missed else pen.colour
-        opacity = max(mark.probability, 0.25 if mark.kind not in ("candidate", "missed") else 0)
         yield Box(x - side / 2, y - side / 2, side, side, colour, opacity, 3)
     for stroke in pen.glyph:
         yield Line([(x + dx, y + dy) for dx, dy in stroke], pen.colour if missed else "paper", 2)

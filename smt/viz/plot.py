@@ -2,6 +2,7 @@
 
 import io
 import math
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
@@ -9,6 +10,7 @@ import matplotlib
 import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_pdf import Op, PdfFile
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch, PathPatch
@@ -33,12 +35,22 @@ class _SpelledText(Text):
 
     def draw(self, renderer: RendererBase) -> None:
         pdf = getattr(renderer, "file", None)
-        if pdf:
-            letters = self.get_text().encode("utf-16-be").hex()
-            pdf.write(f"/Span <</ActualText <feff{letters}>>> BDC\n".encode())
+        if not isinstance(pdf, PdfFile):
+            super().draw(renderer)
+            return
+        output, letters = pdf.output, self.get_text().encode("utf-16-be").hex()
+
+        def output_spelled(*operands: object) -> None:
+            # Inside the text object, or readers take the word to stand at the page's corner.
+            if operands[0] is Op.end_text:
+                pdf.write(b"EMC\n")
+            output(*operands)
+            if operands[0] is Op.begin_text:
+                pdf.write(f"/Span <</ActualText <feff{letters}>>> BDC\n".encode())
+
+        pdf.output = output_spelled  # type: ignore[method-assign]
         super().draw(renderer)
-        if pdf:
-            pdf.write(b"EMC\n")
+        del pdf.output
 
 
 def plot(drawings: Sequence[Draw], file_format: str) -> bytes:
@@ -106,7 +118,11 @@ def _artist(shape: Shape, families: list[str]) -> Artist:
 def _text(label: Label, families: list[str]) -> Text:
     drop, angle = BASELINE_EMS * label.size, math.radians(label.angle)
     # A bracket has no direction of its own, and must be mirrored in a right-to-left sentence.
-    mark = _RIGHT_TO_LEFT_MARK if label.right_to_left and not label.text[:1].isalpha() else ""
+    mark = (
+        _RIGHT_TO_LEFT_MARK
+        if label.right_to_left and unicodedata.mirrored(label.text[:1] or " ")
+        else ""
+    )
     return (Text if label.right_to_left else _SpelledText)(
         label.x - drop * math.sin(angle),
         label.y + drop * math.cos(angle),
