@@ -1,0 +1,143 @@
+"""Sixteen floats as one value in a kernel, because LLVM does not vectorise loops this short.
+
+`+` and `*` work lane by lane. The order of every sum is fixed and nothing is fused, so each
+processor rounds alike, however wide its own registers are.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from smt.arrays import F32
+
+LANES = 16
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INDEX = ir.IntType(32)
+_BYTES = 4 * LANES
+
+_primitive: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+
+class _LanesType(types.Type):
+    pass
+
+
+_lanes = _LanesType("Lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+def _define(symbol: Callable[..., Any], instruction: str) -> None:
+    type_callable(symbol)(lambda _: lambda a, b: _lanes if a == b == _lanes else None)
+    lower_builtin(symbol, _lanes, _lanes)(lambda _, ir_, __, args: getattr(ir_, instruction)(*args))
+
+
+_define(operator.add, "fadd")
+_define(operator.iadd, "fadd")
+_define(operator.mul, "fmul")
+
+
+def matrices(count: int, size: int) -> F32:
+    """Square matrices of zeros with at least `size` rows, each starting on a cache line."""
+    size = -(-size // LANES) * LANES
+    floats = np.zeros(count * size * size + LANES, np.float32)
+    skip = -floats.ctypes.data % _BYTES // 4
+    return floats[skip : skip + count * size * size].reshape(count, size, size)
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.args[0]
+    matrix = context.make_array(kind)(context, builder, args[0])
+    if context.enable_boundscheck:
+        rows, columns = cgutils.unpack_tuple(builder, matrix.shape)
+        last = builder.add(args[2], args[2].type(LANES - 1))
+        for index, size in ((args[1], rows), (args[2], columns), (last, columns)):
+            cgutils.do_boundscheck(context, builder, index, size)
+    first = cgutils.get_item_pointer(context, builder, kind, matrix, args[1:3])
+    return builder.bitcast(first, _VECTOR.as_pointer())
+
+
+def _pick(builder: Any, low: Any, high: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(low, high, ir.Constant(ir.VectorType(_INDEX, len(lanes)), lanes))
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    vector = builder.insert_element(ir.Constant(_VECTOR, None), value, _INDEX(0))
+    return _pick(builder, vector, vector, [0] * LANES)
+
+
+@_primitive
+def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """`matrix[row, column : column + LANES]`"""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4)
+
+    return _lanes(matrix, types.intp, types.intp), build
+
+
+@_primitive
+def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
+    """`matrix[row, column : column + LANES] = lanes`"""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[3], _address(context, builder, signature, args), align=4)
+
+    return types.void(matrix, types.intp, types.intp, _lanes), build
+
+
+@_primitive
+def spread(_: Any, value: Any) -> Any:
+    """One number in every lane."""
+    return _lanes(types.float32), lambda _, builder, __, args: _spread(builder, args[0])
+
+
+@_primitive
+def total(_: Any, lanes: Any) -> Any:
+    """The sum of the lanes."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums, width = args[0], LANES
+        while width := width // 2:
+            low, high = (_pick(builder, sums, sums, [*range(n, n + width)]) for n in (0, width))
+            sums = builder.fadd(low, high)
+        return builder.extract_element(sums, _INDEX(0))
+
+    return types.float32(_lanes), build
+
+
+def convolution(shifts: range) -> Callable[..., Any]:
+    """Make `f(before, here, after, taps, row)`, over three neighbouring stretches of one array x.
+
+    Its lane k is the sum over n of `taps[row, n] * x[k + shifts[n]]`, where x[0] begins `here`.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        before, here, after, taps, row = args
+        kind = signature.args[3]
+        taps = context.make_array(kind)(context, builder, taps)
+        terms = []
+        for n, shift in enumerate(shifts):
+            low, high = (before, here) if shift < 0 else (here, after)
+            moved = _pick(builder, low, high, [shift % LANES + k for k in range(LANES)])
+            tap = cgutils.get_item_pointer(context, builder, kind, taps, [row, row.type(n)])
+            terms.append(builder.fmul(moved, _spread(builder, builder.load(tap))))
+        while len(terms) > 1:
+            terms = [*terms[2:], builder.fadd(*terms[:2])]
+        return terms[0]
+
+    @_primitive
+    def convolve(_: Any, before: Any, here: Any, after: Any, taps: Any, row: Any) -> Any:
+        return _lanes(_lanes, _lanes, _lanes, taps, types.intp), build
+
+    return convolve

@@ -1,0 +1,109 @@
+"""How much likelier one word makes another, looked up as a back-off language model is.
+
+A *ratio* is p(generated word | given word) / p(generated word), so 1 means no evidence. A pair of
+words with no entry takes the entry of its prefixes, times the given word's back-off weight, and so
+on down the levels to 1.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.spelling import LEVELS, LOOK
+from smt.arrays import F32, I32, I64, U64
+from smt.hashing import EMPTY, KEY, find_row, insert_all, new_table, pair_key
+from smt.jit import inline, kernel, step
+
+FORWARD, REVERSE = 0, 1
+_COMMON_WORDS = 1024
+_FLOOR = 1e-7
+
+
+class Lexicon(NamedTuple):
+    """Arrays by class have one more row, the last, for UNKNOWN."""
+
+    table: I64
+    """From a source class and a target class to two ratios."""
+    ratios: F32
+    """The same memory as floats: columns 2 and 3 are the forward and reverse ratios."""
+    common: F32
+    """[source word, target word, direction]: the answers for the commonest words."""
+    source_backoff: F32
+    target_backoff: F32
+    source_partners: U64
+    """Bit `c % 64` is set if the class has an entry with class c. This spares most searches."""
+    target_partners: U64
+    lookalike: np.float32
+    """What is added to the ratio of two words that begin alike."""
+
+
+def build_lexicon(
+    pairs: I32, ratios: F32, backoffs: tuple[F32, F32], forms: tuple[I32, I32], lookalike: float
+) -> Lexicon:
+    table = new_table(len(pairs), load=0.4)
+    keys = pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
+    insert_all(table, keys, ratios.view(np.int64).reshape(-1))
+    sizes = [min(len(side) - 1, _COMMON_WORDS) for side in forms]
+    lexicon = Lexicon(
+        table,
+        table.view(np.float32),
+        np.empty((*sizes, 2), np.float32),
+        *backoffs,
+        np.zeros(len(backoffs[0]), np.uint64),
+        np.zeros(len(backoffs[1]), np.uint64),
+        np.float32(lookalike),
+    )
+    _fill_shortcuts(lexicon, pairs, *forms)
+    return lexicon
+
+
+@inline
+def _bit(number: int) -> np.uint64:
+    return np.uint64(1) << np.uint64(number & 63)
+
+
+@inline
+def _look_up(lexicon: Lexicon, source: I32, e: int, target: I32, f: int) -> tuple[float, float]:
+    """The forward and reverse ratios of rows `e` and `f` of the forms."""
+    forward = reverse = np.float32(1)
+    forward_sum = reverse_sum = np.float32(_FLOOR)
+    for level in range(LEVELS):
+        a, b = source[e, level], target[f, level]
+        if lexicon.source_partners[a] & _bit(b) and lexicon.target_partners[b] & _bit(a):
+            row = find_row(lexicon.table, pair_key(a, b))
+            if lexicon.table[row, KEY] != EMPTY:
+                forward *= lexicon.ratios[row, 2]
+                reverse *= lexicon.ratios[row, 3]
+                break
+        forward *= lexicon.source_backoff[a]
+        reverse *= lexicon.target_backoff[b]
+        if level == 0 and source[e, LOOK] == target[f, LOOK]:
+            forward_sum += forward * lexicon.lookalike
+            reverse_sum += reverse * lexicon.lookalike
+    return forward + forward_sum, reverse + reverse_sum  # type: ignore[return-value]
+
+
+@kernel
+def _fill_shortcuts(lexicon: Lexicon, pairs: I32, source: I32, target: I32) -> None:
+    for n in range(len(pairs)):
+        lexicon.source_partners[pairs[n, 0]] |= _bit(pairs[n, 1])
+        lexicon.target_partners[pairs[n, 1]] |= _bit(pairs[n, 0])
+    common = lexicon.common
+    for e in range(common.shape[0]):
+        for f in range(common.shape[1]):
+            common[e, f, FORWARD], common[e, f, REVERSE] = _look_up(lexicon, source, e, target, f)
+
+
+@step
+def score_pair(lexicon: Lexicon, source: I32, target: I32, forward: F32, reverse: F32) -> None:
+    """Given two sentences' forms, fill `forward[j + 1, i + 1]` and `reverse[i + 1, j + 1]`."""
+    common = lexicon.common
+    for i in range(len(source)):
+        e = np.uint32(source[i, 0])
+        for j in range(len(target)):
+            f = np.uint32(target[j, 0])
+            if e < common.shape[0] and f < common.shape[1]:
+                ratios = common[e, f, FORWARD], common[e, f, REVERSE]
+            else:
+                ratios = _look_up(lexicon, source, i, target, j)
+            forward[j + 1, i + 1], reverse[i + 1, j + 1] = ratios

@@ -1,0 +1,117 @@
+"""What an aligner has learned, as the plain arrays that are saved and sent to a cluster."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from smt.align.hmm import FAR
+from smt.align.lexicon import Lexicon, build_lexicon
+from smt.align.posteriors import HMM, JUMP_CLASSES, Expectations, Positions, Text, expect
+from smt.align.spelling import Classes
+from smt.arrays import F32, I32, I64
+from smt.hashing import table_of
+from smt.store import Contents, Stored
+
+JUMPS_SHAPE = (2, 2, JUMP_CLASSES, FAR + 1)
+
+
+@dataclass(frozen=True)
+class Language:
+    """The parameters that belong to one side. Each array's last row is for UNKNOWN."""
+
+    forms: I32
+    backoff: F32
+    """By class."""
+    nulls: F32
+    """By word: see `Positions`."""
+    tokens: F32
+    """By word: how often training saw it."""
+
+
+@dataclass(frozen=True)
+class Model:
+    source: Language
+    target: Language
+    pairs: I32
+    """[entry, side]: the classes of each entry of the lexicon. Those of words come first."""
+    ratios: F32
+    """[entry, direction]"""
+    counts: F32
+    """[entry, direction]: the expected number of links, for the entries of words."""
+    lookalike: float
+    kind: int
+    tension: float
+    jumps: F32
+    position_keys: I64
+    position_weights: F32
+    max_length: int
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        backoffs = self.source.backoff, self.target.backoff
+        forms = self.source.forms, self.target.forms
+        return build_lexicon(self.pairs, self.ratios, backoffs, forms, self.lookalike)
+
+    @cached_property
+    def positions(self) -> Positions:
+        table = table_of(self.position_keys, self.position_weights.view(np.int64).reshape(-1))
+        nulls = self.source.nulls, self.target.nulls
+        return Positions(self.kind, self.tension, table, table.view(np.float32), self.jumps, *nulls)
+
+    def expect(
+        self, source: Text, target: Text, cutoff: float, count_every: int = 0
+    ) -> Expectations:
+        return expect(
+            self.lexicon, self.positions, source, target, self.max_length, cutoff, count_every
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def contents(self) -> Contents:
+        sides = {"source": vars(self.source), "target": vars(self.target)}
+        return self.__getstate__() | {
+            side: {name: array for name, array in arrays.items() if name != "forms"}
+            for side, arrays in sides.items()
+        }
+
+    @classmethod
+    def restore(cls, stored: Stored, source: Classes, target: Classes) -> Self:
+        pairs = stored.array("pairs", np.int32, (None, 2), range(2**31))
+        counts = _weights(stored, "counts", (None, 2))
+        for side, classes in enumerate((source, target)):
+            words = pairs[: len(counts), side].max(initial=-1) < len(classes.levels[0])
+            inside = pairs[:, side].max(initial=-1) < len(classes) and len(counts) <= len(pairs)
+            stored.require(words and inside, "pairs is out of range")
+        keys = stored.array("position_keys", np.int64, within=range(2**62))
+        kind, max_length = stored.value("kind", int), stored.value("max_length", int)
+        lookalike, tension = stored.value("lookalike", float), stored.value("tension", float)
+        sound = 0 <= kind <= HMM and 0 <= tension < 8 and 0 <= lookalike < 1e9 and max_length > 0
+        stored.require(sound, "a setting is out of range")
+        return cls(
+            _restore_language(stored.part("source"), source),
+            _restore_language(stored.part("target"), target),
+            pairs,
+            _weights(stored, "ratios", (len(pairs), 2)),
+            counts,
+            lookalike,
+            kind,
+            tension,
+            _weights(stored, "jumps", JUMPS_SHAPE),
+            keys,
+            _weights(stored, "position_weights", (len(keys), 2)),
+            max_length,
+        )
+
+
+def _weights(stored: Stored, name: str, shape: tuple[int | None, ...]) -> F32:
+    return stored.array(name, np.float32, shape, range(2**62))
+
+
+def _restore_language(stored: Stored, classes: Classes) -> Language:
+    by_word = (len(classes.forms),)
+    backoff = _weights(stored, "backoff", (len(classes) + 1,))
+    nulls, tokens = _weights(stored, "nulls", by_word), _weights(stored, "tokens", by_word)
+    return Language(classes.forms, backoff, nulls, tokens)

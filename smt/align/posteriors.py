@@ -1,0 +1,231 @@
+"""The E step: how probable each link is, in both directions. Training and aligning share it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.hmm import FAR, MOVES, UNLINKED, Trellis, run_backward, run_forward
+from smt.align.ibm import apply_diagonal, apply_table, normalise
+from smt.align.lanes import LANES, load, matrices, spread, store, total
+from smt.align.lexicon import Lexicon, score_pair
+from smt.arrays import F32, F64, I32, I64, Bools, Sentences
+from smt.jit import inline, kernel, step
+
+TABLE, DIAGONAL, HMM = range(3)
+"""The ways to choose a position."""
+LEAVING, ENTERING = 0, 1
+JUMP_WORDS = 126
+"""So many of the commonest words have jumps of their own. Then come the rest, and the ends."""
+JUMP_CLASSES = JUMP_WORDS + 2
+
+
+class Text(NamedTuple):
+    """Sentences as the kernel reads them."""
+
+    forms: I32
+    """[token, level]"""
+    starts: I64
+
+    @property
+    def lengths(self) -> I64:
+        return np.diff(self.starts)
+
+
+def text_of(sentences: Sentences, forms: I32) -> Text:
+    return Text(forms.take(sentences.ids, axis=0), sentences.starts)
+
+
+class Positions(NamedTuple):
+    """Everything in the model but the lexicon."""
+
+    kind: int
+    tension: float
+    table: I64
+    weights: F32
+    jumps: F32
+    """[direction, LEAVING or ENTERING, class of the generated word, move]"""
+    source_nulls: F32
+    """The ratio of each word given no word, times the prior of that; the last is for UNKNOWN."""
+    target_nulls: F32
+
+
+class Cells(NamedTuple):
+    """The links that either direction finds at all probable, in order of pair, i and j."""
+
+    pair: I32
+    i: I32
+    j: I32
+    forward: F32
+    reverse: F32
+
+
+class Expectations(NamedTuple):
+    cells: Cells
+    log_ratios: F64
+    """[pair, direction]: the log of the pair's probability over that of its words alone."""
+    jumps: F64
+    """The expected counts of `Positions.jumps`."""
+
+
+def usable(source_lengths: I64, target_lengths: I64, max_length: int) -> Bools:
+    shorter = np.minimum(source_lengths, target_lengths)
+    return (shorter > 0) & (np.maximum(source_lengths, target_lengths) <= max_length)
+
+
+def expect(
+    lexicon: Lexicon,
+    positions: Positions,
+    source: Text,
+    target: Text,
+    max_length: int,
+    cutoff: float,
+    count_every: int = 0,
+) -> Expectations:
+    """Keep cells whose two posteriors sum to `cutoff`, and count jumps in every so many pairs."""
+    lengths = source.lengths, target.lengths
+    pairs = np.flatnonzero(usable(*lengths, max_length))
+    rows, columns = lengths[0][pairs], lengths[1][pairs]
+    most = (rows * columns).sum()
+    size = int(np.maximum(rows, columns).max(initial=0)) + 2
+    forward, reverse, linked, reached = matrices(4, size + LANES)
+    moves, taken = np.zeros((2, size, MOVES), np.float32)
+    behind = np.zeros((2, size + 3 * LANES), np.float32)
+    trellis = Trellis(moves, taken, linked, reached, np.zeros(size, np.float32), behind)
+    found = Expectations(
+        Cells(*np.empty((3, most), np.int32), *np.empty((2, most), np.float32)),
+        np.zeros((len(source.starts) - 1, 2)),
+        np.zeros(positions.jumps.shape),
+    )
+    kept = _expect(
+        lexicon,
+        positions,
+        source,
+        target,
+        pairs,
+        cutoff,
+        count_every,
+        forward,
+        reverse,
+        trellis,
+        found,
+    )
+    return found._replace(cells=Cells(*(column[:kept] for column in found.cells)))
+
+
+@kernel
+def _expect(
+    lexicon: Lexicon,
+    positions: Positions,
+    source: Text,
+    target: Text,
+    pairs: I64,
+    cutoff: float,
+    count_every: int,
+    forward: F32,
+    reverse: F32,
+    trellis: Trellis,
+    found: Expectations,
+) -> int:
+    kept = 0
+    for n in pairs:
+        e = source.forms[source.starts[n] : source.starts[n + 1]]
+        f = target.forms[target.starts[n] : target.starts[n + 1]]
+        count = count_every > 0 and n % count_every == 0
+        score_pair(lexicon, e, f, forward, reverse)
+        for direction in range(2):
+            scores, words, given = (reverse, e, f) if direction else (forward, f, e)
+            found.log_ratios[n, direction] = _posteriors(
+                positions, direction, scores, words, len(given), trellis, count
+            )
+            if count and positions.kind == HMM:
+                _count_jumps(found.jumps, direction, words, trellis.taken)
+        kept = _keep(found.cells, kept, n, forward, reverse, len(e), len(f), cutoff)
+    return kept
+
+
+@step
+def _posteriors(
+    positions: Positions,
+    direction: int,
+    scores: F32,
+    words: I32,
+    columns: int,
+    trellis: Trellis,
+    count: bool,
+) -> float:
+    """Turn one direction's ratios into posteriors. `words` are those that it generates."""
+    rows, nulls = len(words), trellis.scales
+    null_of = positions.source_nulls if direction else positions.target_nulls
+    for r in range(rows):
+        nulls[r + 1] = null_of[words[r, 0]]
+    if positions.kind == HMM:
+        _set_ends(scores, rows, columns)
+        _set_moves(trellis.moves, positions.jumps[direction], words, nulls, columns)
+        log_ratio = run_forward(scores, rows + 2, columns + 2, trellis)
+        run_backward(scores, rows + 2, columns + 2, trellis, count)
+        return log_ratio
+    if positions.kind == DIAGONAL:
+        apply_diagonal(scores, rows, columns, nulls, positions.tension)
+    else:
+        apply_table(scores, rows, columns, nulls, positions.table, positions.weights, direction)
+    return normalise(scores, rows, columns, nulls)
+
+
+@inline
+def _set_ends(scores: F32, rows: int, columns: int) -> None:
+    """No word links outside the sentence, and its end links to the other's end."""
+    for r in range(1, rows + 1):
+        scores[r, 0] = 0
+        store(scores, r, columns + 1, spread(0))
+    for c in range(0, columns + 2, LANES):
+        store(scores, rows + 1, c, spread(0))
+    scores[rows + 1, columns + 1] = 1
+
+
+@inline
+def _jump_class(words: I32, row: int) -> int:
+    if not 0 < row <= len(words):
+        return JUMP_WORDS + 1
+    return min(np.uint32(words[row - 1, 0]), JUMP_WORDS)  # type: ignore[return-value]
+
+
+@inline
+def _set_moves(moves: F32, jumps: F32, words: I32, nulls: F32, columns: int) -> None:
+    """The word that a jump leaves and the word that it enters both have a say."""
+    leaving, entering = jumps[LEAVING], jumps[ENTERING]
+    for r in range(1, len(words) + 2):
+        a, b = _jump_class(words, r - 1), _jump_class(words, r)
+        near, far = load(leaving, a, 0) * load(entering, b, 0), leaving[a, FAR] * entering[b, FAR]
+        scale = np.float32(1) / (total(near) + far)
+        store(moves, r, 0, near * spread(scale))
+        moves[r, FAR] = far * scale / np.float32(columns + 1)
+        moves[r, UNLINKED] = nulls[r] if r <= len(words) else 0
+
+
+@step
+def _count_jumps(counts: F64, direction: int, words: I32, taken: F32) -> None:
+    for r in range(1, len(words) + 2):
+        for move in range(FAR + 1):
+            counts[direction, LEAVING, _jump_class(words, r - 1), move] += taken[r, move]
+            counts[direction, ENTERING, _jump_class(words, r), move] += taken[r, move]
+
+
+@step
+def _keep(
+    cells: Cells,
+    kept: int,
+    n: int,
+    forward: F32,
+    reverse: F32,
+    rows: int,
+    columns: int,
+    cutoff: float,
+) -> int:
+    for i in range(rows):
+        for j in range(columns):
+            if forward[j + 1, i + 1] + reverse[i + 1, j + 1] >= cutoff:
+                cells.pair[kept], cells.i[kept], cells.j[kept] = n, i, j
+                cells.forward[kept] = forward[j + 1, i + 1]
+                cells.reverse[kept] = reverse[i + 1, j + 1]
+                kept += 1
+    return kept

@@ -1,0 +1,90 @@
+"""What a word's letters say about it when its own counts say little.
+
+A word belongs to one *class* at each level: itself, then ever shorter prefixes without accents.
+Its *form* is the row of those classes, and last a hash that words of both languages share when
+they begin alike.
+"""
+
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import regex
+
+from smt.arrays import I32
+from smt.store import Contents, Stored, pack_strings
+from smt.text.vocabulary import UNKNOWN, Vocabulary
+
+PREFIXES = (5, 3)
+LEVELS = 1 + len(PREFIXES)
+LOOK = LEVELS
+_LOOK_LETTERS = 4
+_ACCENTS = regex.compile(r"\p{Block=Combining_Diacritical_Marks}+")
+
+
+def plain(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+def _look(letters: str) -> int:
+    return zlib.crc32(letters[:_LOOK_LETTERS].encode("utf-8", "surrogatepass")) >> 1
+
+
+class Classes:
+    """One language's classes, numbered level after level, so that a word's id is its class."""
+
+    def __init__(self, levels: Sequence[Vocabulary], forms: I32) -> None:
+        self.levels = levels
+        self.forms = forms
+        """[word, level]. One more row, the last, stands for UNKNOWN."""
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary) -> Self:
+        letters = [plain(word) for word in vocabulary.words]
+        forms = np.full((len(letters) + 1, LEVELS + 1), UNKNOWN, np.int32)
+        forms[:-1, 0] = np.arange(len(letters))
+        forms[:-1, LOOK] = [_look(word) for word in letters]
+        levels = [vocabulary]
+        for level, length in enumerate(PREFIXES, 1):
+            index: dict[str, int] = {}
+            forms[:-1, level] = [index.setdefault(word[:length], len(index)) for word in letters]
+            forms[:-1, level] += sum(map(len, levels))
+            levels.append(Vocabulary(list(index)))
+        return cls(levels, forms)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.levels))
+
+    @cached_property
+    def parents(self) -> I32:
+        """Each class's class at the next level."""
+        parents = np.full(len(self), UNKNOWN, np.int32)
+        parents[self.forms[:-1, : LEVELS - 1]] = self.forms[:-1, 1:LEVELS]
+        return parents
+
+    def form(self, word: str) -> list[int]:
+        """The form of any word, with UNKNOWN for the classes that training never saw."""
+        if (known := self.levels[0].index.get(word)) is not None:
+            return self.forms[known].tolist()  # type: ignore[no-any-return]
+        letters, form, first = plain(word), [UNKNOWN], len(self.levels[0])
+        for length, level in zip(PREFIXES, self.levels[1:], strict=True):
+            found = level.index.get(letters[:length])
+            form.append(UNKNOWN if found is None else first + found)
+            first += len(level)
+        return [*form, _look(letters)]
+
+    def contents(self) -> Contents:
+        levels = {f"level{n}": pack_strings(level.words) for n, level in enumerate(self.levels)}
+        return levels | {"forms": self.forms}
+
+    @classmethod
+    def restore(cls, stored: Stored) -> Self:
+        levels = [Vocabulary(stored.strings(f"level{n}")) for n in range(LEVELS)]
+        forms = stored.array("forms", np.int32, (len(levels[0]) + 1, LEVELS + 1))
+        classes = forms[:, :LEVELS]
+        inside = classes.min() >= UNKNOWN and classes.max() < sum(map(len, levels))
+        stored.require(inside and forms[:, 0].max() < len(levels[0]), "a class is out of range")
+        return cls(levels, forms)

@@ -1,0 +1,74 @@
+"""Sums by key, for the expected counts of both directions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import F64, I64
+from smt.hashing import intern, new_table
+from smt.jit import kernel
+
+
+class Sums(NamedTuple):
+    keys: I64
+    values: F64
+    """[key, direction]"""
+
+    def take(self, rows: I64) -> "Sums":
+        return Sums(self.keys[rows], self.values.take(rows, axis=0))
+
+
+NO_SUMS = Sums(np.empty(0, np.int64), np.empty((0, 2)))
+
+
+class Tally:
+    """Keys stay in order of arrival. Past `limit` of them, the lighter half is forgotten."""
+
+    def __init__(self, limit: float = np.inf) -> None:
+        self._limit = limit
+        self._make_room(0)
+
+    @property
+    def sums(self) -> Sums:
+        return Sums(self._room.keys[: self._size], self._room.values[: self._size])
+
+    def add(self, more: Sums) -> I64:
+        """Give the row of `sums` to which each key went."""
+        if self._size > self._limit:
+            weights = self.sums.values[:, 0] + self.sums.values[:, 1]
+            heavy = np.argsort(-weights, kind="stable")[: int(self._limit) // 2]
+            self._refill(self.sums.take(np.sort(heavy)), len(more.keys))
+        elif self._size + len(more.keys) > len(self._room.keys):
+            self._refill(self.sums, len(more.keys))
+        rows = np.empty(len(more.keys), np.int64)
+        self._size = _add(self._table, self._room, self._size, more, rows)
+        return rows
+
+    def _make_room(self, entries: int) -> None:
+        self._table = new_table(entries, load=0.75)
+        self._room = Sums(np.empty(entries, np.int64), np.zeros((entries, 2)))
+        self._size = 0
+
+    def _refill(self, kept: Sums, spare: int) -> None:
+        size = len(kept.keys)
+        self._make_room(int(min(2 * size, self._limit)) + (2 * spare if size else spare))
+        self._size = _add(self._table, self._room, 0, kept, np.empty(size, np.int64))
+
+
+def summed(sums: Sums) -> tuple[Sums, I64]:
+    """Each key once, and the row to which each went."""
+    tally = Tally()
+    rows = tally.add(sums)
+    return tally.sums, rows
+
+
+@kernel
+def _add(table: I64, room: Sums, size: int, more: Sums, rows: I64) -> int:
+    for n in range(len(more.keys)):
+        row = rows[n] = intern(table, more.keys[n], size)
+        if row == size:
+            room.keys[row] = more.keys[n]
+            size += 1
+        room.values[row, 0] += more.values[n, 0]
+        room.values[row, 1] += more.values[n, 1]
+    return size
