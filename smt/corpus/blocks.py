@@ -1,0 +1,137 @@
+"""Blocks: many pairs as two byte strings, one line a pair. Every format is read into these."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import I64
+from smt.corpus.languages import Choice, is_reversed
+from smt.corpus.streams import MAX_LINE_BYTES, READ_BYTES
+from smt.errors import InputError
+
+Pair = tuple[str, str]
+Block = tuple[bytes, bytes]
+
+BLOCK_BYTES = 4 << 20
+
+
+class Lines(NamedTuple):
+    """Whole lines of one side."""
+
+    data: bytes | memoryview
+    ends: I64
+    """Where each line ends, after its line feed."""
+
+    @classmethod
+    def of(cls, data: bytes) -> "Lines":
+        return cls(data, np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1)
+
+
+Piece = tuple[Lines, Lines]
+"""More lines for each side, not always equally many."""
+NO_LINES = Lines.of(b"")
+
+
+class Reading(NamedTuple):
+    """What opening a file gives, whatever its format."""
+
+    languages: Choice
+    pieces: Callable[[Counter[str]], Iterator[Piece]]
+    """Reads from the start, and counts what it leaves out under a word for the reason."""
+
+    def reversed(self) -> "Reading":
+        return Reading(
+            Choice(self.languages.target, self.languages.source),
+            lambda left_out: ((target, source) for source, target in self.pieces(left_out)),
+        )
+
+    def turned(self, wanted: Choice) -> "Reading":
+        """In the direction that the options ask for. They also name languages that had no name."""
+        reading = self.reversed() if is_reversed(wanted, self.languages) else self
+        source, target = reading.languages
+        return reading._replace(languages=Choice(wanted.source or source, wanted.target or target))
+
+
+def pieces_of(pairs: Iterable[Pair], where: str) -> Iterator[Piece]:
+    """Pack pairs. A line break inside a side becomes a space."""
+    sources: list[str] = []
+    targets: list[str] = []
+    size = done = 0
+    for source, target in pairs:
+        sources.append(source)
+        targets.append(target)
+        size += len(source) + len(target) + 2
+        if size > READ_BYTES:
+            yield _pack(sources, where, done), _pack(targets, where, done)
+            sources, targets, size, done = [], [], 0, done + len(sources)
+    if sources:
+        yield _pack(sources, where, done), _pack(targets, where, done)
+
+
+def _pack(texts: list[str], where: str, done: int) -> Lines:
+    text = "\n".join([text.replace("\r\n", " ").replace("\n", " ") for text in texts]) + "\n"
+    try:
+        lines = Lines.of(text.encode())
+    except UnicodeEncodeError as error:
+        pair = done + text.count("\n", 0, error.start) + 1
+        raise InputError(
+            f"{where}, pair {pair}: the text has half of a surrogate pair. Remove it."
+        ) from error
+    lengths = np.diff(lines.ends, prepend=0) - 1
+    if lengths.max() > MAX_LINE_BYTES:
+        raise InputError(
+            f"{where}, pair {done + lengths.argmax() + 1}: the text is longer than the limit of "
+            f"{MAX_LINE_BYTES >> 20} MB. Split it into sentences or paragraphs."
+        )
+    return lines
+
+
+class _Queue:
+    """One side's lines that are not yet in a block."""
+
+    def __init__(self) -> None:
+        self.parts: list[memoryview] = []
+        self.ends = [NO_LINES.ends]
+        self.size = 0
+
+    def add(self, lines: Lines) -> None:
+        self.parts.append(memoryview(lines.data))
+        self.ends.append(lines.ends + self.size)
+        self.size += len(lines.data)
+
+    def line_ends(self) -> I64:
+        if len(self.ends) > 1:
+            self.ends = [np.concatenate(self.ends)]
+        return self.ends[0]
+
+    def take(self, count: int) -> bytes:
+        ends = self.line_ends()
+        wanted = missing = int(ends[count - 1])
+        taken = []
+        while missing:
+            part = self.parts.pop(0)
+            if len(part) > missing:
+                self.parts.insert(0, part[missing:])
+            taken.append(part[:missing])
+            missing -= len(taken[-1])
+        self.ends, self.size = [ends[count:] - wanted], self.size - wanted
+        return b"".join(taken)
+
+
+def blocks_of(pieces: Iterable[Piece]) -> Iterator[Block]:
+    """Cut after each pair that fills a block, so that the cuts depend on the text alone."""
+    source, target = _Queue(), _Queue()
+    for piece in pieces:
+        source.add(piece[0])
+        target.add(piece[1])
+        while source.size + target.size >= BLOCK_BYTES:
+            count = min(len(source.line_ends()), len(target.line_ends()))
+            sizes = source.line_ends()[:count] + target.line_ends()[:count]
+            last = int(np.searchsorted(sizes, BLOCK_BYTES))
+            if last == count:
+                break
+            yield source.take(last + 1), target.take(last + 1)
+    if count := len(source.line_ends()):
+        yield source.take(count), target.take(count)

@@ -1,0 +1,228 @@
+"""What the top of a table says: which rows are a title or header, and which columns are the pair.
+
+Rows are lists of cells. Columns count from 0 here, and from 1 in options and messages.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from smt.corpus.blocks import Pair
+from smt.corpus.languages import Choice, is_language, matching
+from smt.corpus.numbers import whole_number
+from smt.corpus.parallel import no_pairs
+from smt.errors import InputError
+from smt.report import log
+
+Row = list[str]
+
+SAMPLE_ROWS = 200
+_TITLE_ROWS = 10
+_ROLES = {
+    "source": "source src original msgid",
+    "target": "target tgt trg translation msgstr",
+    "phrase": "phrase numeral word words term text sentence expression name",
+    "number": "number value digits num",
+    "other": "id # nr index key note notes comment comments context score gloss meaning",
+}
+_ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split()}
+_NOT_TEXT = re.compile(r"[-+\d\s.,:/%]*\d[-+\d\s.,:/%eETZ]*|(?i:true|false)")
+
+
+class Layout(NamedTuple):
+    skip: int
+    """Rows above the first pair."""
+    source: int
+    target: int
+    width: int | None
+    """Text in a later column means that a sentence has been cut. None allows any."""
+    languages: Choice
+
+    def pairs(self, rows: Iterable[tuple[int, Row]], where: str, separator: str) -> Iterator[Pair]:
+        """The pair in each numbered row."""
+        needed = max(self.source, self.target) + 1
+        for n, (line, row) in enumerate(rows):
+            if n < self.skip:
+                continue
+            if len(row) < needed:
+                if any(map(str.strip, row)):
+                    raise self.too_few(where, line, len(row), separator)
+                row = [""] * needed
+            if self.width and len(row) > self.width and any(map(str.strip, row[self.width :])):
+                raise self.too_many(where, line, separator)
+            yield row[self.source], row[self.target]
+
+    def too_few(self, where: str, line: int, cells: int, separator: str) -> InputError:
+        needed = max(self.source, self.target) + 1
+        found = f"there is no {separator}" if cells == 1 else f"there is no column {needed}"
+        return InputError(
+            f"{where}, line {line}: {found}. Put each pair on one line, "
+            f"with a {separator} between its columns."
+        )
+
+    def too_many(self, where: str, line: int, separator: str) -> InputError:
+        return InputError(
+            f"{where}, line {line}: there is text after column {self.width}. If a {separator} "
+            "belongs to the sentence, remove it or save the file from a spreadsheet. To ignore "
+            f"the extra column, pass --source {self.source + 1} --target {self.target + 1}."
+        )
+
+
+def find_layout(rows: list[Row], where: str, wanted: Choice) -> Layout:
+    """Study a table's first rows, and say on stderr what is taken for a title or header."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    at = header_row(rows, wanted)
+    header = [] if at is None else rows[at]
+    skip = _title_rows(rows) if at is None else at + 1
+    for n, row in enumerate(rows[:skip]):
+        if any(row):
+            what = "the header" if n == at else "a title"
+            log.warning("%s: taking row %d for %s: %s", where, n + 1, what, _shown(row))
+    columns = _columns(rows[skip:], len(header))
+    if header and not any(map(any, columns)):
+        raise no_pairs(where)
+    source, target = _choose_columns(columns, header, where, wanted)
+    named = [header[n] if n < len(header) else "" for n in (source, target)]
+    languages = (_language(name, option) for name, option in zip(named, wanted, strict=True))
+    is_numbered = all(name and name.isdecimal() for name in wanted)
+    widths = [len(row) for row in rows[skip:] if any(row)]
+    width = max(len(header) or max(widths, key=widths.count, default=0), source + 1, target + 1)
+    return Layout(skip, source, target, None if is_numbered else width, Choice(*languages))
+
+
+def header_row(rows: list[Row], wanted: Choice) -> int | None:
+    """The header is the first row, or it stands below a title."""
+    for n, row in enumerate(rows[:_TITLE_ROWS]):
+        filled = _filled(row)
+        is_below_title = all(_filled(above) < max(2, filled - 1) for above in rows[:n])
+        is_set_apart = 0 < n <= 4 and not any(rows[n - 1]) and any(map(_role, row))
+        could_be = filled >= 2 and (is_below_title or is_set_apart)
+        if could_be and _is_header(row, rows[n + 1 :], wanted):
+            return n
+    return None
+
+
+def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
+    if any(name and not name.isdecimal() and matching(name, row) for name in wanted):
+        return True
+    cells = [cell.casefold() for cell in row if cell]
+    known = {cell for cell in cells if _role(cell) or is_language(cell)}
+    if len(known) >= 2:
+        return True
+    # Most three-letter codes are also words, so an unlisted one counts only beside English.
+    if known & {"en", "eng"} and all(re.fullmatch("[a-z]{2,3}", cell) for cell in cells):
+        return len(set(cells)) > 1
+    # A word on top of a column of numbers is its name.
+    return any(
+        name
+        and _holds_numbers(column)
+        and sum(map(bool, column)) > 2
+        and not re.search(r"\d", name)
+        for name, column in zip(row, _columns(below, len(row)), strict=False)
+    )
+
+
+def _title_rows(rows: list[Row]) -> int:
+    """With no header to mark the start, a row that could be a pair with an empty side is one."""
+    first = next((n for n, row in enumerate(rows[:_TITLE_ROWS]) if _filled(row) >= 2), 0)
+    is_numeral_list = any(map(_holds_numbers, _columns(rows[first:], 0)))
+    has_title = any(any(row) and (len(row) == 1 or is_numeral_list) for row in rows[:first])
+    return first if has_title else 0
+
+
+def _choose_columns(columns: list[Row], header: Row, where: str, wanted: Choice) -> tuple[int, int]:
+    used = [n for n, column in enumerate(columns) if any(column)]
+    if len(columns) == 2:
+        used = [0, 1]
+    usual = _usual_columns(columns, used, header)
+    if len(used) < 2 or len(columns) < 2:
+        raise InputError(f"{where} has text in only one column. Put the translation beside it.")
+    listed = "; ".join(
+        f"{n + 1}: {_shown([*header[n : n + 1], *columns[n]], limit=1)}" for n in used[:40]
+    )
+
+    def find(name: str | None) -> int | None:
+        if name and name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(columns):
+            return int(name) - 1
+        if not name or (usual and not header and not name.isdecimal()):
+            return None  # With no header, a name only says what the language is.
+        if len(fits := matching(name, header)) == 1:
+            return fits[0]
+        problem = "more than one column" if fits else "no column"
+        raise InputError(
+            f"{where} has {problem} {name}. Give --source and --target a name or number "
+            f"from its columns: {listed}."
+        )
+
+    source, target = map(find, wanted)
+    if usual and {source, target} <= {None, *usual}:
+        if source == usual[1] or target == usual[0]:
+            usual = usual[::-1]
+        source = usual[0] if source is None else source
+        target = usual[1] if target is None else target
+    if source is None or target is None:
+        raise InputError(
+            f"{where} has {len(used)} columns: {listed}. Choose two by name or number, "
+            f"for example with --source {used[0] + 1} --target {used[1] + 1}."
+        )
+    if source == target:
+        raise InputError(f"--source and --target both name column {source + 1} of {where}.")
+    if len(used) > 2 and not all(wanted):
+        log.warning("%s: reading columns %d and %d.", where, source + 1, target + 1)
+    return source, target
+
+
+def _usual_columns(columns: list[Row], used: list[int], header: Row) -> tuple[int, int] | None:
+    """The source and target when no option names them, if the table leaves no doubt."""
+    roles = [_role(name) for name in header]
+    if roles.count("source") == roles.count("target") == 1:
+        return roles.index("source"), roles.index("target")
+    if len(used) == 2:
+        return used[0], used[1]
+    text = [n for n in used if not all(map(_NOT_TEXT.fullmatch, filter(None, columns[n])))]
+    numbers = [n for n in used if _holds_numbers(columns[n])]
+    if roles.count("phrase") == roles.count("number") == 1 and roles.index("number") in numbers:
+        chosen = [roles.index("phrase"), roles.index("number")]
+    elif len(text) == 1:
+        chosen = text + [n for n in numbers if not _counts_rows(columns[n])]
+    else:
+        # Beside numbers, a thinly filled column may be the notes of a numeral list.
+        is_sparse = any(2 * _filled(columns[n]) <= len(columns[n]) for n in text)
+        chosen = [] if numbers and (is_sparse or "number" in roles) else text
+    return (min(chosen), max(chosen)) if len(chosen) == 2 else None
+
+
+def _columns(rows: list[Row], at_least: int) -> list[Row]:
+    rows = [row for row in rows if any(row)] or rows
+    width = max([at_least, *map(len, rows)])
+    return [[row[n] if n < len(row) else "" for row in rows] for n in range(width)]
+
+
+def _filled(cells: Row) -> int:
+    return sum(map(bool, cells))
+
+
+def _holds_numbers(column: Row) -> bool:
+    return any(column) and all(whole_number(cell) is not None for cell in column if cell)
+
+
+def _counts_rows(column: Row) -> bool:
+    numbers = [whole_number(cell) or 0 for cell in column]
+    return numbers[0] <= 1 and all(after == before + 1 for before, after in pairwise(numbers))
+
+
+def _role(name: str) -> str | None:
+    """What a column word stands for. `Source text` and `target_segment` count too."""
+    word = re.sub(r"[ _](text|segment|sentence|term|string|language)$", "", name.casefold())
+    return _ROLE_OF.get(word)
+
+
+def _language(header: str, option: str | None) -> str | None:
+    name = header or option
+    return None if not name or name.isdecimal() or _role(name) else name
+
+
+def _shown(cells: Row, limit: int = 6) -> str:
+    shown = [cell if len(cell) <= 40 else cell[:39] + "…" for cell in cells if cell]
+    return ", ".join(map(repr, shown[:limit]))

@@ -1,0 +1,176 @@
+"""One text file of pairs: work out what separates its sides and whether cells are quoted."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from smt.corpus.blocks import Reading, pieces_of
+from smt.corpus.columns import SAMPLE_ROWS, Row, find_layout
+from smt.corpus.languages import Choice
+from smt.corpus.numbers import whole_number
+from smt.corpus.parallel import no_pairs
+from smt.corpus.separated import bar_separated, tab_separated
+from smt.corpus.streams import MAX_LINE_BYTES, Input, lines_of
+
+NumberedRows = Iterator[tuple[int, Row]]
+
+FORMULA = r"'*[=+\-@\t\r]"
+"""How a cell starts if a spreadsheet would compute it. An apostrophe in front keeps it text."""
+
+_NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "=": "sign such as ="}
+_GUARDED_FORMULA = re.compile(f"'{FORMULA}")
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?=[\t\n])')
+_DIGITS = r"\d(?:[\d,.'’ \u00a0\u2009\u202f]{0,60}\d)?"
+_SIGN = r"(?:\s?(?:[:→]|->)\s?|\s[-–—]\s|[.)]?\s)"
+_NUMBER_FIRST = re.compile(rf"({_DIGITS}){_SIGN}(\D+)")
+_NUMBER_LAST = re.compile(rf"(\D+?){_SIGN}({_DIGITS})")
+# The csv module ends a row at a lone CR, so it is shown a character that no valid text has.
+_HIDDEN_CR = "\ud800"
+
+
+def read_table(file: Input, wanted: Choice) -> Reading:
+    sample = _sample(file)
+    separator = _separator(sample, file)
+    if separator == "|||":
+        return _read_bars(file, wanted)
+    if separator == "\t" and not _has_quoted_cells(file):
+        layout = find_layout([line.split("\t") for line in sample], file.name, wanted)
+        return Reading(layout.languages, lambda _: tab_separated(file, layout))
+    rows = partial(_typed_rows, file) if separator == "=" else partial(_csv_rows, file, separator)
+    return read_rows(rows, file.name, wanted, _NAMES[separator])
+
+
+def read_rows(rows: Callable[[], NumberedRows], where: str, wanted: Choice, gap: str) -> Reading:
+    """Any table that comes as rows of cells. `gap` is the word for what separates them."""
+    layout = find_layout([row for _, row in islice(rows(), SAMPLE_ROWS)], where, wanted)
+    return Reading(layout.languages, lambda _: pieces_of(layout.pairs(rows(), where, gap), where))
+
+
+def _read_bars(file: Input, wanted: Choice) -> Reading:
+    languages = Choice(*(None if name in ("1", "2") else name for name in wanted))
+    reading = Reading(languages, lambda _: bar_separated(file))
+    if wanted.source == "2" or wanted.target == "1":
+        return reading.reversed()._replace(languages=languages)
+    return reading
+
+
+def _sample(file: Input) -> list[str]:
+    """The first lines, up to a number of them that have text."""
+    sample: list[str] = []
+    filled = size = 0
+    for line in file.lines():
+        sample.append(line)
+        filled += bool(line.strip())
+        size += len(line) + 1
+        if filled == SAMPLE_ROWS or size > MAX_LINE_BYTES:
+            break
+    if not filled:
+        raise no_pairs(file.name)
+    if len(sample) == 1 and sample[0].count("\r") > 1:
+        raise file.error(1, "the lines end in CR alone. Save the file with Unix or Windows lines.")
+    return sample
+
+
+def _separator(sample: list[str], file: Input) -> str:
+    """The separator that the most lines bear out. Of equals, the one rarest in sentences."""
+    lines = [line for line in sample if line.strip()]
+    shares = {mark: sum(mark in line for line in lines) / len(lines) for mark in ("|||", "\t")}
+    shares["="] = sum(len(_typed_cells(line)) == 2 for line in lines) / len(lines)
+    shares |= {mark: _even_share(lines, mark) for mark in ";,"}
+    if file.suffix in (".tsv", ".tab") and shares["\t"]:
+        return "\t"
+    if file.suffix == ".csv" and (shares[mark := max("\t;,", key=shares.__getitem__)] >= 0.5):
+        return mark
+    for marks in (("|||", "\t"), shares):
+        if shares[mark := max(marks, key=shares.__getitem__)] >= 0.5:
+            return mark
+    if file.suffix == ".csv" and shares[mark := max(";,", key=shares.__getitem__)]:
+        return mark
+    line = next(n for n, text in enumerate(sample, 1) if text.strip() and "\t" not in text)
+    raise file.error(
+        line,
+        "nothing separates a source from its target. Put a tab or ||| between them, "
+        "or name two files with one language in each.",
+    )
+
+
+def _even_share(lines: list[str], mark: str) -> float:
+    """The share of rows that have the commonest number of cells, if that is two or more."""
+    widths = Counter(map(len, _csv_reader(lines, mark, strict=False)))
+    return max((n for width, n in widths.items() if width > 1), default=0) / widths.total()
+
+
+def _has_quoted_cells(file: Input) -> bool:
+    """Judge by the first stretch of the file that has a quote mark."""
+    chunks = file.chunks()
+    first = next((chunk for chunk in chunks if b'"' in chunk), b"")
+    following = next(chunks, b"")
+    # A cell of several lines may run over the end of the stretch.
+    return looks_quoted(first.decode(), is_whole=not following)
+
+
+def looks_quoted(text: str, *, is_whole: bool = True) -> bool:
+    """Whether the quote marks in TSV were put there by a spreadsheet, and are not the text's."""
+    cells = _QUOTED_CELL.findall(text)
+    bare = _QUOTED_CELL.sub("", text)
+    if not is_whole:
+        bare = re.sub(r'(?<![^\t\n])"(?:[^"\t]++|"")*+\Z', "", bare)
+    if not cells or '"' in bare:
+        return False
+    if not any(map(str.isalpha, bare)):  # Every cell of text is quoted.
+        return not any("\t" in cell and "\n" in cell for cell in cells)
+    if any("\t" in cell and "\n" in cell for cell in cells):
+        return False
+    if any("\n" in cell for cell in cells):
+        return len({row.count("\t") for row in lines_of(bare.encode()) if "\t" in row}) == 1
+    # Excel quotes each cell that has a comma, and so no others but those with quote marks.
+    return any('""' in cell for cell in cells) or ("," not in bare and all("," in c for c in cells))
+
+
+def _csv_reader(lines: Iterable[str], separator: str, *, strict: bool) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE_BYTES + 2))
+    ended = (line.replace("\r", _HIDDEN_CR) + "\n" for line in lines)
+    return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _csv_rows(file: Input, separator: str) -> NumberedRows:
+    line = 1
+    try:
+        for row in _csv_reader(file.lines(), separator, strict=True):
+            breaks = sum(cell.count("\n") for cell in row)
+            if breaks and separator == "\t" and any("\t" in c and "\n" in c for c in row):
+                raise csv.Error
+            yield line, [_cell_text(cell) for cell in row]
+            line += 1 + breaks
+    except csv.Error as error:
+        raise file.error(
+            line,
+            "a quote mark opens a cell but does not close it at the cell's end. "
+            'Put the whole cell in quotes and double those inside: "She said ""no""."',
+        ) from error
+
+
+def _cell_text(cell: str) -> str:
+    cell = cell.replace(_HIDDEN_CR, "\r")
+    return cell[1:] if cell.startswith("'") and _GUARDED_FORMULA.match(cell) else cell
+
+
+def _typed_rows(file: Input) -> NumberedRows:
+    return enumerate(map(_typed_cells, file.lines()), 1)
+
+
+def _typed_cells(line: str) -> Row:
+    """A line as people type a list: `term = term`, `phrase: 48`, `48 phrase`."""
+    if "=" in line:
+        return [cell.strip() for cell in line.split(" = " if " = " in line else "=")]
+    line = " ".join(filter(None, line.strip().split(" ")))
+    for pattern, number in ((_NUMBER_FIRST, 1), (_NUMBER_LAST, 2)):
+        match = pattern.fullmatch(line)
+        if match and whole_number(match[number]) is not None:
+            cells = [cell.strip() for cell in match.groups()]
+            if cells[2 - number].strip(",;") == cells[2 - number]:
+                return cells
+    return [line]
