@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Bools = NDArray[np.bool_]
 U8 = NDArray[np.uint8]
 U64 = NDArray[np.uint64]
+I8 = NDArray[np.int8]
 I16 = NDArray[np.int16]
 I32 = NDArray[np.int32]
 I64 = NDArray[np.int64]
@@ -22,6 +23,21 @@ def starts_of(lengths: NDArray[np.integer] | Sequence[int]) -> I64:
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])
     return starts
+
+
+def spread(firsts: NDArray[np.integer], lengths: NDArray[np.integer]) -> I64:
+    """The ranges that begin at `firsts` and have those lengths, end to end."""
+    starts = starts_of(lengths)
+    return np.repeat(firsts - starts[:-1], lengths) + np.arange(starts[-1])
+
+
+def rank_in_group(groups: NDArray[np.integer], merit: NDArray[np.floating]) -> I64:
+    """Each item's place in its group, from 0 for the greatest merit. Ties keep their order."""
+    order = np.lexsort((-merit, groups))
+    sizes = np.bincount(groups)
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = spread(np.zeros_like(sizes), sizes)
+    return ranks
 
 
 class Sentences(NamedTuple):
@@ -52,8 +68,14 @@ class Sentences(NamedTuple):
     def row(self, n: int) -> I32:
         return self.ids[self.starts[n] : self.starts[n + 1]]
 
-    def take(self, rows: I64) -> "Sentences":
+    def positions(self, rows: NDArray[np.integer]) -> I64:
+        """Where the words of these rows stand in `ids`."""
+        return spread(self.starts[rows], self.starts[rows + 1] - self.starts[rows])
+
+    def take(self, rows: NDArray[np.integer]) -> "Sentences":
         lengths = self.starts[rows + 1] - self.starts[rows]
-        starts = starts_of(lengths)
-        positions = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
-        return Sentences(self.ids[positions], starts)
+        return Sentences(self.ids[self.positions(rows)], starts_of(lengths))
+
+    def totals(self, values: NDArray[np.number] | Bools) -> F64:
+        """The sum over each row of a value for each word."""
+        return np.diff(np.append(0, np.cumsum(values, dtype=np.float64))[self.starts])

@@ -22,7 +22,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import I64, U8
+from smt.arrays import I64, U8, Sentences
 from smt.errors import ModelError, OutputError
 
 FORMAT_VERSION = 1
@@ -94,6 +94,10 @@ class Stored:
         spans_all = len(starts) > 0 and starts[0] == 0 and starts[-1] == total
         self.require(spans_all and (starts[1:] >= starts[:-1]).all(), f"{name} is out of order")
         return starts
+
+    def sentences(self, name: str, words: int) -> Sentences:
+        ids = self.part(name).array("ids", np.int32, within=range(words))
+        return Sentences(ids, self.part(name).starts("starts", len(ids)))
 
     def strings(self, name: str) -> list[str]:
         return (

@@ -1,0 +1,84 @@
+"""A language model that takes and scores text."""
+
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self, TextIO
+
+from smt.arrays import F64, Sentences
+from smt.corpus import read_lines
+from smt.errors import InputError
+from smt.lm.arpa import MAX_ORDER, read_arpa, write_arpa
+from smt.lm.automaton import Automaton, build, score_rows
+from smt.lm.kneser_ney import estimate
+from smt.text.encode import encode
+from smt.text.tokenizer import Tokenizer
+from smt.text.vocabulary import Vocabulary
+
+# The tokens of text from which bigrams, trigrams, 4-grams and 5-grams pay for their size.
+_TOKENS_FOR_ORDER = {2: 0, 3: 2_000, 4: 50_000, 5: 1_000_000}
+
+
+def choose_order(tokens: int, asked: int | None = None) -> int:
+    if asked is None:
+        return max(order for order, least in _TOKENS_FOR_ORDER.items() if tokens >= least)
+    if not 1 <= asked <= MAX_ORDER:
+        raise InputError(f"The order must be from 1 to {MAX_ORDER}, not {asked}.")
+    return asked
+
+
+@dataclass(frozen=True, repr=False)
+class LanguageModel:
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+    automaton: Automaton
+
+    @classmethod
+    def train(
+        cls,
+        text: str | os.PathLike[str] | Iterable[str],
+        *,
+        order: int | None = None,
+        tokenized: bool = False,
+    ) -> Self:
+        """Learn from sentences, or from a file with one on each line."""
+        lines = list(read_lines(text) if isinstance(text, str | os.PathLike) else text)
+        encoded = encode(lines, tokenized=tokenized)
+        if not len(encoded.vocabulary):
+            raise InputError("The text for the language model has no words.")
+        order = choose_order(len(encoded.sentences.ids), order)
+        levels = estimate(encoded.sentences, len(encoded.vocabulary), order)
+        return cls(encoded.tokenizer, encoded.vocabulary, build(levels))
+
+    @classmethod
+    def from_arpa(cls, path: str | os.PathLike[str], *, tokenized: bool = False) -> Self:
+        automaton, vocabulary = read_arpa(read_lines(path), str(path))
+        return cls(Tokenizer(tokenized), vocabulary, automaton)
+
+    def write_arpa(self, file: TextIO) -> None:
+        write_arpa(self.automaton, self.vocabulary, file)
+
+    @property
+    def order(self) -> int:
+        return self.automaton.order
+
+    def score(self, sentence: str) -> float:
+        """The log10 probability of a whole sentence, its end included."""
+        return float(self._log10(self._encode([sentence]))[0])
+
+    def score_many(self, sentences: Iterable[str]) -> list[float]:
+        return list(self._log10(self._encode(sentences)).tolist())
+
+    def perplexity(self, sentences: Iterable[str]) -> float:
+        """Per token, counting sentence ends and unknown words."""
+        encoded = self._encode(sentences)
+        if not encoded.size:
+            raise InputError("Perplexity needs at least one sentence.")
+        return float(10 ** (-self._log10(encoded).sum() / (len(encoded.ids) + encoded.size)))
+
+    def _encode(self, sentences: Iterable[str]) -> Sentences:
+        return Sentences.of(self.vocabulary.ids(self.tokenizer.words(line)) for line in sentences)
+
+    def _log10(self, sentences: Sentences) -> F64:
+        return score_rows(self.automaton, sentences, True) / math.log(10)
