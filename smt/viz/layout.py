@@ -23,7 +23,7 @@ _WORD_GAP = 12
 _LINE = 22
 _LABEL_GAP = 8
 _SLANT = 55
-_SLANT_FROM_WIDTH = 1200
+_ROOMY_WIDTH, _SLANT_FROM_WIDTH = 900, 1200
 _COS, _SIN = math.cos(math.radians(_SLANT)), math.sin(math.radians(_SLANT))
 
 
@@ -109,6 +109,8 @@ def _rows(upper: _Words, lower: _Words, links: Sequence[Link]) -> Layout:
             # Slanting gains nothing on words of a character or two.
             if sum(words.slots) > 1.25 * CELL * len(words.slots):
                 words.slant()
+    else:
+        _match_slots(upper, lower, links)
     span = max(sum(upper.slots), sum(lower.slots))
     if sum(upper.slots) == span:
         upper_x = upper.packed()
@@ -132,6 +134,17 @@ def _rows(upper: _Words, lower: _Words, links: Sequence[Link]) -> Layout:
     )
 
 
+def _match_slots(upper: _Words, lower: _Words, links: Sequence[Link]) -> None:
+    """Where there is room, give partners equal slots, so that links in order stand upright."""
+    above, below = upper.slots.copy(), lower.slots.copy()
+    target_of, source_of = {i: j for i, j, _ in links}, {j: i for i, j, _ in links}
+    for i, j in target_of.items():
+        if source_of[j] == i:
+            above[i] = below[j] = max(above[i], below[j])
+    if max(sum(above), sum(below)) <= _ROOMY_WIDTH:
+        upper.slots, lower.slots = above, below
+
+
 def _follow(words: _Words, pulls: Iterable[tuple[int, float, float]], span: float) -> list[float]:
     """Centres within `span` that are nearest to where (word, x, strength) pulls want them.
 
@@ -140,7 +153,7 @@ def _follow(words: _Words, pulls: Iterable[tuple[int, float, float]], span: floa
     """
     packed, length = words.packed(), sum(words.slots)
     # An even spread pulls too, which places words with no link and keeps the gaps alike.
-    spread = 0.5
+    spread = 0.5 if words.slanted else 0.02
     weights = [spread] * len(packed)
     totals = [spread * x * (span / length - 1) for x in packed]
     for n, x, strength in pulls:

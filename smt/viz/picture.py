@@ -53,7 +53,7 @@ class Picture:
     target: Sequence[str]
     links: Sequence[Link]
     candidates: Sequence[Link] = ()
-    """Links that were considered and not chosen. They are drawn faintly."""
+    """Links that were considered and not chosen. They shade the matrix, and show on a page."""
     gold: GoldLinks | None = None
     """With it, links are drawn as right, wrong or missed."""
 
@@ -96,7 +96,10 @@ class Picture:
         shapes: list[Shape] = [*_grid(layout)] if view == "matrix" else []
         for mark in marks:
             x, y = layout.target.places[mark.j], layout.source.places[mark.i]
-            shapes += _cell(mark, x, y) if view == "matrix" else [_curve(mark, layout)]
+            if view == "matrix":
+                shapes += _cell(mark, x, y)
+            elif mark.kind != "candidate":
+                shapes.append(_curve(mark, layout))
         linked = {i for i, _, _ in self.links}, {j for _, j, _ in self.links}
         shapes += _labels(self.source, layout.source, linked[0], downward=view == "matrix")
         shapes += _labels(self.target, layout.target, linked[1], downward=False)

@@ -31,8 +31,9 @@ function countEntries(pairs, side) {
   }
   for (const entry of entries.values()) {
     const second = largestFirst(entry.senses)[1]?.[1] ?? 0;
-    if (2 * entry.linked < entry.count) entry.kind = "unlinked";
-    else if (second >= LEAST_SECOND_SENSE * entry.linked) entry.kind = "ambiguous";
+    entry.total = [...entry.mass.values()].reduce((sum, mass) => sum + mass, 0);
+    if (2 * Math.max(entry.linked, entry.total) < entry.count) entry.kind = "unlinked";
+    else if (second && second >= LEAST_SECOND_SENSE * entry.linked) entry.kind = "ambiguous";
   }
   return [...entries.values()].filter(({ word }) => /[\p{L}\p{N}]/u.test(word)).sort((a, b) => b.count - a.count);
 }
@@ -74,12 +75,12 @@ class Dictionary {
       element.addEventListener("click", () => this.choose(words));
       return element;
     };
-    const total = [...entry.mass.values()].reduce((sum, mass) => sum + mass, 0);
+    const whole = Math.max(entry.total, entry.count);
     const translations = largestFirst(entry.mass)
       .slice(0, MOST_TRANSLATIONS_SHOWN)
-      .filter(([, mass], rank) => rank === 0 || mass >= LEAST_SHARE_SHOWN * total)
+      .filter(([, mass], rank) => rank === 0 || mass >= LEAST_SHARE_SHOWN * whole)
       .map(([word, mass]) => {
-        const share = mass / Math.max(total, entry.count);
+        const share = mass / whole;
         const element = button("translation", word, html("bdi", {}, word), html("small", {}, share.toFixed(2)));
         element.style.setProperty("--share", share);
         return element;

@@ -19,7 +19,7 @@ function paintCurve({ p, kind }, d) {
     d,
     class: `mark ${kind.name} stroke-${kind.colour}`,
     opacity: Math.max(strength, kind.least_opacity),
-    "stroke-width": 1 + strength,
+    "stroke-width": kind.name === "candidate" ? 1 : 1 + strength,
     "stroke-dasharray": kind.dashes.join(" ") || "none",
   });
 }

@@ -66,7 +66,7 @@ function filter() {
   const shown = pairs.filter((pair) => !pair.card.hidden).length;
   const words = (entry ?? []).filter(Boolean).flatMap((word, n) => [n ? " – " : " with ", html("bdi", {}, word)]);
   $("clear").hidden = !entry && !terms.length;
-  $("status").replaceChildren(...($("clear").hidden ? [] : [`${shown} of ${pairs.length} pairs`, ...words]));
+  $("status").replaceChildren(...($("clear").hidden ? [] : [`${shown.toLocaleString("en")} of ${pairs.length.toLocaleString("en")} pairs`, ...words]));
 }
 
 function repaint() {

@@ -26,7 +26,7 @@ function setUpTraining(passes, show) {
     const n = slider.valueAsNumber;
     fill(dot, { cx: x(n), cy: y(n) });
     $("pass-name").textContent = `EM pass ${n + 1} of ${last + 1}`;
-    $("likelihood").textContent = `log-likelihood ${values[n].toFixed(2)}`;
+    $("likelihood").textContent = `log-likelihood ${values[n].toFixed(2).replace("-", "−")} a word`;
     slider.setAttribute("aria-valuetext", `Pass ${n + 1}, ${passes[n][0]}, ${$("likelihood").textContent}`);
   }
 

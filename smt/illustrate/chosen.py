@@ -1,0 +1,95 @@
+"""The lines of a corpus that were asked for, and the links that files give them."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self
+
+from smt.align.gold import Gold, parse_gold
+from smt.corpus import Corpus, read_lines
+from smt.errors import InputError
+from smt.illustrate.illustration import StrPath
+from smt.report import log
+from smt.text.tokenizer import CHUNK
+from smt.viz.page import MOST_PAIRS, evenly
+
+Pairs = Mapping[int, tuple[str, str]]
+"""By line number, from 1."""
+Lines = int | tuple[int, int | None]
+"""One line, or the first and the last, from 1."""
+LinksLike = StrPath | Iterable[str]
+"""A file of links, or its lines."""
+
+
+@dataclass(frozen=True)
+class Chosen:
+    corpus: Corpus
+    size: int
+    """The number of pairs in the whole corpus."""
+    lines: range
+
+    @classmethod
+    def of(cls, corpus: Corpus, lines: Lines | None) -> Self:
+        size = sum(source.count(b"\n") for source, _ in corpus.blocks())
+        first, last = (lines, lines) if isinstance(lines, int) else lines or (1, None)
+        last = size if last is None else min(last, size)
+        if not 1 <= first <= last:
+            raise InputError(
+                f"{corpus.where} has {size:,} pairs. Choose --lines A-B within 1-{size}."
+            )
+        return cls(corpus, size, range(first, last + 1))
+
+    def pairs(self, lines: Collection[int]) -> Pairs:
+        numbered = enumerate(islice(self.corpus.pairs(), self.lines[-1]), 1)
+        return {line: pair for line, pair in numbered if line in lines}
+
+    def sample(self, max_length: int) -> Pairs:
+        """As many pairs as a page holds, from all over the chosen lines."""
+        pairs = self.pairs(set(evenly(self.lines, MOST_PAIRS)))
+        short = {
+            line: pair
+            for line, pair in pairs.items()
+            if all(len(CHUNK.findall(side)) <= max_length for side in pair)
+        }
+        if len(short) < len(pairs):
+            line = min(pairs.keys() - short.keys())
+            problem = f"{self.corpus.where}, pair {line}: a side has over {max_length} tokens"
+            if not short:
+                raise InputError(f"{problem}. Raise --max-length, or choose other --lines.")
+            log.warning("%s. Pairs left out for that: %d.", problem, len(pairs) - len(short))
+        if len(self.lines) > MOST_PAIRS:
+            log.info("Drawing a sample of the %d pairs. --lines chooses others.", len(self.lines))
+        return short
+
+    def read_links(
+        self, links: LinksLike, name: str, *, one_based: bool = False, reverse: bool = False
+    ) -> dict[int, Gold]:
+        """Each chosen line's links, from a file that covers either those or the whole corpus."""
+        if isinstance(links, str | os.PathLike):
+            name, links = str(links), read_lines(links)
+        rows = parse_gold(links, name, one_based=one_based, reverse=reverse)
+        if len(rows) == self.size:
+            rows = rows[self.lines.start - 1 : self.lines.stop - 1]
+        if len(rows) != len(self.lines):
+            tail = f"{self.size - len(rows) + 1}-{self.size}"
+            hint = f" If they are for its end, pass --lines {tail}." * (0 < len(rows) < self.size)
+            raise InputError(
+                f"{name} has links for {len(rows):,} pairs, and {self.corpus.where} has "
+                f"{self.size:,}. Give links for every pair, or for those of --lines.{hint}"
+            )
+        by_line = dict(zip(self.lines, rows, strict=True))
+        for line, pair in self.pairs(self.lines).items():
+            _check_fit(by_line[line], pair, f"{name}, pair {line}")
+        return by_line
+
+
+def _check_fit(links: Gold, pair: tuple[str, str], place: str) -> None:
+    rows, columns = (len(CHUNK.findall(side)) for side in pair)
+    for i, j in links.possible:
+        if i >= rows or j >= columns:
+            raise InputError(
+                f"{place}: the link {i}-{j} does not fit {rows} source and {columns} target "
+                "tokens. Links count space-separated tokens from 0, source first; for gold links "
+                "that do not, see `smt viz --help`."
+            )
