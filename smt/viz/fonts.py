@@ -78,4 +78,5 @@ def _installed(preferred: list[str]) -> Iterator[tuple[str, FT2Font]]:
 
 
 def _regular(family: str) -> FT2Font:
-    return font_manager.get_font(font_manager.findfont(font_manager.FontProperties([family])))
+    found = font_manager.findfont(font_manager.FontProperties(family=[family]))
+    return font_manager.get_font(found)
