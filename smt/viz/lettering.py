@@ -15,11 +15,12 @@ Measure = Callable[[str], float]
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _CONTROL_PICTURES = 0x2400
 
-_NARROW, _SLIM, _BROAD = "iljI.,:;'’‘!| ", 'ftrJ-()[]/"“”', "mwMW@%&—…æœÆŒжшщюыфмЖШЩЮЫФМ"
+_NARROW, _SLIM = "iljI.,:;'’‘!| ", 'ftrJ-()[]/"“”'
+_BROAD = "mwMW@%&—…æœÆŒжшщюыфмЖШЩЮЫФМ" + "سشصض"
 # The usual letter of a script, by the first word of its Unicode names.
 _LETTER_EMS = {
-    **dict.fromkeys(["LATIN", "GREEK", "CYRILLIC", "HEBREW", "DIGIT", "THAI", "LAO"], 0.62),
-    **dict.fromkeys(["ARABIC", "ARMENIAN", "DEVANAGARI", "GUJARATI", "GURMUKHI"], 0.68),
+    **dict.fromkeys(["LATIN", "GREEK", "CYRILLIC", "HEBREW", "DIGIT", "THAI"], 0.62),
+    **dict.fromkeys(["ARABIC", "ARMENIAN", "DEVANAGARI", "GUJARATI", "GURMUKHI", "LAO"], 0.68),
     **dict.fromkeys(["MALAYALAM", "TAMIL", "MYANMAR", "JAVANESE", "BALINESE"], 1.1),
 }
 _OTHER_EMS = 0.85

@@ -5,12 +5,13 @@ import math
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import matplotlib
 import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_pdf import Op, PdfFile
+from matplotlib.backends.backend_pdf import Op
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch, PathPatch
@@ -34,8 +35,8 @@ class _SpelledText(Text):
     """Tells a PDF reader its letters. Copied from their glyphs, Indic words come out garbled."""
 
     def draw(self, renderer: RendererBase) -> None:
-        pdf = getattr(renderer, "file", None)
-        if not isinstance(pdf, PdfFile):
+        pdf: Any = getattr(renderer, "file", None)
+        if pdf is None:
             super().draw(renderer)
             return
         output, letters = pdf.output, self.get_text().encode("utf-16-be").hex()
@@ -48,7 +49,7 @@ class _SpelledText(Text):
             if operands[0] is Op.begin_text:
                 pdf.write(f"/Span <</ActualText <feff{letters}>>> BDC\n".encode())
 
-        pdf.output = output_spelled  # type: ignore[method-assign]
+        pdf.output = output_spelled
         super().draw(renderer)
         del pdf.output
 
