@@ -33,7 +33,8 @@ VERBATIM = r"""
 _LETTER = rf"[[\p{{L}}\p{{N}}_]--{UNSPACED_SCRIPT}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\p{{Cf}}]*"
 _WORD = rf"{_RUN}(?:(?:[-‐'’.:·]|(?<=\d)[,/](?=\d)){_RUN})*"
-_REST = r"\.{2,}|-{2,}|(?=\S)\X"
+# Flags are paired here because \X counts back through a whole run of them for each one.
+_REST = r"\.{2,}|-{2,}|\p{Regional_Indicator}{1,2}|(?=\S)\X"
 _FLAGS = regex.VERBOSE | regex.V1
 _TOKEN = regex.compile(f"{VERBATIM}|{_WORD}|{_REST}", _FLAGS)
 _TOKEN_WITH_FINAL_APOSTROPHE = regex.compile(f"{VERBATIM}|{_WORD}['’]?|{_REST}", _FLAGS)
@@ -43,6 +44,7 @@ _ENDS_IN_APOSTROPHE = regex.compile(r"[\p{L}\p{M}]['’]\p{P}*$")
 
 # An affix at an apostrophe is a word of its own once it leans on this many free-standing words.
 _CLITIC_HOSTS = 5
+_LONGEST_CLITIC = 40
 
 
 class Token(NamedTuple):
@@ -106,12 +108,15 @@ class Tokenizer:
     def _cut_clitics(self, chunk: str, start: int, end: int) -> list[Span]:
         spans = []
         for match in _APOSTROPHE.finditer(chunk, start + 1, max(start + 1, end - 1)):
-            if fold(chunk[start : match.end()]) in self.clitics:
+            if self._is_clitic(chunk, start, match.end()):
                 spans.append((start, match.end()))
-            elif start < match.start() and fold(chunk[match.start() : end]) in self.clitics:
+            elif start < match.start() and self._is_clitic(chunk, match.start(), end):
                 spans.append((start, match.start()))
             start = spans[-1][1] if spans else start
         return [*spans, (start, end)]
+
+    def _is_clitic(self, chunk: str, start: int, end: int) -> bool:
+        return end - start <= _LONGEST_CLITIC and fold(chunk[start:end]) in self.clitics
 
     def contents(self) -> Contents:
         return {

@@ -1,0 +1,233 @@
+"""From folded words back to text, with the case and spacing of the language's own corpus."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+import regex
+
+from smt.arrays import U8
+from smt.store import Contents, Stored, pack_strings
+from smt.text.casing import MAX_MARKS, contexts, learn_capitals, learn_exceptions, learn_forms
+from smt.text.sample import Sampled, take_sample
+from smt.text.sentences import SENTENCE_END, is_abbreviation
+from smt.text.spacing import (
+    STRAIGHT_QUOTES,
+    gap_between,
+    is_mark,
+    kind_of,
+    learn_gaps,
+    quote_kind,
+)
+from smt.text.tokenizer import Span, Tokenizer
+
+_REMEMBERED_WORDS = 200_000
+_ENDS_SENTENCE = regex.compile(rf"(?<!\.){SENTENCE_END}(?<!…)[^,;:.]*$")
+_FIRST_WORD = re.compile(r"(?:<[^<>]{1,200}>|\W){0,20}(\w*)")
+_ORDINARY = regex.compile(r"\p{Ll}[\p{Ll}\p{M}'’-]*(?: .*)?")
+
+
+class Piece(NamedTuple):
+    """One token of a translation."""
+
+    word: str
+    """Folded."""
+    verbatim: str | None = None
+    """Text to write exactly, except that an ordinary word gets a capital to start a sentence."""
+    space_before: bool | None = None
+    """None leaves it to the language's habits."""
+    source_text: str | None = None
+    """The source word that it translates, as typed."""
+
+
+class _Entry(NamedTuple):
+    """All that writing one word needs, worked out when the word first comes up."""
+
+    form: str
+    as_name: str | None
+    """Its form if the source word is a name."""
+    kind: str
+    is_mark: bool
+    has_exceptions: bool
+
+
+@dataclass
+class Surface:
+    tokenized: bool = False
+    clitics: frozenset[str] = frozenset()
+    words: list[str] = field(default_factory=list)
+    """The words that can have capitals, sorted so that loading builds no table."""
+    forms: list[str] = field(default_factory=list)
+    """For each, its usual form, or a space and its form as a name."""
+    exceptions: dict[str, str] = field(default_factory=dict)
+    capital_after: dict[str, bool] = field(default_factory=dict)
+    """Whether a run of marks is followed by a capital. The empty run is the start of a line."""
+    gaps: dict[str, str] = field(default_factory=dict)
+    apostrophes: str = "''"
+    """The style inside a word, then the style of one that stands alone."""
+
+    def __post_init__(self) -> None:
+        self._varying = {context.partition(" ")[0] for context in self.exceptions}
+        self._entries: dict[str, _Entry] = {}
+        self._gaps: dict[tuple[str, str], str] = {}
+
+    @classmethod
+    def learn(cls, lines: Sequence[str], tokenizer: Tokenizer) -> Self:
+        """Learn from a language's raw lines."""
+        usual, doubtful = learn_forms(lines, tokenizer)
+        forms = usual | {word: f" {form}" for word, form in doubtful.items()}
+        sample = take_sample(lines, tokenizer)
+        neighbours = (pair for line in sample for pair in pairwise(line))
+        return cls(
+            tokenizer.tokenized,
+            tokenizer.clitics,
+            sorted(forms),
+            [forms[word] for word in sorted(forms)],
+            learn_exceptions(sample, usual),
+            learn_capitals(sample, usual),
+            learn_gaps((left.kind, right.kind, right.gap) for left, right in neighbours),
+            _apostrophes(token for line in sample for token in line if "'" in token.word),
+        )
+
+    def render(self, pieces: Sequence[Piece], source_line: str = "") -> tuple[str, list[Span]]:
+        """The text, and each piece's span in it. The source shows whether to use capitals."""
+        opening = _FIRST_WORD.match(source_line)
+        first_word = opening[1] if opening else ""
+        has_capitals = self.capital_after.get("", False)
+        shouts = has_capitals and source_line.isupper() and _is_shouted(source_line)
+        is_start = has_capitals and not first_word.islower()
+        capitalises = is_start or (has_capitals and not source_line.islower())
+        entries, gaps = self._entries, self._gaps
+        text = marks = last_word = left = open_quotes = ""
+        spans: list[Span] = []
+        for word, verbatim, space_before, source_text in pieces:
+            form, as_name, kind, is_punctuation, varies = entries.get(word) or self._look_up(word)
+            if verbatim is not None:
+                form = verbatim
+            elif shouts and not is_punctuation:
+                form = form.upper()
+            elif varies and (exception := self._exception(pieces, len(spans))):
+                form = exception
+            elif as_name and source_text and source_text != first_word and source_text[0].isupper():
+                form = as_name
+            if is_punctuation:
+                if kind in STRAIGHT_QUOTES:
+                    kind, open_quotes = quote_kind(kind, open_quotes, len(spans) + 1 == len(pieces))
+                marks += kind if len(marks) < MAX_MARKS else ""
+            else:
+                if marks and last_word:
+                    is_start = capitalises and self._starts_sentence(last_word, marks)
+                if is_start:
+                    form = _capitalised(form)
+                is_start, marks, last_word = False, "", form
+            if not spans:
+                pass
+            elif space_before is not None:
+                text += " " if space_before else ""
+            elif (gap := gaps.get((left, kind))) is not None:
+                text += gap
+            else:
+                text += self._gap(left, kind)
+            start = len(text)
+            text += form
+            spans.append((start, len(text)))
+            left = kind
+        return text, spans
+
+    def _look_up(self, word: str) -> _Entry:
+        n = bisect_left(self.words, word)
+        stored = self.forms[n] if self.words[n : n + 1] == [word] else word
+        stored = stored.replace("’", "'").replace("'", self.apostrophes[word == "'"])
+        as_name = stored[1:] if stored.startswith(" ") else None
+        # Lowering a dotted capital I leaves its dot behind as a second character.
+        form = as_name.lower().replace("i\u0307", "i") if as_name else stored
+        entry = _Entry(
+            form, as_name, kind_of(word, self.clitics), is_mark(word), word in self._varying
+        )
+        if len(self._entries) < _REMEMBERED_WORDS:
+            self._entries[word] = entry
+        return entry
+
+    def _exception(self, pieces: Sequence[Piece], n: int) -> str | None:
+        before = pieces[n - 1].word if n else ""
+        after = pieces[n + 1].word if n + 1 < len(pieces) else ""
+        form = (self._entries.get(after) or self._look_up(after)).form
+        for context in contexts(before, pieces[n].word, after, form != form.lower()):
+            if context in self.exceptions:
+                return self.exceptions[context]
+        return None
+
+    def _gap(self, left: str, right: str) -> str:
+        gap = " " if self.tokenized else gap_between(left, right, self.gaps)
+        if len(self._gaps) < _REMEMBERED_WORDS:
+            self._gaps[left, right] = gap
+        return gap
+
+    def _starts_sentence(self, last_word: str, marks: str) -> bool:
+        if marks == "." and is_abbreviation(last_word):
+            return False
+        learned = self.capital_after.get(marks)
+        return bool(_ENDS_SENTENCE.search(marks)) if learned is None else learned
+
+    def contents(self) -> Contents:
+        return {
+            "tokenized": self.tokenized,
+            "clitics": sorted(self.clitics),
+            "words": pack_strings(self.words),
+            "forms": pack_strings(self.forms),
+            "exceptions": _pack_table(self.exceptions),
+            "gaps": _pack_table(self.gaps),
+            "capital_after": [marks for marks, is_so in self.capital_after.items() if is_so],
+            "small_after": [marks for marks, is_so in self.capital_after.items() if not is_so],
+            "apostrophes": self.apostrophes,
+        }
+
+    @classmethod
+    def restore(cls, stored: Stored) -> Self:
+        words, forms = stored.strings("words"), stored.strings("forms")
+        stored.require(len(stored.value("apostrophes", str)) == 2, "apostrophes is not a pair")
+        stored.require(len(words) == len(forms), "words and forms differ in number")
+        capital_after = dict.fromkeys(map(str, stored.value("capital_after", list)), True)
+        return cls(
+            stored.value("tokenized", bool),
+            frozenset(map(str, stored.value("clitics", list))),
+            words,
+            forms,
+            _table(stored.strings("exceptions")),
+            capital_after | dict.fromkeys(map(str, stored.value("small_after", list)), False),
+            _table(stored.strings("gaps")),
+            stored.value("apostrophes", str),
+        )
+
+
+def _is_shouted(line: str) -> bool:
+    """An acronym alone, or in a script that has no case, is not a line in capitals."""
+    capitals = sum(map(str.isupper, line))
+    return capitals >= 4 and 2 * capitals > sum(map(str.isalpha, line))
+
+
+def _capitalised(form: str) -> str:
+    if not _ORDINARY.fullmatch(form):
+        return form
+    text = form[0].title() + form[1:]
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def _apostrophes(tokens: Iterable[Sampled]) -> str:
+    counts = Counter((token.word == "'", "’" in token.text) for token in tokens)
+    return "".join(
+        "’" if counts[alone, True] > counts[alone, False] else "'" for alone in (False, True)
+    )
+
+
+def _pack_table(table: dict[str, str]) -> U8:
+    return pack_strings([text for item in table.items() for text in item])
+
+
+def _table(strings: list[str]) -> dict[str, str]:
+    return dict(zip(strings[::2], strings[1::2], strict=True))

@@ -1,0 +1,108 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smt import store
+from smt.corpus import read_lines
+from smt.text.surface import Piece, Surface
+from smt.text.tokenizer import Tokenizer
+
+ENGLISH = 3 * [
+    "The dog, a big one, saw Tom (the new vet) in New York.",
+    'Then I said, "The new TV isn’t a dog." The end came.',
+    "Did the new dog bill Bill, or bill the vet?",
+]
+FRENCH = 3 * ["Où est l'homme\u00a0?", "Il dit : « voilà l'eau »."]
+
+
+def learn(lines, **settings):
+    tokenizer = Tokenizer(**settings)
+    return Surface.learn(lines, tokenizer), tokenizer
+
+
+def written(surface, words, source="Quelle"):
+    pieces = [Piece(word) if isinstance(word, str) else word for word in words]
+    return surface.render(pieces, source)[0]
+
+
+@pytest.mark.parametrize(
+    ("lines", "settings"),
+    [
+        (ENGLISH, {}),
+        (FRENCH, {"clitics": frozenset(["l'"])}),
+        (3 * ["¿Dónde está Ana?", "Sí, ¿y tú? ¡Hola!"], {}),
+        (3 * ["我有3个DVD，他说：“好。”"], {}),
+        (3 * ["ฉันกินข้าว"], {}),
+        (3 * ["ok-voon ororok. erok sprok."], {}),
+        (3 * ["The man , Tom , said &quot; hi &quot; ."], {"tokenized": True}),
+    ],
+)
+def test_a_corpus_is_written_back_as_it_was(lines, settings):
+    surface, tokenizer = learn(lines, **settings)
+    assert [written(surface, tokenizer.words(line)) for line in lines] == lines
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Der Hund", "The dog saw Tom. The end"),
+        ("¿Perro?", "The dog saw Tom. The end"),
+        ("狗和DVD和猫和马和牛", "The dog saw Tom. The end"),
+        ("der hund", "the dog saw Tom. the end"),
+        ("DER HUND", "THE DOG SAW TOM. THE END"),
+    ],
+)
+def test_capitals_follow_the_source(source, expected):
+    words = ["the", "dog", "saw", "tom", ".", "the", "end"]
+    assert written(learn(ENGLISH)[0], words, source) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("perro", "Perro"), ("iPhone", "iPhone"), ("www.a.org", "www.a.org"), ("%s", "%s")],
+)
+def test_only_an_ordinary_copied_word_gets_a_capital(text, expected):
+    piece = Piece(text.lower(), text)
+    assert written(learn(ENGLISH)[0], [piece, "saw", piece]) == f"{expected} saw {text}"
+
+
+def test_tags_keep_their_spacing_and_pass_the_capital_on():
+    pieces = [Piece("<b>", "<b>"), Piece("dog", space_before=False), Piece(",", space_before=True)]
+    assert written(learn(ENGLISH)[0], pieces) == "<b>Dog ,"
+
+
+def test_the_source_word_decides_a_doubtful_name():
+    surface = learn(ENGLISH)[0]
+    assert written(surface, ["i", "saw", Piece("bill", source_text="Bill")]) == "I saw Bill"
+    assert written(surface, ["i", "saw", Piece("bill", source_text="facture")]) == "I saw bill"
+
+
+def test_unseen_punctuation_follows_unicode():
+    words = ["a", "[", "b", "]", ";", "“", "c", "”", "+", "'", "d", "'", "!"]
+    assert written(learn(["a b"])[0], words) == "a [b]; “c” + 'd'!"
+
+
+@given(st.lists(st.text(min_size=1), max_size=8), st.text())
+def test_spans_hold_the_pieces(texts, source):
+    text, spans = learn(ENGLISH)[0].render([Piece(t.lower(), f"<{t}") for t in texts], source)
+    assert [text[start:end] for start, end in spans] == [f"<{t}" for t in texts]
+
+
+def test_save_then_load_changes_nothing(tmp_path):
+    surface = learn(ENGLISH + FRENCH)[0]
+    store.save(tmp_path / "model", "translator", surface.contents())
+    with store.load(tmp_path / "model", ["translator"]) as (_, stored):
+        assert Surface.restore(stored) == surface
+
+
+@pytest.mark.accuracy
+@pytest.mark.parametrize(
+    ("name", "share"),
+    [("multi30k-raw/{}.en", 0.94), ("multi30k-raw/{}.fr", 0.96), ("tatoeba/{}.es", 0.98)],
+)
+def test_held_out_lines_come_back_exactly(shared_data, name, share):
+    train, test = (list(read_lines(shared_data / name.format(s))) for s in ("train", "test"))
+    tokenizer = Tokenizer.learn({chunk for line in train for chunk in line.split()})
+    surface = Surface.learn(train, tokenizer)
+    exact = sum(written(surface, tokenizer.words(line), line) == line.strip() for line in test)
+    assert exact / len(test) >= share

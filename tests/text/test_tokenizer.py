@@ -1,0 +1,88 @@
+import time
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smt.store import Stored
+from smt.text.tokenizer import Tokenizer, fold
+
+TOKENIZERS = [
+    Tokenizer(),
+    Tokenizer(tokenized=True),
+    Tokenizer(clitics=frozenset(["l'", "'s"]), final_apostrophe=True),
+]
+
+
+def texts(line, tokenizer=TOKENIZERS[0]):
+    return [line[token.start : token.end] for token in tokenizer.tokens(line)]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "at-voon |bichat|.",
+        "<s> |</s> |<unk> |NULL |[|] |(|(|(",
+        "{name}|, |%s |%(n)d |[X12X] |<b>|a|</b> |&amp; |1,234.5",
+        "(|https://example.org/a?b=c|)|. |me@example.org|!",
+        "हिन्दी |भाषा|।",
+        "தமிழ் |한국어 |العَرَبِيَّة|؟",
+        "我|有|3|个|DVD|。",
+        "กิ|น|ข้|า|ว",
+        "👩‍👩‍👧|!",
+        "a\u00a0|b  |c\r|d\u2028|e ",
+    ],
+)
+def test_tokens(marked):
+    assert texts(marked.replace("|", "")) == [part.strip() for part in marked.split("|")]
+
+
+def test_tokenized_text_is_cut_only_at_spaces_and_tabs():
+    assert texts("a.\u00a0b \t||| c\rd", TOKENIZERS[1]) == ["a.\u00a0b", "|||", "c\rd"]
+
+
+def test_tokens_know_their_chunk():
+    assert [token.chunk for token in Tokenizer().tokens(" a,  b\u00a0c\td.")] == [0, 0, 1, 1, 2, 2]
+
+
+def test_case_accent_encoding_and_apostrophe_style_fold_away():
+    assert fold(unicodedata.normalize("NFD", "L’ÉTÉ")) == "l'été"
+
+
+def test_an_affix_on_many_free_words_is_a_clitic():
+    hosts = ["homme", "eau", "air", "ami", "arbre", "île"]
+    tokenizer = Tokenizer.learn(hosts + [f"l'{host}" for host in hosts])
+    assert texts("L’homme aujourd'hui", tokenizer) == ["L’", "homme", "aujourd'hui"]
+    assert Tokenizer.restore(Stored(tokenizer.contents())) == tokenizer
+
+
+def test_an_apostrophe_can_be_a_letter():
+    tokenizer = Tokenizer.learn(f"k'{vowel}{end}'" for vowel in "aeiou" for end in "bt")
+    assert texts("k'at' ye'.", tokenizer) == ["k'at'", "ye'", "."]
+
+
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
+@given(st.text() | st.text("ls'’.-<>{}%@1 \u00a0\u0301\u200d\u0600\r\x1c字"))
+def test_spans_and_white_space_restore_any_text(tokenizer, line):
+    end = 0
+    for token in tokenizer.tokens(line):
+        assert end <= token.start < token.end
+        assert not line[end : token.start].strip()
+        assert token.word == fold(line[token.start : token.end])
+        end = token.end
+    assert not line[end:].strip()
+
+
+@pytest.mark.parametrize(
+    "unit", ["a.", "a'", "l'", "<a", "{", "{{a", "%1", "www.", "a@", "a+", "&a", "\u0301", "🇩", "'"]
+)
+def test_work_on_junk_grows_with_its_length(unit):
+    def work(repeats):
+        start = time.process_time()
+        TOKENIZERS[2].tokens(unit * repeats)
+        Tokenizer.learn([unit * repeats + "'("])
+        return time.process_time() - start
+
+    # Quadratic work would make this 400 times as much.
+    assert work(20_000) < 100 * work(1_000) + 0.1
