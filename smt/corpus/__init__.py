@@ -5,13 +5,16 @@ from smt.corpus.opening import CorpusLike, open_corpus, read_glossary
 from smt.corpus.output import open_output
 from smt.corpus.parallel import Corpus
 from smt.corpus.streams import read_lines
+from smt.corpus.writing import check_pairs_destination, write_pairs
 
 __all__ = [
     "Corpus",
     "CorpusLike",
+    "check_pairs_destination",
     "open_corpus",
     "open_output",
     "read_glossary",
     "read_lines",
     "whole_number",
+    "write_pairs",
 ]

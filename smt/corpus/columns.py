@@ -4,11 +4,11 @@ Rows are lists of cells. Columns count from 0 here, and from 1 in options and me
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from smt.corpus.blocks import Pair
+from smt.corpus.blocks import Pair, Reading, pieces_of
 from smt.corpus.languages import Choice, is_language, matching
 from smt.corpus.numbers import whole_number
 from smt.corpus.parallel import no_pairs
@@ -16,6 +16,7 @@ from smt.errors import InputError
 from smt.report import log
 
 Row = list[str]
+NumberedRows = Iterator[tuple[int, Row]]
 
 SAMPLE_ROWS = 200
 _TITLE_ROWS = 10
@@ -39,7 +40,7 @@ class Layout(NamedTuple):
     """Text in a later column means that a sentence has been cut. None allows any."""
     languages: Choice
 
-    def pairs(self, rows: Iterable[tuple[int, Row]], where: str, separator: str) -> Iterator[Pair]:
+    def pairs(self, rows: NumberedRows, where: str, separator: str) -> Iterator[Pair]:
         """The pair in each numbered row."""
         needed = max(self.source, self.target) + 1
         for n, (line, row) in enumerate(rows):
@@ -69,18 +70,28 @@ class Layout(NamedTuple):
         )
 
 
-def find_layout(rows: list[Row], where: str, wanted: Choice) -> Layout:
+def read_rows(
+    rows: Callable[[], NumberedRows],
+    where: str,
+    wanted: Choice,
+    gap: str,
+    header: Row | None = None,
+) -> Reading:
+    """Any table that comes as rows of cells. `gap` is the word for what separates them."""
+    layout = find_layout([row for _, row in islice(rows(), SAMPLE_ROWS)], where, wanted, header)
+    return Reading(layout.languages, lambda _: pieces_of(layout.pairs(rows(), where, gap), where))
+
+
+def find_layout(rows: list[Row], where: str, wanted: Choice, header: Row | None = None) -> Layout:
     """Study a table's first rows, and say on stderr what is taken for a title or header."""
     rows = [[cell.strip() for cell in row] for row in rows]
-    at = header_row(rows, wanted)
-    header = [] if at is None else rows[at]
-    skip = _title_rows(rows) if at is None else at + 1
+    skip, header = (0, header) if header else rows_above_pairs(rows, wanted)
     for n, row in enumerate(rows[:skip]):
         if any(row):
-            what = "the header" if n == at else "a title"
+            what = "the header" if row is header else "a title"
             log.warning("%s: taking row %d for %s: %s", where, n + 1, what, _shown(row))
     columns = _columns(rows[skip:], len(header))
-    if header and not any(map(any, columns)):
+    if not any(map(any, columns)) and (header or not rows):
         raise no_pairs(where)
     source, target = _choose_columns(columns, header, where, wanted)
     named = [header[n] if n < len(header) else "" for n in (source, target)]
@@ -91,16 +102,16 @@ def find_layout(rows: list[Row], where: str, wanted: Choice) -> Layout:
     return Layout(skip, source, target, None if is_numbered else width, Choice(*languages))
 
 
-def header_row(rows: list[Row], wanted: Choice) -> int | None:
-    """The header is the first row, or it stands below a title."""
+def rows_above_pairs(rows: list[Row], wanted: Choice) -> tuple[int, Row]:
+    """How many rows are titles and header, and the header if there is one."""
     for n, row in enumerate(rows[:_TITLE_ROWS]):
         filled = _filled(row)
         is_below_title = all(_filled(above) < max(2, filled - 1) for above in rows[:n])
         is_set_apart = 0 < n <= 4 and not any(rows[n - 1]) and any(map(_role, row))
         could_be = filled >= 2 and (is_below_title or is_set_apart)
         if could_be and _is_header(row, rows[n + 1 :], wanted):
-            return n
-    return None
+            return n + 1, row
+    return _title_rows(rows), []
 
 
 def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
@@ -142,13 +153,16 @@ def _choose_columns(columns: list[Row], header: Row, where: str, wanted: Choice)
         f"{n + 1}: {_shown([*header[n : n + 1], *columns[n]], limit=1)}" for n in used[:40]
     )
 
+    are_unnamed = usual and all(_role(header[n]) for n in usual if n < len(header))
+
     def find(name: str | None) -> int | None:
         if name and name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(columns):
             return int(name) - 1
-        if not name or (usual and not header and not name.isdecimal()):
-            return None  # With no header, a name only says what the language is.
-        if len(fits := matching(name, header)) == 1:
+        fits = matching(name, header) if name else []
+        if len(fits) == 1:
             return fits[0]
+        if not name or (are_unnamed and not fits and not name.isdecimal()):
+            return None  # The name only says what the language is.
         problem = "more than one column" if fits else "no column"
         raise InputError(
             f"{where} has {problem} {name}. Give --source and --target a name or number "
@@ -219,8 +233,7 @@ def _role(name: str) -> str | None:
 
 
 def _language(header: str, option: str | None) -> str | None:
-    name = header or option
-    return None if not name or name.isdecimal() or _role(name) else name
+    return next((n for n in (header, option) if n and not n.isdecimal() and not _role(n)), None)
 
 
 def _shown(cells: Row, limit: int = 6) -> str:

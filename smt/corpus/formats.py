@@ -1,10 +1,12 @@
 """Which reader a file needs."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from smt.corpus.blocks import Reading
 from smt.corpus.languages import Choice
+from smt.corpus.records import is_record, read_json
 from smt.corpus.separated import two_files
 from smt.corpus.streams import Input
 from smt.corpus.tables import read_table
@@ -14,6 +16,18 @@ PAIR_SUFFIXES = frozenset(
     ".tsv .tab .csv .txt .xlsx .jsonl .ndjson .json .tmx .xlf .xliff .sdlxliff .po .mo".split()  # noqa: SIM905
 )
 """Endings that name a format, where others name a language."""
+
+_SNIFFED_BYTES = 1 << 16
+_SIGNATURES = {
+    b"PK\x03\x04": "zip",
+    b"\xde\x12\x04\x95": "mo",
+    b"\x95\x04\x12\xde": "mo",
+    b"\xd0\xcf\x11\xe0": "office",
+    b"%PDF-": "office",
+}
+_XML = re.compile(r"<\?xml\s|<!DOCTYPE\s|(?:<!--[^>]*-->\s*)*<(?:\w+:)?(?:tmx|xliff)[\s>]")
+_PO = re.compile(r'(?:#.*+\s*+)*+msg(?:id|ctxt)\s+"')
+_JSON_LIST = re.compile(r'\[\s*+(?:\{\s*+"|\[\s*+")')
 
 
 def read_files(paths: Sequence[Path], wanted: Choice, encoding: str | None) -> Reading:
@@ -29,6 +43,12 @@ def read_files(paths: Sequence[Path], wanted: Choice, encoding: str | None) -> R
 
 
 def _read_two(source: Input, target: Input, *, wanted: Choice) -> Reading:
+    for file in (source, target):
+        if file.suffix in PAIR_SUFFIXES and format_of(file) != "table":
+            raise InputError(
+                f"{file.name} holds pairs of its own. Name it alone: two files are read as "
+                "plain text, one language in each."
+            )
     reading = Reading(_languages_in_names(source, target), lambda _: two_files(source, target))
     if wanted.source == "2" or wanted.target == "1":
         reading = reading.reversed()
@@ -46,4 +66,48 @@ def _languages_in_names(source: Input, target: Input) -> Choice:
 
 
 def _read_one(file: Input, wanted: Choice) -> Reading:
+    # Each format's library is imported only when a file needs it.
+    match format_of(file):
+        case "xml":
+            from smt.corpus.memories import read_memory
+
+            return read_memory(file, wanted)
+        case "po" | "mo" as kind:
+            from smt.corpus.catalogs import read_mo, read_po
+
+            return (read_po if kind == "po" else read_mo)(file, wanted)
+        case "zip":
+            from smt.corpus.workbooks import read_workbook
+
+            return read_workbook(file, wanted)
+        case "json" | "jsonl" as kind:
+            return read_json(file, wanted, is_list=kind == "json")
+        case "office":
+            raise InputError(
+                f"{file.name} is a PDF, or an old or password-protected office file. "
+                "Save the table as .xlsx or .csv."
+            )
     return read_table(file, wanted)
+
+
+def format_of(file: Input) -> str:
+    """Go by the content, since a pipe has no name. The name settles what the content leaves."""
+    start = file.start(_SNIFFED_BYTES)
+    for signature, kind in _SIGNATURES.items():
+        if start.startswith(signature):
+            return kind
+    if file.suffix in (".tsv", ".tab", ".csv"):
+        return "table"
+    # Only ASCII matters here, and without its NULs UTF-16 shows that as well as any encoding.
+    text = start.replace(b"\0", b"").decode("ascii", "ignore").strip()
+    if not text:
+        return "table"
+    if _XML.match(text) or file.suffix in (".tmx", ".xlf", ".xliff"):
+        return "xml"
+    if _PO.match(text) or file.suffix in (".po", ".pot"):
+        return "po"
+    if _JSON_LIST.match(text) and file.suffix not in (".jsonl", ".ndjson"):
+        return "json"
+    if is_record(text.partition("\n")[0]) or file.suffix in (".jsonl", ".ndjson"):
+        return "jsonl"
+    return "json" if file.suffix == ".json" else "table"

@@ -8,14 +8,18 @@ import tempfile
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
+
+import numpy as np
 
 from smt.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
 MAX_LINE_BYTES = 4 << 20
+MAX_WHOLE_BYTES = 256 << 20
 READ_BYTES = 1 << 18
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _PIPE_BYTES_IN_MEMORY = 16 << 20
@@ -60,6 +64,22 @@ class Input:
     def chunks(self, encoding: str | None = None) -> Iterator[bytes]:
         """Runs of whole lines in UTF-8, each line ending in LF."""
         return _whole_lines(self.raw_chunks(), self.name, encoding or self.encoding)
+
+    def utf8_bytes(self) -> Iterator[bytes]:
+        """For the formats that have no limit on the length of a line."""
+        return (piece for _, piece in _as_utf8(self.raw_chunks(), self.name, self.encoding))
+
+    def whole(self, chunks: Iterator[bytes]) -> bytes:
+        """For the formats that cannot be streamed."""
+        data = bytearray()
+        for chunk in chunks:
+            data += chunk
+            if len(data) > MAX_WHOLE_BYTES:
+                raise InputError(
+                    f"{self.name} is larger than the limit of {MAX_WHOLE_BYTES >> 20} MB for its "
+                    "format. Save it as TSV, JSON Lines or TMX, which have no limit."
+                )
+        return bytes(data)
 
     def lines(self) -> Iterator[str]:
         for chunk in self.chunks():
@@ -168,52 +188,56 @@ class _Replay(io.RawIOBase):
 
 
 def _whole_lines(pieces: Iterator[bytes], name: str, encoding: str | None) -> Iterator[bytes]:
-    import numpy as np
+    rest, is_first = b"", True
 
-    line, rest = 1, b""
+    def finished(chunk: bytes) -> bytes:
+        if is_first:
+            _refuse_nuls(chunk, name)
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+        return chunk.replace(b"\r\n", b"\n") if b"\r" in chunk else chunk
+
+    for line, piece in _as_utf8(pieces, name, encoding):
+        end = piece.rfind(b"\n") + 1
+        if len(rest) + (piece.find(b"\n") if end else len(piece)) > MAX_LINE_BYTES:
+            raise InputError(
+                f"{name}, line {line}: the line is longer than the limit of "
+                f"{MAX_LINE_BYTES >> 20} MB. Put each sentence or paragraph on its own line."
+            )
+        if end:
+            yield finished(b"".join((rest, memoryview(piece)[:end])))
+            rest, is_first = b"", False
+        rest += piece[end:]
+    if rest and not (is_first and rest == codecs.BOM_UTF8):
+        yield finished(rest + b"\n")
+
+
+def _as_utf8(
+    pieces: Iterator[bytes], name: str, encoding: str | None
+) -> Iterator[tuple[int, bytes]]:
+    """Each piece as checked UTF-8, with the line that it starts on."""
+    codec = encoding or "utf-8"
     try:
-        for piece in _as_utf8(pieces, encoding or "utf-8"):
-            end = piece.rfind(b"\n") + 1
-            if len(rest) + (piece.find(b"\n") if end else len(piece)) > MAX_LINE_BYTES:
-                raise InputError(
-                    f"{name}, line {line}: the line is longer than the limit of "
-                    f"{MAX_LINE_BYTES >> 20} MB. Put each sentence or paragraph on its own line."
-                )
-            if not end:
-                rest += piece
-                continue
-            chunk, rest = b"".join((rest, memoryview(piece)[:end])), piece[end:]
-            yield _tidy(chunk, name) if line == 1 else _without_cr(chunk)
-            line += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+        "a".encode(codec)  # Unlike codecs.lookup, this refuses codecs such as zip.
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{name}: there is no encoding {codec}. {_ENCODING_REMEDY}") from error
+    decoder = codecs.getincrementaldecoder(codec)()
+    is_utf8 = codecs.lookup(codec).name == "utf-8"
+    line = 1
+    try:
+        for piece in chain(pieces, [b""]):
+            text = decoder.decode(piece, final=not piece)
+            piece = piece if is_utf8 else text.encode()
+            yield line, piece
+            line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
-            line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+            line += error.object[: error.start].decode(codec, "replace").count("\n")
         problem = f"the text is not {encoding or 'UTF-8'}. {_ENCODING_REMEDY}"
         raise InputError(f"{name}, line {line}: {problem}") from error
-    if rest and (line > 1 or rest != codecs.BOM_UTF8):
-        yield _tidy(rest + b"\n", name) if line == 1 else _without_cr(rest + b"\n")
 
 
-def _as_utf8(pieces: Iterator[bytes], encoding: str) -> Iterator[bytes]:
-    try:
-        "".encode(encoding)  # Unlike codecs.lookup, this refuses codecs such as zip.
-    except (LookupError, ValueError) as error:
-        raise InputError(f"There is no encoding {encoding}. {_ENCODING_REMEDY}") from error
-    decoder = codecs.getincrementaldecoder(encoding)()
-    is_utf8 = codecs.lookup(encoding).name == "utf-8"
-    for piece in pieces:
-        text = decoder.decode(piece)
-        yield piece if is_utf8 else text.encode()
-    yield decoder.decode(b"", final=True).encode()
-
-
-def _tidy(first_chunk: bytes, name: str) -> bytes:
-    # UTF-16 without a byte-order mark can pass for UTF-8 with a NUL beside each letter.
+def _refuse_nuls(first_chunk: bytes, name: str) -> None:
+    """UTF-16 without a byte-order mark can pass for UTF-8 with a NUL beside each letter."""
     start = first_chunk[:64]
     if start.count(0) > 2 + len(start) // 3:
         raise InputError(f"{name}, line 1: the text is full of NUL bytes. {_ENCODING_REMEDY}")
-    return _without_cr(first_chunk.removeprefix(codecs.BOM_UTF8))
-
-
-def _without_cr(chunk: bytes) -> bytes:
-    return chunk.replace(b"\r\n", b"\n") if b"\r" in chunk else chunk

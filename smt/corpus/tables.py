@@ -3,19 +3,16 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
 
-from smt.corpus.blocks import Reading, pieces_of
-from smt.corpus.columns import SAMPLE_ROWS, Row, find_layout
+from smt.corpus.blocks import Reading
+from smt.corpus.columns import SAMPLE_ROWS, NumberedRows, Row, find_layout, read_rows
 from smt.corpus.languages import Choice
 from smt.corpus.numbers import whole_number
 from smt.corpus.parallel import no_pairs
 from smt.corpus.separated import bar_separated, tab_separated
-from smt.corpus.streams import MAX_LINE_BYTES, Input, lines_of
-
-NumberedRows = Iterator[tuple[int, Row]]
+from smt.corpus.streams import MAX_LINE_BYTES, Input
 
 FORMULA = r"'*[=+\-@\t\r]"
 """How a cell starts if a spreadsheet would compute it. An apostrophe in front keeps it text."""
@@ -23,6 +20,7 @@ FORMULA = r"'*[=+\-@\t\r]"
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "=": "sign such as ="}
 _GUARDED_FORMULA = re.compile(f"'{FORMULA}")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?=[\t\n])')
+_UNFINISHED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]++|"")*+\Z')
 _DIGITS = r"\d(?:[\d,.'’ \u00a0\u2009\u202f]{0,60}\d)?"
 _SIGN = r"(?:\s?(?:[:→]|->)\s?|\s[-–—]\s|[.)]?\s)"
 _NUMBER_FIRST = re.compile(rf"({_DIGITS}){_SIGN}(\D+)")
@@ -41,12 +39,6 @@ def read_table(file: Input, wanted: Choice) -> Reading:
         return Reading(layout.languages, lambda _: tab_separated(file, layout))
     rows = partial(_typed_rows, file) if separator == "=" else partial(_csv_rows, file, separator)
     return read_rows(rows, file.name, wanted, _NAMES[separator])
-
-
-def read_rows(rows: Callable[[], NumberedRows], where: str, wanted: Choice, gap: str) -> Reading:
-    """Any table that comes as rows of cells. `gap` is the word for what separates them."""
-    layout = find_layout([row for _, row in islice(rows(), SAMPLE_ROWS)], where, wanted)
-    return Reading(layout.languages, lambda _: pieces_of(layout.pairs(rows(), where, gap), where))
 
 
 def _read_bars(file: Input, wanted: Choice) -> Reading:
@@ -107,27 +99,27 @@ def _has_quoted_cells(file: Input) -> bool:
     """Judge by the first stretch of the file that has a quote mark."""
     chunks = file.chunks()
     first = next((chunk for chunk in chunks if b'"' in chunk), b"")
-    following = next(chunks, b"")
-    # A cell of several lines may run over the end of the stretch.
-    return looks_quoted(first.decode(), is_whole=not following)
+    return _looks_quoted(first.decode(), is_whole=not next(chunks, b""))
 
 
-def looks_quoted(text: str, *, is_whole: bool = True) -> bool:
+def _looks_quoted(text: str, *, is_whole: bool) -> bool:
     """Whether the quote marks in TSV were put there by a spreadsheet, and are not the text's."""
     cells = _QUOTED_CELL.findall(text)
     bare = _QUOTED_CELL.sub("", text)
     if not is_whole:
-        bare = re.sub(r'(?<![^\t\n])"(?:[^"\t]++|"")*+\Z', "", bare)
-    if not cells or '"' in bare:
+        bare = _UNFINISHED_CELL.sub("", bare)
+    if not cells or '"' in bare or any(map(_swallows_lines, cells)):
         return False
-    if not any(map(str.isalpha, bare)):  # Every cell of text is quoted.
-        return not any("\t" in cell and "\n" in cell for cell in cells)
-    if any("\t" in cell and "\n" in cell for cell in cells):
-        return False
-    if any("\n" in cell for cell in cells):
-        return len({row.count("\t") for row in lines_of(bare.encode()) if "\t" in row}) == 1
-    # Excel quotes each cell that has a comma, and so no others but those with quote marks.
-    return any('""' in cell for cell in cells) or ("," not in bare and all("," in c for c in cells))
+    if any("\n" in cell or "\t" in cell for cell in cells):
+        return len({row.count("\t") for row in bare.split("\n") if "\t" in row}) == 1
+    is_all_quoted = not any(map(str.isalpha, bare))
+    # Excel quotes the cells that have a comma.
+    are_commas_quoted = "," not in bare and all("," in cell for cell in cells)
+    return is_all_quoted or are_commas_quoted or any('""' in cell for cell in cells)
+
+
+def _swallows_lines(cell: str) -> bool:
+    return "\t" in cell and "\n" in cell
 
 
 def _csv_reader(lines: Iterable[str], separator: str, *, strict: bool) -> Iterator[Row]:
@@ -141,7 +133,7 @@ def _csv_rows(file: Input, separator: str) -> NumberedRows:
     try:
         for row in _csv_reader(file.lines(), separator, strict=True):
             breaks = sum(cell.count("\n") for cell in row)
-            if breaks and separator == "\t" and any("\t" in c and "\n" in c for c in row):
+            if breaks and separator == "\t" and any(map(_swallows_lines, row)):
                 raise csv.Error
             yield line, [_cell_text(cell) for cell in row]
             line += 1 + breaks

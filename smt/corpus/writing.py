@@ -1,0 +1,101 @@
+"""Write chosen pairs so that the reader gives them back, and a spreadsheet runs none of them."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, compress, islice
+from pathlib import Path
+from typing import IO, Any
+
+from smt.arrays import Bools
+from smt.corpus.blocks import Pair
+from smt.corpus.columns import SAMPLE_ROWS, rows_above_pairs
+from smt.corpus.formats import PAIR_SUFFIXES
+from smt.corpus.languages import Choice, is_language
+from smt.corpus.output import open_output
+from smt.corpus.parallel import Corpus
+from smt.corpus.streams import StrPath, without_compression
+from smt.corpus.tables import FORMULA
+from smt.errors import OutputError
+from smt.report import log
+
+_WRITABLE = (".tsv", ".tab", ".txt", ".csv", ".jsonl", ".ndjson")
+_NEEDS_GUARD = re.compile(FORMULA)
+# A dash that opens a line of dialogue computes nothing, and is too common to quote a file for.
+_NEEDS_QUOTES = re.compile(
+    r"""\t | \r$ | ^\ufeff | ^=[^=] | ^[-+@].*(?:\w\(|\|) | ^".*"".*"$""", re.VERBOSE
+)
+
+
+def check_pairs_destination(path: StrPath | None) -> None:
+    """Refuse a name that promises a format that cannot be written. Call it before long work."""
+    if (suffix := _suffix(path)) in PAIR_SUFFIXES and suffix not in _WRITABLE:
+        raise OutputError(f"Pairs cannot be written as {suffix}. Use .tsv, .csv or .jsonl.")
+
+
+def write_pairs(
+    corpus: Corpus,
+    keep: Sequence[bool] | Bools,
+    path: StrPath | None,
+    inputs: Iterable[StrPath] = (),
+) -> None:
+    """Write the pairs whose `keep` is true, as CSV or JSON Lines if the name says so, else TSV.
+
+    Neither the corpus's own files nor the other `inputs` can be overwritten.
+    """
+    check_pairs_destination(path)
+
+    def pairs() -> Iterator[Pair]:
+        return compress(corpus.pairs(), keep)
+
+    names = corpus.source_language or "", corpus.target_language or ""
+    if not all(map(is_language, names)) or names[0].lower() == names[1].lower():
+        names = "source", "target"
+    with open_output(path, [*corpus.paths, *inputs]) as file:
+        if _suffix(path) in (".jsonl", ".ndjson"):
+            records = (dict(zip(names, pair, strict=True)) for pair in pairs())
+            file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+        elif _suffix(path) == ".csv":
+            file.write("\ufeff")  # Without it, Excel reads the system's code page.
+            _write_quoted(file, chain([names], pairs()), ",")
+        else:
+            _write_tsv(file, pairs, names)
+
+
+def _suffix(path: StrPath | None) -> str:
+    return without_compression(Path(path or "-")).suffix.lower()
+
+
+def _write_tsv(file: IO[Any], pairs: Callable[[], Iterator[Pair]], names: Pair) -> None:
+    """Bare lines, as other tools expect, unless those would be read back as something else."""
+    start = [[side.strip() for side in pair] for pair in islice(pairs(), SAMPLE_ROWS)]
+    is_misread = rows_above_pairs(start, Choice())[0] or all(map(_has_bars, start))
+    header = [names] if is_misread and start else []
+    if _is_plain(pairs()):
+        file.writelines(f"{source}\t{target}\n" for source, target in chain(header, pairs()))
+    else:
+        log.warning("Every cell is quoted, because some text has a tab or looks like a formula.")
+        _write_quoted(file, chain(header, pairs()), "\t")
+
+
+def _has_bars(row: list[str]) -> bool:
+    return any("|||" in cell for cell in row)
+
+
+def _is_plain(pairs: Iterable[Pair]) -> bool:
+    """The reader takes quotes for a spreadsheet's if the first it meets enclose whole cells."""
+    seen_quote = False
+    for cell in chain.from_iterable(pairs):
+        if _NEEDS_QUOTES.search(cell):
+            return False
+        if not seen_quote and '"' in cell:
+            seen_quote = True
+            if cell.startswith('"') and cell.count('"') == 1 + cell[1:].endswith('"'):
+                return False
+    return True
+
+
+def _write_quoted(file: IO[Any], pairs: Iterable[Pair], separator: str) -> None:
+    writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerows([f"'{c}" if _NEEDS_GUARD.match(c) else c for c in pair] for pair in pairs)
