@@ -5,6 +5,7 @@ words with no entry takes the entry of its prefixes, times the given word's back
 on down the levels to 1.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,7 @@ def build_lexicon(
     table = new_table(len(pairs), load=0.4)
     keys = pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
     insert_all(table, keys, ratios.view(np.int64).reshape(-1))
-    sizes = [min(len(side) - 1, _COMMON_WORDS) for side in forms]
+    sizes = [min(len(side) - 1, _COMMON_WORDS, 2 * math.isqrt(len(pairs))) for side in forms]
     lexicon = Lexicon(
         table,
         table.view(np.float32),
