@@ -1,5 +1,6 @@
 """`smt viz`"""
 
+import gc
 import re
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,7 @@ def command(
     from smt.illustrate import KINDS, illustrate, output_format
     from smt.report import log
 
+    gc.set_threshold(100_000)  # a page is made of a great many tuples, and of no cycles
     only_first = output_format(output) != "html" and settings["lines"] is None
     if not corpus and not settings["links"]:
         model_path = options.chosen_model(model_path, KINDS)
