@@ -1,0 +1,223 @@
+"""Align arithmetic to letters by EM: each token of a number emits the next piece of its phrase.
+
+    P(piece | symbol) = (count(symbol, piece) + α · P0(piece)) / (count(symbol) + α)
+
+The counts leave out the example being aligned, or it would only confirm itself. P0 is a product
+over letters, so the sum over all new pieces is a running total, and a pass is nearly linear in
+the phrase: only pieces that other examples have used need a look-up.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import F32, F64, I32
+from smt.jit import inline, kernel, step
+from smt.numerals.arithmetic import MAX_TOKENS, Expansions
+from smt.numerals.letters import MAX_LETTERS
+from smt.numerals.phrases import EMPTY_JUNCTION, NOTHING, UNSHARED, Phrases
+
+_ALPHA = 0.1
+_SOFT_PASSES, _HARD_PASSES = 4, 2
+_LEAST_COUNT = 3e-3
+_NOTES_PER_TOKEN = 96
+
+
+class Alignment(NamedTuple):
+    begins: I32
+    ends: I32
+    """Each token's piece, as positions in `Phrases`."""
+    surprise: F64
+    """The bits of each example given the others; infinite if its tokens cannot spell it."""
+
+
+class _Counts(NamedTuple):
+    table: F32  # (rows, W); symbols that only one example has share the empty row 0
+    reach: I32  # (rows, alphabet) no counted piece with this initial is longer
+    rows: I32  # (tokens,)
+    weights: F64  # (tokens,) 1 / (count(symbol) + α)
+    # What each example has added to the table: row, position and length, and how much.
+    notes: I32
+    amounts: F32
+    noted: I32
+
+
+@inline
+def _new_piece(phrases: Phrases, kind: int, begin: int, end: int) -> float:
+    """α · P0 of a piece, but for its letters."""
+    if begin == end:
+        return _ALPHA * EMPTY_JUNCTION * kind
+    return _ALPHA * phrases.opens[kind, begin] * phrases.closes[kind, end]  # type: ignore[no-any-return]
+
+
+@inline
+def _old_piece(phrases: Phrases, counts: _Counts, row: int, begin: int, length: int) -> float:
+    span = np.uint32(phrases.spans[np.uint64(begin), np.uint64(length)])
+    return max(counts.table[np.uint64(row), span], 0.0) * phrases.scales[span]  # type: ignore[no-any-return]
+
+
+@inline
+def _either(a: float, b: float, hard: bool) -> float:
+    return max(a, b) if hard else a + b
+
+
+@step
+def _backward(
+    phrases: Phrases, counts: _Counts, e: int, first: int, size: int, hard: bool, chart: F64
+) -> None:
+    """chart[k, i]: the chance that tokens from k on spell the phrase from letter i on."""
+    start = phrases.starts[e]
+    length = phrases.starts[e + 1] - 1 - start
+    for i in range(length + 1):
+        chart[size, i] = i == length
+    for k in range(size - 1, -1, -1):
+        kind, row, weight = k & 1, counts.rows[first + k], counts.weights[first + k]
+        after, here = chart[k + 1], chart[k]
+        empty = kind * (_ALPHA * EMPTY_JUNCTION + max(counts.table[row, NOTHING], 0.0))
+        here[length] = new = 0.0
+        for i in range(length - 1, -1, -1):
+            p, at = np.uint64(start + i), np.uint64(i)
+            closed = phrases.closes[kind, np.uint64(start + i + 1)] * after[np.uint64(i + 1)]
+            new = _either(new, closed, hard) * phrases.scaled_letters[p]
+            total = _either(_ALPHA * phrases.opens[kind, p] * new, empty * after[at], hard)
+            reach = counts.reach[row, np.uint32(phrases.initials[p])]
+            for n in range(1, min(reach, phrases.longest[p]) + 1):
+                old = _old_piece(phrases, counts, row, start + i, n)
+                total = _either(total, old * after[np.uint64(i + n)], hard)
+            here[at] = total * weight
+
+
+@inline
+def _note(counts: _Counts, e: int, first: int, k: int, begin: int, n: int, amount: float) -> None:
+    if counts.rows[first + k] and counts.noted[e] < _NOTES_PER_TOKEN * (k + 1):
+        note = first * _NOTES_PER_TOKEN + counts.noted[e]
+        counts.notes[note, 0], counts.notes[note, 1] = counts.rows[first + k], begin
+        counts.notes[note, 2], counts.amounts[note] = n, amount
+        counts.noted[e] += 1
+
+
+@step
+def _note_expected(
+    phrases: Phrases, counts: _Counts, e: int, first: int, size: int, chart: F64, flow: F64
+) -> None:
+    """Push probability forward through the chart, and note each likely piece on the way."""
+    start = phrases.starts[e]
+    length = phrases.starts[e + 1] - 1 - start
+    for i in range(length + 1):
+        flow[0, i] = i == 0
+    for k in range(size):
+        kind, row, arriving, leaving = k & 1, counts.rows[first + k], flow[k & 1], flow[~k & 1]
+        for i in range(length + 1):
+            leaving[i] = 0.0
+        for i in range(length):
+            if arriving[i] < _LEAST_COUNT:
+                continue
+            share = arriving[i] / chart[k, i] * counts.weights[first + k]
+            p, letters, left = start + i, 1.0, arriving[i]
+            for n in range(length - i + 1):
+                chance = _new_piece(phrases, kind, p, p + n) * letters
+                if n <= phrases.longest[p]:
+                    chance += _old_piece(phrases, counts, row, p, n)
+                amount = share * chance * chart[k + 1, i + n]
+                leaving[i + n] += amount
+                if amount > _LEAST_COUNT and n <= phrases.longest[p]:
+                    _note(counts, e, first, k, p, n, amount)
+                left -= amount
+                if left < _LEAST_COUNT:
+                    break
+                letters *= phrases.scaled_letters[p + n]
+
+
+@step
+def _note_best(
+    phrases: Phrases, counts: _Counts, e: int, first: int, size: int, chart: F64, out: Alignment
+) -> None:
+    start = p = phrases.starts[e]
+    for k in range(size):
+        best, best_length, letters = -1.0, 0, 1.0
+        for n in range(phrases.starts[e + 1] - p):
+            chance = _new_piece(phrases, k & 1, p, p + n) * letters
+            if n <= phrases.longest[p]:
+                chance += _old_piece(phrases, counts, counts.rows[first + k], p, n)
+            if chance * chart[k + 1, p + n - start] > best:
+                best, best_length = chance * chart[k + 1, p + n - start], n
+            letters *= phrases.scaled_letters[p + n]
+        if best_length <= phrases.longest[p]:
+            _note(counts, e, first, k, p, best_length, 1.0)
+        out.begins[first + k], out.ends[first + k] = p, p + best_length
+        p += best_length
+    scale_bits = 0.0
+    for p in range(start, phrases.starts[e + 1]):
+        scale_bits += phrases.letter_bits[p] / 2
+    out.surprise[e] = scale_bits - math.log2(chart[0, 0])
+
+
+@step
+def _count(phrases: Phrases, counts: _Counts, e: int, first: int, sign: float) -> None:
+    """Add an example's notes to the table, or take them out. Either way they set `reach`."""
+    for note in range(first * _NOTES_PER_TOKEN, first * _NOTES_PER_TOKEN + counts.noted[e]):
+        row, p, n = counts.notes[note, 0], counts.notes[note, 1], counts.notes[note, 2]
+        counts.table[row, phrases.spans[p, n]] += sign * counts.amounts[note]
+        counts.reach[row, phrases.initials[p]] = max(counts.reach[row, phrases.initials[p]], n)
+
+
+@step
+def _assign_rows(tokens: Expansions, tally: I32, rows: I32, weights: F64) -> int:
+    totals, in_example, row_of = tally[0], tally[1], tally[2]
+    for symbol in tokens.symbols:
+        totals[symbol] += 1
+    count = 1
+    for e in range(len(tokens.starts) - 1):
+        own = tokens.symbols[tokens.starts[e] : tokens.starts[e + 1]]
+        for symbol in own:
+            in_example[symbol] += 1
+        for k, symbol in enumerate(own):
+            others = totals[symbol] - in_example[symbol]
+            if others and not row_of[symbol]:
+                row_of[symbol], count = count, count + 1
+            rows[tokens.starts[e] + k] = row_of[symbol]
+            weights[tokens.starts[e] + k] = 1 / (others + _ALPHA)
+        for symbol in own:
+            in_example[symbol] = 0
+    return count
+
+
+@kernel
+def align(phrases: Phrases, tokens: Expansions) -> Alignment:
+    size, examples = len(tokens.symbols), len(phrases.numbers)
+    rows, weights = np.empty(size, np.int32), np.empty(size, np.float64)
+    row_count = _assign_rows(tokens, np.zeros((3, size), np.int32), rows, weights)
+    alphabet = UNSHARED
+    for initial in phrases.initials:
+        alphabet = max(alphabet, initial + 1)
+    counts = _Counts(
+        np.zeros((row_count, len(phrases.scales)), np.float32),
+        np.zeros((row_count, alphabet), np.int32),
+        rows,
+        weights,
+        np.empty((size * _NOTES_PER_TOKEN, 3), np.int32),
+        np.empty(size * _NOTES_PER_TOKEN, np.float32),
+        np.zeros(examples, np.int32),
+    )
+    out = Alignment(np.zeros(size, np.int32), np.zeros(size, np.int32), np.empty(examples))
+    chart, flow = np.empty((MAX_TOKENS + 1, MAX_LETTERS + 1)), np.empty((2, MAX_LETTERS + 1))
+    for turn in range(_SOFT_PASSES + _HARD_PASSES):
+        hard = turn >= _SOFT_PASSES
+        for e in range(examples):
+            first, count = tokens.starts[e], tokens.starts[e + 1] - tokens.starts[e]
+            _count(phrases, counts, e, first, -1.0)
+            counts.noted[e], out.surprise[e] = 0, np.inf
+            _backward(phrases, counts, e, first, count, hard, chart)
+            if not 0 < chart[0, 0] < np.inf:
+                continue
+            if hard:
+                _note_best(phrases, counts, e, first, count, chart, out)
+            else:
+                _note_expected(phrases, counts, e, first, count, chart, flow)
+            if turn:  # in the first pass no example may lead the others
+                _count(phrases, counts, e, first, 1.0)
+        counts.reach.fill(0)
+        for e in range(examples):
+            _count(phrases, counts, e, tokens.starts[e], 0.0 if turn else 1.0)
+    return out

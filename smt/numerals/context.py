@@ -1,0 +1,102 @@
+"""Choosing among the spellings of one symbol by what stands around it.
+
+A decision tree is grown until it explains every example. Of the questions that do equally well it
+asks the one that languages most often care about, and the number itself only as a last resort.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+NOBODY = -1
+
+
+class Context(NamedTuple):
+    previous: int
+    """The nearest word on the left, or NOBODY."""
+    following: int
+    previous_junction: int
+    following_junction: int
+    previous_letter: str
+    following_letter: str
+    remainder_level: int
+    """How many bases do not exceed the remainder: a skipped place is often marked."""
+    more_sums: bool
+    """"And" often comes before the last term only."""
+    owner: int
+
+
+PREVIOUS = Context._fields.index("previous")
+_QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.4, 1.4, 0.8, 1.1, 2.5)
+_RANGE_BITS = 1.3
+# Nouns agree with small multipliers in bands: one, a few, many.
+_LAST_BAND = 10
+
+
+class _Question(NamedTuple):
+    feature: int
+    value: object
+    below: bool = False
+
+    def holds(self, context: Context) -> bool:
+        found = context[self.feature]
+        return found < self.value if self.below else found == self.value  # type: ignore[operator,no-any-return]
+
+
+class Branch(NamedTuple):
+    question: _Question
+    yes: "Choice"
+    no: "Choice"
+
+
+Choice = Branch | str
+Case = tuple[Context, str]
+
+
+def choose(choice: Choice, context: Context) -> str:
+    while isinstance(choice, Branch):
+        choice = choice.yes if choice.question.holds(context) else choice.no
+    return choice
+
+
+def grow(cases: Sequence[Case], depth: int = 0) -> Choice:
+    spellings = Counter(spelling for _, spelling in cases)
+    usual = spellings.most_common(1)[0][0]
+    if len(spellings) == 1 or depth > 50:
+        return usual
+    questions = [
+        (_entropy(yes) + _entropy(spellings - yes) + _bits(question) - 1e-3 * yes[usual], question)
+        for question, yes in _questions(cases)
+        if 0 < yes.total() < len(cases)
+    ]
+    if not questions:
+        return usual
+    question = min(questions, key=lambda scored: scored[0])[1]
+    yes, no = (
+        [case for case in cases if question.holds(case[0]) == side] for side in (True, False)
+    )
+    return Branch(question, grow(yes, depth + 1), grow(no, depth + 1))
+
+
+def _questions(cases: Sequence[Case]) -> Iterator[tuple[_Question, Counter[str]]]:
+    """Each question that could be asked, with the spellings for which it holds."""
+    equal: defaultdict[_Question, Counter[str]] = defaultdict(Counter)
+    for context, spelling in cases:
+        for feature, value in enumerate(context):
+            equal[_Question(feature, value)][spelling] += 1
+    yield from equal.items()
+    smaller: Counter[str] = Counter()
+    for value in sorted({context.previous for context, _ in cases}):
+        if value <= _LAST_BAND:
+            yield _Question(PREVIOUS, value, below=True), smaller.copy()
+        smaller += equal[_Question(PREVIOUS, value)]
+
+
+def _bits(question: _Question) -> float:
+    return _RANGE_BITS if question.below else _QUESTION_BITS[question.feature]
+
+
+def _entropy(counts: Counter[str]) -> float:
+    total = counts.total()
+    return sum(count * math.log2(total / count) for count in counts.values())

@@ -1,0 +1,107 @@
+"""Scoring grammars: align each afresh, and count the bits of its rules and its spellings."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from smt.numerals.align import align
+from smt.numerals.arithmetic import MAX_TOKENS, Expansions, expand_all
+from smt.numerals.code import rising_factorials, settle, tabulate
+from smt.numerals.examples import Example
+from smt.numerals.grammar import Grammar, as_array, grammar_bits
+from smt.numerals.phrases import index_phrases
+from smt.numerals.polish import polish
+from smt.workers import Workers
+
+_BATCH = 16
+
+
+class Fit(NamedTuple):
+    """How well some expansions spell the examples."""
+
+    bits: float
+    cuts: list[list[int]]
+    """For each example, where each token's letters end. Empty if it is set aside."""
+
+
+class Judge:
+    """Scores grammars on one list of examples, and remembers what it has seen."""
+
+    def __init__(self, examples: Sequence[Example], workers: Workers) -> None:
+        self.phrases = index_phrases(examples)
+        self.workers = workers
+        self.rising = rising_factorials(len(examples) * MAX_TOKENS)
+        self.work = 0
+        """Letters times tokens, over all alignments so far."""
+        self.signatures: dict[Grammar, int] = {}
+        self.priors: dict[Grammar, float] = {}
+        self.rough: dict[int, float] = {}
+        self.fits: dict[int, Fit] = {}
+
+    def bits(self, grammar: Grammar) -> float:
+        signature = self.signatures[grammar]
+        fit = self.fits.get(signature)
+        return self.priors[grammar] + (fit.bits if fit else self.rough[signature])
+
+    def rough_bits(self, grammar: Grammar) -> float:
+        """The bits before polishing, which every scored grammar has."""
+        return self.priors[grammar] + self.rough[self.signatures[grammar]]
+
+    def fit(self, grammar: Grammar) -> Fit:
+        return self.fits[self.signatures[grammar]]
+
+    def ranked(self) -> list[Grammar]:
+        return sorted(self.signatures, key=self.bits)
+
+    def leaders(self, count: int) -> list[Grammar]:
+        """The best grammars that differ on these examples. Ties would crowd the others out."""
+        best: dict[int, Grammar] = {}
+        for grammar in self.ranked():
+            best.setdefault(self.signatures[grammar], grammar)
+            if len(best) == count:
+                break
+        return list(best.values())
+
+    def score(self, grammars: Iterable[Grammar]) -> None:
+        fresh: dict[int, Expansions] = {}
+        for grammar in grammars:
+            if grammar not in self.signatures:
+                tokens, signature = expand_all(as_array(grammar), self.phrases.numbers)
+                self.signatures[grammar], self.priors[grammar] = signature, grammar_bits(grammar)
+                if signature not in self.rough:
+                    fresh[signature] = tokens
+        queue = iter(fresh.values())
+        batches = iter(lambda: list(islice(queue, _BATCH)), [])
+        scores = (bits for batch in self.workers.map(self._align, batches) for bits in batch)
+        self.rough.update(zip(fresh, scores, strict=True))
+        letters = len(self.phrases.letters) // len(self.phrases.numbers)
+        self.work += letters * sum(len(tokens.symbols) for tokens in fresh.values())
+
+    def polish(self, grammars: Iterable[Grammar]) -> None:
+        wanted = {self.signatures[grammar]: grammar for grammar in grammars}
+        wanted = {key: grammar for key, grammar in wanted.items() if key not in self.fits}
+        self.fits.update(zip(wanted, self.workers.map(self._fit, wanted.values()), strict=True))
+
+    def _align(self, batch: list[Expansions]) -> list[float]:
+        scores = []
+        for tokens in batch:
+            alignment = align(self.phrases, tokens)
+            code = tabulate(self.phrases, tokens, alignment, self.rising)
+            scores.append(settle(self.phrases, tokens, alignment, code))
+        return scores
+
+    def _fit(self, grammar: Grammar) -> Fit:
+        phrases = self.phrases
+        tokens, _ = expand_all(as_array(grammar), phrases.numbers)
+        alignment = align(phrases, tokens)
+        code = tabulate(phrases, tokens, alignment, self.rising)
+        settle(phrases, tokens, alignment, code)
+        polish(phrases, code)
+        bits = settle(phrases, tokens, alignment, code)
+        cuts = [
+            [] if aside else (code.ends[first:last] - start).tolist()
+            for aside, start, first, last in zip(
+                code.aside, phrases.starts, tokens.starts, tokens.starts[1:], strict=False
+            )
+        ]
+        return Fit(bits, cuts)

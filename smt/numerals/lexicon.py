@@ -1,0 +1,196 @@
+"""One grammar aligned to the examples: how each symbol is spelled, and how sure that is."""
+
+import math
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import starts_of
+from smt.numerals.analogy import infer
+from smt.numerals.arithmetic import MAX_NUMBER, OWNER, PLUS, SYMBOL, TIMES, expand, operation_of
+from smt.numerals.context import NOBODY, Case, Choice, Context, choose, grow
+from smt.numerals.grammar import LARGEST_SMALL_BASE, Grammar, as_array, regular_rules
+from smt.numerals.letters import code_points, fold
+from smt.numerals.parse import Spellings
+from smt.numerals.typos import Slip, Slot, find_slips, kind_of, regularity
+
+Token = Sequence[int]
+"""A row of `arithmetic.expand`."""
+
+
+class Analysis(NamedTuple):
+    """A number, its tokens, and the letters of each."""
+
+    number: int
+    tokens: Sequence[Token]
+    pieces: Sequence[str]
+    confidence: float = 1.0
+
+    @property
+    def phrase(self) -> str:
+        return "".join(self.pieces)
+
+
+class Lexicon:
+    def __init__(self, grammar: Grammar, aligned: Iterable[tuple[str, int, Sequence[int]]]) -> None:
+        """`aligned` gives each example's phrase, its number, and where each token's letters end."""
+        self.grammar, self.rules = grammar, as_array(grammar)
+        self.bases = sorted({rule.base for rule in regular_rules(grammar)})
+        self.analyses = [
+            Analysis(number, self.tokens(number), [phrase[i:j] for i, j in pairwise([0, *cuts])])
+            for phrase, number, cuts in aligned
+        ]
+        self.spellings: dict[int, Counter[str]] = {}
+        for analysis in self.analyses:
+            for token, piece in zip(analysis.tokens, analysis.pieces, strict=True):
+                self.spellings.setdefault(token[SYMBOL], Counter())[piece] += 1
+        self._usual = {
+            symbol: _commonest(seen.elements()) for symbol, seen in self.spellings.items()
+        }
+        self.cases = self._cases_by_slot()
+        self.slips: list[Slip] = find_slips(self.cases)
+        for slot, case, expected, _ in self.slips:
+            self.cases[slot][self.cases[slot].index(case)] = case[0], expected
+        self._tally = regularity(self.cases)
+        self._owned: defaultdict[tuple[Slot, int], Counter[str]] = defaultdict(Counter)
+        self._paradigms: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        for slot, seen in self.cases.items():
+            self._paradigms[slot[0]][slot[1]] = _commonest(spelling for _, spelling in seen)
+            for context, spelling in seen:
+                self._owned[slot, context.owner][fold(spelling)] += 1
+        self._choices: dict[Slot, tuple[Choice, float]] = {}
+
+    def tokens(self, number: int) -> list[Token]:
+        return expand(self.rules, number).tolist()  # type: ignore[no-any-return]
+
+    def unknown(self, tokens: Sequence[Token]) -> list[Token]:
+        return [token for token in tokens if token[SYMBOL] not in self.spellings]
+
+    def spell(self, number: int) -> Analysis | None:
+        """The likeliest phrase, unless it needs a symbol that no example has."""
+        tokens = self.tokens(number)
+        pieces: list[str] = []
+        doubts: dict[int, float] = {}
+        for k, (symbol, role, owner, _) in enumerate(tokens):
+            if symbol not in self.spellings:
+                return None
+            choice, chance = self._choices.get((symbol, role)) or self.choice((symbol, role))
+            pieces.append(
+                choice if type(choice) is str else choose(choice, self._context(tokens, k))
+            )
+            if chance < 1 and ((symbol, role), owner) not in self._owned:
+                doubts[owner] = doubts.get(owner, 1.0) * chance
+        return (
+            Analysis(number, tokens, pieces, min(doubts.values(), default=1.0)) if tokens else None
+        )
+
+    def choice(self, slot: Slot) -> tuple[Choice, float]:
+        """How a slot is spelled, and the chance that this holds in a number not yet seen."""
+        if slot not in self._choices:
+            if slot in self.cases:
+                self._choices[slot] = (
+                    grow(list(dict.fromkeys(self.cases[slot]))),
+                    self.regularity(slot),
+                )
+            else:
+                spelling, share = infer(self._paradigms, *slot)
+                self._choices[slot] = spelling, share * self.regularity(slot)
+        return self._choices[slot]
+
+    def regularity(self, slot: Slot) -> float:
+        shared, total = self._tally.get(kind_of(slot), (0, 0))
+        return (shared + 1) / (total + 1)
+
+    def bits(self, token: Token, piece: str, expected: str, edits: float) -> float:
+        """The surprise of a folded piece that is `edits` bits from the nearest known spelling."""
+        symbol, role, owner, _ = token
+        slot = symbol, role
+        known = [fold(spelling) for spelling in self.spellings[symbol]]
+        in_role = [fold(spelling) for _, spelling in self.cases.get(slot, ())]
+        chance = 0.5 / len(known) if piece in known else 0.25 * 2.0**-edits
+        novelty = max(1 - self.choice(slot)[1], 0.02)
+        if in_role:
+            chance = novelty * chance + (1 - novelty) * in_role.count(piece) / len(in_role) / 2
+        else:
+            chance *= novelty
+        chance += (1 - novelty) / 2 * (piece == expected)
+        if owned := self._owned.get((slot, owner)):
+            chance = 0.02 * chance + 0.98 * owned[piece] / owned.total()
+        return -math.log2(chance)
+
+    def shows(self, token: Token) -> bool:
+        """Whether an example has this very token, inside this very number."""
+        return ((token[0], token[1]), token[OWNER]) in self._owned
+
+    @cached_property
+    def readable(self) -> Spellings:
+        """Every spelling, seen or inferred, in the form that the parser takes."""
+        entries = [(symbol, form) for symbol, forms in self.spellings.items() for form in forms]
+        roles = sorted({role for _, role in self.cases})
+        entries += [
+            (symbol, infer(self._paradigms, symbol, role)[0])
+            for symbol in self.spellings
+            for role in roles
+            if symbol >= 0 and (symbol, role) not in self.cases
+        ]
+        folded = list(dict.fromkeys((symbol, fold(form)[::-1]) for symbol, form in entries))
+        return Spellings(
+            code_points("".join(form for _, form in folded)),
+            starts_of([len(form) for _, form in folded]),
+            np.array([symbol for symbol, _ in folded], np.int64),
+        )
+
+    @cached_property
+    def reach(self) -> int:
+        """The first number for which the language may well have a new base."""
+        largest = max((analysis.number for analysis in self.analyses), default=0)
+        if not self.bases:
+            return MAX_NUMBER
+        top = self.bases[-1]
+        return top * next(
+            (base for base in self.bases if base > largest // top), largest // top + 1
+        )
+
+    @cached_property
+    def limit(self) -> int:
+        """The last number to write. A small base is often counted all the way to its square."""
+        top = max(self.bases, default=0)
+        return max(self.reach - 1, top * top if top <= LARGEST_SMALL_BASE else 0)
+
+    def _cases_by_slot(self) -> dict[Slot, list[Case]]:
+        cases: dict[Slot, list[Case]] = {}
+        for _, tokens, pieces, _ in self.analyses:
+            for k, (symbol, role, _, _) in enumerate(tokens):
+                cases.setdefault((symbol, role), []).append((self._context(tokens, k), pieces[k]))
+        return cases
+
+    def _context(self, tokens: Sequence[Token], k: int) -> Context:
+        def symbol_at(place: int) -> int:
+            return tokens[place][SYMBOL] if 0 <= place < len(tokens) else NOBODY * (1 - place % 2)
+
+        to_word = 1 if k % 2 else 2
+        previous, following = symbol_at(k - to_word), symbol_at(k + to_word)
+        owner, level = abs(tokens[k][OWNER]), 0
+        if k % 2 and operation_of(tokens[k][SYMBOL]) == PLUS:
+            base = max((base for base in self.bases if base < owner), default=1)
+            level = bisect_right(self.bases, owner % base)
+        return Context(
+            previous,
+            following,
+            symbol_at(k - 3 + to_word),
+            symbol_at(k + 3 - to_word),
+            self._usual.get(previous, "")[-1:],
+            self._usual.get(following, "")[:1],
+            level,
+            any(operation_of(token[SYMBOL]) != TIMES for token in tokens[k + 3 - to_word :: 2]),
+            tokens[k][OWNER],
+        )
+
+
+def _commonest(spellings: Iterable[str]) -> str:
+    return Counter(spellings).most_common(1)[0][0]

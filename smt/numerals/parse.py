@@ -1,0 +1,182 @@
+"""Find every stretch of a text that a grammar can read, bottom-up and left to right.
+
+An item is a stretch and its value. Two items and the junction between them make a new item if
+`split` would take that value apart in just that way, so the parser has no rules of its own.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import F64, I32, I64
+from smt.jit import inline, kernel, step
+from smt.numerals.arithmetic import (
+    BESIDE,
+    HALF,
+    MAX_NUMBER,
+    MINUS,
+    TIMES,
+    TOWARDS,
+    WORD,
+    base_side,
+    operation_and_rule,
+    split,
+)
+from smt.numerals.grammar import BASE
+from smt.numerals.letters import edit_bits
+
+# Columns of an item. A word has no LEFT or RIGHT item. EDITS is in bits.
+BEGIN, END, VALUE, EDITS, LEFT, RIGHT = range(6)
+NO_ITEM = -1
+
+_LETTER_BITS = 4.0
+_MOST_GROWTH = 4
+_ITEMS_PER_LETTER = 200
+
+
+class Spellings(NamedTuple):
+    letters: I32
+    starts: I64
+    symbols: I64
+
+
+class _Chart(NamedTuple):
+    """Rows of `items` or `junctions` that end at letter j are those before `ends[j + 1]`."""
+
+    rows: I64
+    ends: I64
+
+
+@inline
+def _add(
+    chart: _Chart, begin: int, end: int, value: int, edits: int, left: int, right: int
+) -> None:
+    rows, row, count = chart.rows, chart.ends[end], chart.ends[end + 1]
+    while row < count and not (
+        rows[row, BEGIN] == begin
+        and rows[row, VALUE] == value
+        and (rows[row, LEFT] == NO_ITEM) == (left == NO_ITEM)
+    ):
+        row += 1
+    if row == count and count - chart.ends[end] < _ITEMS_PER_LETTER and count < len(rows):
+        chart.ends[end + 1] += 1
+    elif row == count or rows[row, EDITS] <= edits:
+        return
+    rows[row, BEGIN], rows[row, END], rows[row, VALUE] = begin, end, value
+    rows[row, EDITS], rows[row, LEFT], rows[row, RIGHT] = edits, left, right
+
+
+@step
+def _match(
+    spellings: Spellings,
+    backwards: I32,
+    end: int,
+    slack: int,
+    charts: tuple[_Chart, _Chart],
+    scratch: F64,
+) -> None:
+    """Add the words and junctions that end here. Text and spellings come reversed."""
+    before = backwards[len(backwards) - end :]
+    for s in range(len(spellings.symbols)):
+        symbol = spellings.symbols[s]
+        spelling = spellings.letters[spellings.starts[s] : spellings.starts[s + 1]]
+        same = 0
+        while same < min(len(spelling), end) and spelling[same] == before[same]:
+            same += 1
+        if same == len(spelling):
+            _add(charts[np.int64(symbol < 0)], end - same, end, symbol, 0, NO_ITEM, NO_ITEM)
+        if slack == 0:
+            continue
+        longest = min(end, len(spelling) + _MOST_GROWTH)
+        edit_bits(spelling, before[:longest], scratch[2], scratch)
+        for length in range(symbol >= 0, longest + 1):
+            # A variant must keep some of the spelling: it is cheaper than letter by letter.
+            edits = int(scratch[0, length])
+            if edits <= slack and edits < _LETTER_BITS * (length + (symbol < 0)) + 1:
+                _add(
+                    charts[np.int64(symbol < 0)], end - length, end, symbol, edits, NO_ITEM, NO_ITEM
+                )
+
+
+@inline
+def _joined(rules: I64, junction: int, left: int, right: int) -> int:
+    """The number whose parts these are, or 0."""
+    operation, k = operation_and_rule(junction)
+    value = left + right
+    if operation == TIMES:
+        value = left * right if 0 < float(left) * right <= MAX_NUMBER else 0
+    elif operation in (MINUS, HALF):
+        value = abs(left - right)
+    elif operation == TOWARDS:
+        value -= rules[k, BASE]
+    elif operation == BESIDE:
+        value = -right
+    if not 0 < value <= MAX_NUMBER:
+        return 0
+    if split(rules, value) == (junction, left, right):
+        return value
+    return -value if operation == TOWARDS and split(rules, -value) == (junction, left, right) else 0
+
+
+@inline
+def _fits(rules: I64, items: I64, item: int, is_base: bool) -> bool:
+    """A base is one word. Anywhere else, one word will do only if the rules leave it whole."""
+    if items[item, LEFT] != NO_ITEM:
+        return not is_base
+    return is_base or split(rules, items[item, VALUE])[0] == WORD
+
+
+@step
+def _extend(rules: I64, items: _Chart, junctions: _Chart, right: int, budget: int) -> None:
+    """Join an item to each that comes before it."""
+    rows = items.rows
+    cut, end = rows[right, BEGIN], rows[right, END]
+    for j in range(junctions.ends[cut], junctions.ends[cut + 1]):
+        junction, gap = junctions.rows[j, VALUE], junctions.rows[j, BEGIN]
+        side = base_side(rules, junction)
+        for left in range(items.ends[gap], items.ends[gap + 1]):
+            edits = rows[left, EDITS] + junctions.rows[j, EDITS] + rows[right, EDITS]
+            if edits > budget:
+                continue
+            value = _joined(rules, junction, rows[left, VALUE], rows[right, VALUE])
+            if (
+                value
+                and _fits(rules, rows, left, side == 0)
+                and _fits(rules, rows, right, side == 1)
+            ):
+                _add(items, rows[left, BEGIN], end, value, edits, left, right)
+
+
+@kernel
+def parse(rules: I64, spellings: Spellings, backwards: I32, slack: int, whole: bool) -> I64:
+    """All items, with those that are not numbers by themselves given the value −1.
+
+    `slack` is the most bits by which a piece may differ from a known spelling. With `whole`, only
+    items that span the text count as numbers.
+    """
+    size = len(backwards)
+    room = (size + 1) * (_ITEMS_PER_LETTER if slack else 32)
+    items = _Chart(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
+    junctions = _Chart(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
+    scratch = np.empty((3, size + 1))
+    scratch.fill(_LETTER_BITS)
+    for end in range(1, size + 1):
+        items.ends[end + 1], junctions.ends[end + 1] = items.ends[end], junctions.ends[end]
+        _match(spellings, backwards, end, slack, (items, junctions), scratch)
+        # Shortest first, so that an item has its best cost before anything is built on it.
+        begin = end
+        while begin > 0:
+            following = 0
+            for item in range(items.ends[end], items.ends[end + 1]):
+                if items.rows[item, BEGIN] < begin:
+                    following = max(following, items.rows[item, BEGIN])
+            begin = following
+            for item in range(items.ends[end], items.ends[end + 1]):
+                if items.rows[item, BEGIN] == begin:
+                    _extend(rules, items, junctions, item, 2 * slack)
+    rows = items.rows[: items.ends[size + 1]]
+    for item in range(len(rows)):
+        partial = whole and rows[item, END] - rows[item, BEGIN] < size
+        if partial or not _fits(rules, rows, item, False):
+            rows[item, VALUE] = -1
+    return rows

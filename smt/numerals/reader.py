@@ -1,0 +1,104 @@
+"""Reading a phrase with one grammar: parse it, then weigh each reading by how it would be written.
+
+A piece that differs from every known spelling is accepted only where the examples leave room for
+one. So a stem may change in a role not yet seen, but `billion` is never taken for `million`.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import I64
+from smt.numerals.lexicon import Analysis, Lexicon, Token
+from smt.numerals.letters import code_points, fold
+from smt.numerals.parse import BEGIN, EDITS, END, LEFT, NO_ITEM, RIGHT, VALUE, parse
+
+_SLACK_BITS = 16
+_MOST_READINGS = 24
+_IRREGULAR = 0.85
+
+
+class Reading(NamedTuple):
+    bits: float
+    analysis: Analysis
+    usual: Analysis
+    """How the grammar would write that number."""
+    new_spellings: bool
+
+
+def _items(lexicon: Lexicon, text: str, slack: int, whole: bool) -> tuple[I64, list[int]]:
+    items = parse(lexicon.rules, lexicon.readable, code_points(text[::-1]), slack, whole)
+    return items, np.flatnonzero(items[:, VALUE] >= 0).tolist()
+
+
+def stretches(lexicon: Lexicon, text: str) -> list[tuple[int, int, int]]:
+    """The begin, end and value of each part of a folded text that has only known spellings."""
+    items, numbers = _items(lexicon, text, 0, False)
+    return [(begin, end, value) for begin, end, value in items[numbers, : VALUE + 1].tolist()]
+
+
+def exact_readings(lexicon: Lexicon, phrase: str) -> list[Analysis]:
+    """The numbers that the grammar would write as just this folded phrase, smallest first."""
+    items, numbers = _items(lexicon, phrase, 0, True)
+    spelled = map(lexicon.spell, sorted(items[numbers, VALUE].tolist()))
+    return [analysis for analysis in spelled if analysis and fold(analysis.phrase) == phrase]
+
+
+def near_readings(lexicon: Lexicon, phrase: str) -> Iterator[Reading]:
+    """Readings that need a spelling out of its usual place, or a new one."""
+    for slack in (0, _SLACK_BITS):
+        items, numbers = _items(lexicon, phrase, slack, True)
+        for item in sorted(numbers, key=lambda item: items[item, EDITS])[:_MOST_READINGS]:
+            usual = lexicon.spell(int(items[item, VALUE]))
+            if usual and (reading := _weigh(lexicon, phrase, usual, list(_pieces(items, item)))):
+                yield reading
+
+
+def unknown_words(lexicon: Lexicon, phrase: str) -> list[str]:
+    """The words of a folded phrase that cannot be put together from known spellings."""
+    parts = {
+        p for forms in lexicon.spellings.values() for form in forms for p in fold(form).split()
+    }
+    unknown = []
+    for word in phrase.split():
+        ends = {0}
+        for begin in range(len(word)):
+            if begin in ends:
+                ends |= {begin + len(part) for part in parts if word.startswith(part, begin)}
+        if len(word) not in ends:
+            unknown.append(word)
+    return unknown
+
+
+def _pieces(items: I64, item: int) -> Iterator[tuple[int, int, int]]:
+    """The begin, end and edit bits of each token under an item."""
+    left, right = items[item, LEFT], items[item, RIGHT]
+    if left == NO_ITEM:
+        yield items[item, BEGIN], items[item, END], items[item, EDITS]
+        return
+    yield from _pieces(items, left)
+    edits = items[item, EDITS] - items[left, EDITS] - items[right, EDITS]
+    yield items[left, END], items[right, BEGIN], edits
+    yield from _pieces(items, right)
+
+
+def _weigh(
+    lexicon: Lexicon, phrase: str, usual: Analysis, spans: list[tuple[int, int, int]]
+) -> Reading | None:
+    pieces = [phrase[begin:end] for begin, end, _ in spans]
+    bits = 0.0
+    for token, piece, expected, (_, _, edits) in zip(
+        usual.tokens, pieces, usual.pieces, spans, strict=True
+    ):
+        if edits and not _may_be_new(lexicon, token, piece, expected):
+            return None
+        bits += lexicon.bits(token, piece, fold(expected), float(edits))
+    return Reading(bits, usual._replace(pieces=pieces), usual, any(span[2] for span in spans))
+
+
+def _may_be_new(lexicon: Lexicon, token: Token, piece: str, expected: str) -> bool:
+    slot = token[0], token[1]
+    if lexicon.shows(token) or piece.count(" ") != fold(expected).count(" "):
+        return False
+    return token[0] < 0 or lexicon.choice(slot)[1] < _IRREGULAR

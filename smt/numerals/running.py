@@ -1,0 +1,63 @@
+"""Finding numerals in running text. Nothing is guessed here: a phrase must be exactly right."""
+
+from collections.abc import Iterator, Mapping
+
+import regex
+
+from smt.numerals.letters import MAX_LETTERS, fold, surface
+from smt.numerals.lexicon import Lexicon
+from smt.numerals.reader import stretches
+from smt.text.tokenizer import UNSPACED_SCRIPT, VERBATIM
+
+_LETTER = rf"[[\w\p{{Cf}}]--{UNSPACED_SCRIPT}]"
+# A numeral begins and ends between these: words, single signs, and runs of spaces.
+_UNIT = regex.compile(
+    rf"(?P<verbatim>{VERBATIM})|{_LETTER}+(?:['’]{_LETTER}+)*|[^\S\t\n\r]+|\X",
+    regex.VERBOSE | regex.V1,
+)
+_BARRIER = "\0"
+
+
+def digitize(text: str, lexicon: Lexicon, listed: Mapping[str, int]) -> str:
+    """Replace each leftmost, longest numeral by its digits. `listed` holds the irregular ones."""
+    units = list(_UNIT.finditer(text))
+    forms = [_form(unit) for unit in units]
+    folded = "".join(forms)
+    places, offset = {0: 0}, 0  # from the folded text to the original
+    for unit, form in zip(units, forms, strict=True):
+        offset += len(form)
+        places[offset] = unit.end()
+    found = sorted(_numerals(folded, places, lexicon, listed), key=lambda s: (s[0], -s[1], s[2]))
+    parts, done = [], 0
+    for begin, end, number in found:
+        if places[begin] >= done and _is_usual(folded[begin:end], number, lexicon, listed):
+            parts += [text[done : places[begin]], str(number)]
+            done = places[end]
+    return "".join([*parts, text[done:]])
+
+
+def _form(unit: "regex.Match[str]") -> str:
+    if unit["verbatim"] or unit[0][0] in "\t\n\r":
+        return _BARRIER
+    return fold(surface(unit[0])) or " "
+
+
+def _numerals(
+    folded: str, places: Mapping[int, int], lexicon: Lexicon, listed: Mapping[str, int]
+) -> Iterator[tuple[int, int, int]]:
+    # Overlapping windows keep the parser's memory small on a very long line.
+    for start in range(0, len(folded), 9 * MAX_LETTERS):
+        for begin, end, number in stretches(lexicon, folded[start : start + 10 * MAX_LETTERS]):
+            if start + begin in places and start + end in places:
+                yield start + begin, start + end, number
+    for phrase, number in listed.items():
+        for match in regex.finditer(regex.escape(phrase), folded):
+            if match.start() in places and match.end() in places:
+                yield match.start(), match.end(), number
+
+
+def _is_usual(phrase: str, number: int, lexicon: Lexicon, listed: Mapping[str, int]) -> bool:
+    if phrase in listed:
+        return listed[phrase] == number
+    usual = lexicon.spell(number)
+    return usual is not None and number <= lexicon.limit and fold(usual.phrase) == phrase

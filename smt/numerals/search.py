@@ -1,0 +1,129 @@
+"""Find the grammars that spell the examples in the fewest bits.
+
+Best-first search, widely on a few examples and then narrowly on more. It is bounded by a count of
+work, never by the clock, so the same examples always give the same model.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.numerals.arithmetic import SYMBOL, expand, expand_all
+from smt.numerals.examples import Example
+from smt.numerals.grammar import Grammar, as_array
+from smt.numerals.judge import Judge
+from smt.numerals.moves import neighbours, openings
+from smt.workers import Workers
+
+RIVAL_BITS = 3.0
+"""A grammar this close to the best is not ruled out by the examples."""
+
+_FEW, _MORE, _MOST = 32, 120, 400
+_WIDE_WORK, _NARROW_WORK = 12_000_000, 15_000_000
+_MOST_RIVALS, _MOST_RESERVES = 5, 3
+_RESERVE_SHARE = 0.25
+
+
+class Candidate(NamedTuple):
+    grammar: Grammar
+    bits: float
+    cuts: dict[int, list[int]]
+    """For the examples aligned, by index: where each token's letters end; [] if set aside."""
+
+
+def find_grammars(examples: Sequence[Example], workers: Workers) -> list[Candidate]:
+    """The best grammar, its rivals and some reserves, best first. Examples come in order of size."""
+    judge = Judge([examples[e] for e in _spread(len(examples), _FEW)], workers)
+    judge.score(openings(examples[-1][1]))
+    _climb(judge, beam=24 if len(examples) <= 20 else 3, work=_WIDE_WORK, new_bases=True)
+    if len(examples) > _FEW:
+        leaders = judge.leaders(12)
+        judge = Judge([examples[e] for e in _spread(len(examples), _MORE)], workers)
+        judge.score(leaders)
+        _climb(judge, beam=1, work=_NARROW_WORK, new_bases=False)
+    finalists = _finalists(judge)
+    chosen = _informative(examples, finalists[0])
+    if len(examples) > _MORE:
+        judge = Judge([examples[e] for e in chosen], workers)
+        judge.score(finalists)
+    judge.polish(finalists)
+    return [
+        Candidate(
+            grammar, judge.bits(grammar), dict(zip(chosen, judge.fit(grammar).cuts, strict=True))
+        )
+        for grammar in sorted(finalists, key=judge.bits)
+    ]
+
+
+def _spread(size: int, count: int) -> list[int]:
+    """Up to `count` indices, evenly spaced."""
+    return np.linspace(0, size - 1, min(size, count)).round().astype(int).tolist()  # type: ignore[no-any-return]
+
+
+def _climb(judge: Judge, *, beam: int, work: int, new_bases: bool) -> None:
+    """Expand the best grammars until all in the beam have had their turn, or the work is done."""
+    largest = int(judge.phrases.numbers.max())
+    expanded: set[Grammar] = set()
+    while True:
+        judge.polish(judge.leaders(beam + 2))
+        waiting = [grammar for grammar in judge.leaders(beam) if grammar not in expanded]
+        if not waiting or judge.work > work:
+            return
+        for grammar in waiting[: 1 + beam // 8]:
+            expanded.add(grammar)
+            steps = neighbours(grammar, largest, new_bases=new_bases)
+            judge.score(steps)
+            # Unpolished, a step would lose to its polished parent even when it is the better.
+            judge.polish(sorted(steps, key=judge.rough_bits)[:3])
+
+
+def _symbols(grammar: Grammar, numbers: Iterable[int]) -> list[set[int]]:
+    rules = as_array(grammar)
+    return [set(expand(rules, number)[:, SYMBOL].tolist()) for number in numbers]
+
+
+def _finalists(judge: Judge) -> list[Grammar]:
+    """Rivals differ from the best on some number. Reserves can write some number that it cannot."""
+    ranked = judge.ranked()
+    least, numbers = judge.bits(ranked[0]), judge.phrases.numbers.tolist()
+    probes = np.union1d(np.arange(1, min(numbers[-1], 999) + 1), numbers)
+    by_behaviour: dict[int, Grammar] = {}
+    for grammar in ranked:
+        if judge.bits(grammar) > least + RIVAL_BITS or len(by_behaviour) > _MOST_RIVALS:
+            break
+        by_behaviour.setdefault(expand_all(as_array(grammar), probes)[1], grammar)
+    finalists, reserves = list(by_behaviour.values()), 0
+    lacking = probes.tolist()
+    for grammar in judge.leaders(100):
+        if (
+            not lacking
+            or reserves == _MOST_RESERVES
+            or judge.bits(grammar) > least * (1 + _RESERVE_SHARE)
+        ):
+            break
+        known = set().union(*_symbols(grammar, numbers))
+        needs = _symbols(grammar, lacking)
+        still_lacking = [n for n, symbols in zip(lacking, needs, strict=True) if symbols - known]
+        if len(still_lacking) < len(lacking) and grammar not in finalists:
+            finalists.append(grammar)
+            reserves += 1
+        lacking = still_lacking
+    return finalists
+
+
+def _informative(examples: Sequence[Example], grammar: Grammar) -> list[int]:
+    """The examples to align: all, or those that show a new word or new neighbours, and a sample."""
+    if len(examples) <= _MOST:
+        return list(range(len(examples)))
+    rules = as_array(grammar)
+    chosen = set(_spread(len(examples), _MORE))
+    for width, most in ((1, 2 * _MOST), (3, _MOST)):
+        seen: set[object] = set()
+        for e, (phrase, number) in enumerate(examples):
+            symbols = expand(rules, number)[:, SYMBOL].tolist()
+            shown = {*zip(*(symbols[k:] for k in range(width)), strict=False), *phrase.split()[1:]}
+            if len(chosen) < most and shown - seen:
+                chosen.add(e)
+                seen |= shown
+    return sorted(chosen)
