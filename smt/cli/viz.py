@@ -59,12 +59,11 @@ def command(
     from smt.report import log
 
     gc.set_threshold(100_000)  # a page is made of a great many tuples, and of no cycles
-    only_first = output_format(output) != "html" and settings["lines"] is None
+    is_image = output_format(output) != "html"
     if not corpus and not settings["links"]:
         model_path = options.chosen_model(model_path, KINDS)
-    settings["lines"] = 1 if only_first else settings["lines"]
-    illustration = illustrate(corpus or None, model=model_path, **settings)
+    illustration = illustrate(corpus or None, model=model_path, brief=is_image, **settings)
     illustration.save(output, view)
     if illustration.figures:
         log.info("%s.", ", ".join(map(" ".join, illustration.figures.items())))
-    log.info("Wrote %s%s.", output, ", with the first pair. --lines chooses others" * only_first)
+    log.info("Wrote %s.", output)

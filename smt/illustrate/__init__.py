@@ -3,6 +3,7 @@
 sources.py       works out what there is to draw
 chosen.py        the lines that were asked for, and the links that files give them
 alignments.py    an aligner's pictures, also after each pass of training
+readings.py      a numeral model's trees
 illustration.py  the result, and its formats
 """
 

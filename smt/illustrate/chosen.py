@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
@@ -39,6 +39,11 @@ class Chosen:
                 f"{corpus.where} has {size:,} pairs. Choose --lines A-B within 1-{size}."
             )
         return cls(corpus, size, range(first, last + 1))
+
+    def first(self, count: int) -> Self:
+        if count < len(self.lines):
+            log.info("Drawing the first %d of %d pairs. --lines chooses others.", count, self.size)
+        return replace(self, lines=self.lines[:count])
 
     def pairs(self, lines: Collection[int]) -> Pairs:
         numbered = enumerate(islice(self.corpus.pairs(), self.lines[-1]), 1)

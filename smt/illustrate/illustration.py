@@ -26,6 +26,7 @@ class Illustration:
     """By line number, from 1."""
     numerals: Sequence[Numeral] = ()
     languages: tuple[str | None, str | None] = (None, None)
+    note: str = ""
     figures: Mapping[str, str] = field(default_factory=dict)
     passes: Sequence[Pass] = ()
     inputs: Sequence[StrPath] = ()
@@ -39,6 +40,7 @@ class Illustration:
             self.title,
             total=self.total,
             languages=self.languages,
+            note=self.note,
             figures=self.figures,
             passes=self.passes,
             view=view,
@@ -65,7 +67,8 @@ class Illustration:
         drawings: list[Draw] = [partial(picture.scene, view) for picture in self.pictures.values()]
         drawings += [numeral.tree.scene for numeral in self.numerals if numeral.tree]
         if not drawings:
-            raise InputError(f"There is nothing to draw: {self.numerals[0].caption}")
+            causes = "".join(f" {phrase} {caption}." for phrase, caption, _ in self.numerals[:1])
+            raise InputError(f"There is nothing to draw.{causes} Choose other --lines.")
         return drawings
 
 

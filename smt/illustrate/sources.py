@@ -6,17 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from smt import store
 from smt.align.gold import Gold, accuracy
-from smt.corpus import CorpusLike, open_corpus
+from smt.corpus import Corpus, CorpusLike, open_corpus
 from smt.errors import InputError
 from smt.illustrate.chosen import Chosen, Lines, LinksLike, Pairs
-from smt.illustrate.illustration import Illustration, StrPath
+from smt.illustrate.illustration import MOST_IN_AN_IMAGE, Illustration, StrPath
+from smt.numerals import numeral_examples
 from smt.text.tokenizer import CHUNK
 from smt.viz import GoldLinks, Picture
 from smt.viz.page import Pass
 
 if TYPE_CHECKING:
     from smt.align import Aligner
+    from smt.numerals import NumeralModel
 
 KINDS = ("translator", "aligner", "numerals")
 MOST_PAIRS_WITH_PASSES = 100
@@ -26,8 +29,9 @@ _MOST_WORDS_WITH_PASSES = 2500
 def illustrate(
     corpus: CorpusLike | None = None,
     *,
-    model: "StrPath | Aligner | None" = None,
+    model: "StrPath | Aligner | NumeralModel | None" = None,
     lines: Lines | None = None,
+    brief: bool = False,
     links: LinksLike | None = None,
     gold: LinksLike | None = None,
     gold_one_based: bool = False,
@@ -41,42 +45,88 @@ def illustrate(
     """Draw a corpus, or with none, the pairs that `model` remembers.
 
     The links are those of `links`, or of `model`, or are learned afresh, with `training` as
-    further arguments to `Aligner.train`.
+    further arguments to `Aligner.train`. With `brief` and no `lines`, it draws what suits an
+    image: the first pair, or the first 50 numerals.
     """
     if links is not None and (model is not None or corpus is None):
         raise InputError("--links draws links on a corpus. Name the corpus, and leave out -m.")
-    if corpus is None and model is None:
-        raise InputError("There is nothing to draw. Give a corpus, a model or both.")
-    title = Path(model).resolve().name if isinstance(model, str | os.PathLike) else "Alignments"
-    loaded = None if model is None else _load(model)
-    if corpus is None:
-        opened = open_corpus(loaded.examples)
-        opened.name, opened.where = title, "The model's sample of its corpus"
-    else:
+    loaded: Any = _load(model) if isinstance(model, str | os.PathLike) else model
+    loaded = getattr(loaded, "aligner", loaded)
+    if corpus is not None:
         opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
+    elif loaded is not None:
+        opened = _remembered(loaded, model)
+    else:
+        raise InputError("There is nothing to draw. Give a corpus, a model or both.")
+    if loaded is None and links is None and gold is None:
+        loaded = _learn_numerals(opened, training.get("threads"))
+    is_numerals = loaded is not None and not hasattr(loaded, "align")
+
     chosen = Chosen.of(opened, lines)
-    files = [file for file in (links, gold) if isinstance(file, str | os.PathLike)]
-    names = " and ".join(path.name for path in opened.paths)
-    blank = Illustration(
-        names if names and not opened.siblings else opened.name,
-        len(chosen.lines),
-        languages=(opened.source_language, opened.target_language),
-        inputs=[*opened.paths, *files],
-    )
+    if brief and lines is None:
+        chosen = chosen.first(MOST_IN_AN_IMAGE if is_numerals else 1)
+    pairs = chosen.sample(max_length)
+    blank = _blank(chosen, [file for file in (links, gold) if isinstance(file, str | os.PathLike)])
+    if corpus is None:
+        blank = replace(blank, note=" that the model remembers of its corpus")
     golds = {}
     if gold is not None:
         golds = chosen.read_links(gold, "gold", one_based=gold_one_based, reverse=gold_reversed)
-    pairs = chosen.sample(max_length)
     if links is not None:
         return _from_file(blank, pairs, chosen.read_links(links, "links"), golds)
-    settings = training | {"max_length": max_length}
-    return _from_aligner(blank, pairs, chosen, loaded, golds, settings)
+    if is_numerals:
+        return _from_numerals(blank, pairs, loaded, golds)
+    return _from_aligner(blank, pairs, chosen, loaded, golds, training | {"max_length": max_length})
 
 
-def _load(model: Any) -> Any:
-    from smt.align import Aligner
+def _learn_numerals(corpus: Corpus, threads: int | None) -> "NumeralModel | None":
+    if not (examples := numeral_examples(corpus.pairs())):
+        return None
+    from smt.numerals.model import NumeralModel
 
-    return Aligner.load(model) if isinstance(model, str | os.PathLike) else model
+    return NumeralModel.train(examples, threads)
+
+
+def _load(path: StrPath) -> "Aligner | NumeralModel":
+    """Of a translator, only the aligner."""
+    from smt.align.aligner import Aligner
+    from smt.numerals.model import NumeralModel
+
+    with store.load(path, KINDS) as (kind, stored):
+        if kind == "numerals":
+            return NumeralModel.restore(stored)
+        return Aligner.restore(stored.part("aligner"))
+
+
+def _remembered(loaded: Any, model: object) -> Corpus:
+    if not loaded.examples:
+        raise InputError("The model remembers no sentences. Name a corpus to draw.")
+    corpus = open_corpus(loaded.examples)
+    corpus.name = Path(model).resolve().name if isinstance(model, str | os.PathLike) else "model"
+    corpus.where = "The model's sample of its corpus"
+    return corpus
+
+
+def _blank(chosen: Chosen, link_files: list[StrPath]) -> Illustration:
+    corpus = chosen.corpus
+    names = " and ".join(path.name for path in corpus.paths)
+    return Illustration(
+        names if names and not corpus.siblings else corpus.name,
+        len(chosen.lines),
+        languages=(corpus.source_language, corpus.target_language),
+        inputs=[*corpus.paths, *link_files],
+    )
+
+
+def _from_numerals(
+    blank: Illustration, pairs: Pairs, model: "NumeralModel", golds: Mapping[int, Gold]
+) -> Illustration:
+    from smt.illustrate.readings import read_numerals
+
+    if golds:
+        raise InputError("A numeral model has no links to compare with --gold. Leave it out.")
+    numerals = read_numerals(model, pairs.values())
+    return replace(blank, numerals=numerals, total=blank.total - len(pairs) + len(numerals))
 
 
 def _from_file(

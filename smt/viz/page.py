@@ -58,6 +58,7 @@ def pairs_page(
     *,
     total: int | None = None,
     languages: tuple[str | None, str | None] = (None, None),
+    note: str = "",
     figures: Mapping[str, str] | None = None,
     passes: Sequence[Pass] = (),
     view: View = "links",
@@ -75,7 +76,7 @@ def pairs_page(
     return render_page(
         "pairs.html",
         title=printable(title),
-        summary=_summary(len(pairs), total or len(pictures), "sentence pair"),
+        summary=_summary(len(pairs), total or len(pictures), "sentence pair") + note,
         languages=[printable(languages[0] or "source"), printable(languages[1] or "target")],
         figures=figures or {},
         has_gold=any(picture.gold for picture in pictures.values()),

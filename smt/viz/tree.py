@@ -80,7 +80,7 @@ class _Painter:
             tops.append(self.paint(child, start))
             start += self.span(child)
         width = self.box_width(tree.label)
-        middle = (tops[0][0] + tops[-1][0]) / 2
+        middle = (tops[len(tops) // 2][0] + tops[(len(tops) - 1) // 2][0]) / 2
         x = min(max(middle, left + width / 2), left + span - width / 2)
         y = self.leaf_y - _LEVEL * _height(tree)
         for child_x, child_y in tops:

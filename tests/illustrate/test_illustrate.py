@@ -89,3 +89,18 @@ def test_a_model_is_frozen_on_other_text():
     drawn = illustrate([("wat dat", "sprok lalok")], model=aligner)
     assert drawn.pictures[1].links == aligner.align("wat dat", "sprok lalok").links
     assert not drawn.passes
+
+
+def test_numerals_are_cut_into_morphemes_under_their_arithmetic(tmp_path):
+    from smt.numerals import NumeralModel, numeral_examples
+
+    model = NumeralModel.train(numeral_examples(open_corpus("umbu-ungu").pairs()))
+    model.save(tmp_path / "model")
+    remembered = illustrate(model=tmp_path / "model").numerals
+    assert sorted(remembered) == sorted(illustrate("umbu-ungu").numerals)
+    pairs = [("48", "tokapu talu"), ("", ""), ("tokapu talu", "49"), ("48", ""), ("qqq", "1")]
+    right, wrong, written, unknown = illustrate(pairs, model=model).numerals
+    assert [leaf.text for leaf in right.tree.leaves()] == ["tokapu", "talu"]
+    assert (right.caption, written) == ("= 24×2 = 48", right)
+    assert "the corpus has 49" in wrong.caption
+    assert unknown.tree is None
