@@ -28,6 +28,7 @@ _ROLES = {
     "other": "id # nr index key note notes comment comments context score gloss meaning",
 }
 _ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split()}
+_PAIRS_OF_ROLES = ({"source", "target"}, {"phrase", "number"})
 _NOT_TEXT = re.compile(r"[-+\d\s.,:/%]*\d[-+\d\s.,:/%eETZ]*|(?i:true|false)")
 
 
@@ -108,7 +109,8 @@ def rows_above_pairs(rows: list[Row], wanted: Choice) -> tuple[int, Row]:
         filled = _filled(row)
         is_below_title = all(_filled(above) < max(2, filled - 1) for above in rows[:n])
         is_set_apart = 0 < n <= 4 and not any(rows[n - 1]) and any(map(_role, row))
-        could_be = filled >= 2 and (is_below_title or is_set_apart)
+        is_below_groups = n == 1 and {*map(_role, row)} in _PAIRS_OF_ROLES
+        could_be = filled >= 2 and (is_below_title or is_set_apart or is_below_groups)
         if could_be and _is_header(row, rows[n + 1 :], wanted):
             return n + 1, row
     return _title_rows(rows), []
@@ -118,11 +120,10 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
     if any(name and not name.isdecimal() and matching(name, row) for name in wanted):
         return True
     cells = [cell.casefold() for cell in row if cell]
-    known = {cell for cell in cells if _role(cell) or is_language(cell)}
-    if len(known) >= 2:
+    if _count_known(row) >= 2:
         return True
     # Most three-letter codes are also words, so an unlisted one counts only beside English.
-    if known & {"en", "eng"} and all(re.fullmatch("[a-z]{2,3}", cell) for cell in cells):
+    if {"en", "eng"} & set(cells) and all(re.fullmatch("[a-z]{2,3}", cell) for cell in cells):
         return len(set(cells)) > 1
     # A word on top of a column of numbers is its name.
     return any(
@@ -132,6 +133,10 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
         and not re.search(r"\d", name)
         for name, column in zip(row, _columns(below, len(row)), strict=False)
     )
+
+
+def _count_known(row: Row) -> int:
+    return len({cell.casefold() for cell in row if _role(cell) or is_language(cell)})
 
 
 def _title_rows(rows: list[Row]) -> int:

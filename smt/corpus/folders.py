@@ -1,5 +1,6 @@
 """Corpus folders: `train.L`, `dev.L`, `test.L` and `mono.L` for each language L."""
 
+import os
 import tomllib
 from dataclasses import dataclass
 from itertools import islice
@@ -23,7 +24,7 @@ def bundled_corpus(path: Path) -> Path | None:
     if not parts or path.is_absolute() or ".." in parts:
         return None
     found = root.joinpath(*parts)
-    return found if found.exists() else None
+    return found if os.path.lexists(found) else None
 
 
 def open_folder(path: Path, split: str, wanted: Choice, encoding: str | None) -> Corpus:

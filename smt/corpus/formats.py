@@ -44,7 +44,7 @@ def read_files(paths: Sequence[Path], wanted: Choice, encoding: str | None) -> R
 
 def _read_two(source: Input, target: Input, *, wanted: Choice) -> Reading:
     for file in (source, target):
-        if file.suffix in PAIR_SUFFIXES and format_of(file) != "table":
+        if file.suffix in PAIR_SUFFIXES and _format_of(file) != "table":
             raise InputError(
                 f"{file.name} holds pairs of its own. Name it alone: two files are read as "
                 "plain text, one language in each."
@@ -67,7 +67,7 @@ def _languages_in_names(source: Input, target: Input) -> Choice:
 
 def _read_one(file: Input, wanted: Choice) -> Reading:
     # Each format's library is imported only when a file needs it.
-    match format_of(file):
+    match _format_of(file):
         case "xml":
             from smt.corpus.memories import read_memory
 
@@ -90,24 +90,28 @@ def _read_one(file: Input, wanted: Choice) -> Reading:
     return read_table(file, wanted)
 
 
-def format_of(file: Input) -> str:
+def _format_of(file: Input) -> str:
+    return guess_format(file.start(_SNIFFED_BYTES), file.suffix)
+
+
+def guess_format(start: bytes, suffix: str) -> str:
     """Go by the content, since a pipe has no name. The name settles what the content leaves."""
-    start = file.start(_SNIFFED_BYTES)
     for signature, kind in _SIGNATURES.items():
         if start.startswith(signature):
             return kind
-    if file.suffix in (".tsv", ".tab", ".csv"):
+    if suffix in (".tsv", ".tab", ".csv"):
         return "table"
     # Only ASCII matters here, and without its NULs UTF-16 shows that as well as any encoding.
     text = start.replace(b"\0", b"").decode("ascii", "ignore").strip()
     if not text:
         return "table"
-    if _XML.match(text) or file.suffix in (".tmx", ".xlf", ".xliff"):
+    if _XML.match(text) or suffix in (".tmx", ".xlf", ".xliff"):
         return "xml"
-    if _PO.match(text) or file.suffix in (".po", ".pot"):
+    if _PO.match(text) or suffix in (".po", ".pot"):
         return "po"
-    if _JSON_LIST.match(text) and file.suffix not in (".jsonl", ".ndjson"):
+    first_line, _, rest = text.partition("\n")
+    if _JSON_LIST.match(text) and not (rest and is_record(first_line)):
         return "json"
-    if is_record(text.partition("\n")[0]) or file.suffix in (".jsonl", ".ndjson"):
+    if is_record(first_line) or suffix in (".jsonl", ".ndjson"):
         return "jsonl"
-    return "json" if file.suffix == ".json" else "table"
+    return "json" if suffix == ".json" else "table"

@@ -58,7 +58,7 @@ def _choose_languages(
     # The whole file is searched only if its start lacks a language.
     for limit in (_SAMPLE_UNITS, None):
         seen = list(dict.fromkeys((e.languages, e.direction) for e in islice(entries(), limit)))
-        found = list({n.lower(): n for names, _ in seen for n in names if n}.values())
+        found = list(_distinct(name for names, _ in seen for name in names))
         if len(found) > 1 and all(matching(name, found) for name in wanted if name):
             break
     if not found:
@@ -67,12 +67,23 @@ def _choose_languages(
     usual = directions[0] if len(directions) == 1 else Choice(directions[0].source)
     if len(found) == 2 and not (usual.source and matching(usual.source, found)):
         usual = Choice(*found)
-    for name in filter(None, (*wanted, usual.source)):
+    is_turned = wanted.target and matching(wanted.target, [usual.source or ""])
+    for name in filter(
+        None, (wanted.source or (None if is_turned else usual.source), wanted.target)
+    ):
         # `en` takes in both en-US and en-GB, unless one entry has both.
         kinds = [found[n] for n in matching(name, found)]
-        if len(kinds) > 1 and all(len(set(kinds) & set(names)) < 2 for names, _ in seen):
-            found = [name, *(other for other in found if other not in kinds or other in wanted)]
+        together = ({names[n].lower() for n in matching(name, names)} for names, _ in seen)
+        if len(kinds) > 1 and all(len(tags) < 2 for tags in together):
+            found = [name, *(other for other in found if other not in kinds)]
     return choose(where, found, wanted, usual)
+
+
+def _distinct(languages: Iterable[str]) -> Iterable[str]:
+    spellings: dict[str, str] = {}
+    for name in filter(None, languages):
+        spellings.setdefault(name.lower(), name)
+    return spellings.values()
 
 
 def _pairs(

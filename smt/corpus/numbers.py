@@ -11,15 +11,22 @@ _WHOLE_NUMBER = re.compile(
         (?: (?P<point>[.,٫]) 0+ )?""",
     re.VERBOSE,
 )
+_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]+)[eE]\+?([0-9]{1,3})")
 
 
 def whole_number(text: str) -> int | None:
     """The value of `1234`, `1,234`, `1 234`, `1,23,456` or `48.0`, in any script's digits.
 
-    One mark before three digits groups them: `1.000` is a thousand.
+    One mark before three digits groups them: `1.000` is a thousand. `1.5E+01` is 15, but
+    `1.23457E+11` is no number, because the spreadsheet that wrote it dropped digits.
     """
     text = text.strip()
-    match = _WHOLE_NUMBER.fullmatch(text) if len(text) <= _MAX_DIGITS else None
+    if len(text) > _MAX_DIGITS:
+        return None
+    if match := _SCIENTIFIC.fullmatch(text):
+        digits, length = match[1] + match[2], int(match[3]) + 1
+        return int(digits[:length]) if len(digits.rstrip("0")) <= length <= len(digits) else None
+    match = _WHOLE_NUMBER.fullmatch(text)
     if match is None or (match["point"] and match["point"] == match["mark"]):
         return None
     return int(match["plain"] or match["grouped"].replace(match["mark"], ""))

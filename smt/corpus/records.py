@@ -27,7 +27,9 @@ def is_record(line: str) -> bool:
 def read_json(file: Input, wanted: Choice, *, is_list: bool) -> Reading:
     records = partial(iter, _listed(file)) if is_list else partial(_lines, file)
     sample = [_fields(record) for _, record in islice(records(), SAMPLE_ROWS)]
-    keys = list({key: None for record in sample if isinstance(record, dict) for key in record})
+    objects = [record for record in sample if isinstance(record, dict)]
+    # The fullest record gives the order, so that a missing key cannot turn the pairs round.
+    keys = list({key: None for record in sorted(objects, key=len, reverse=True) for key in record})
 
     def rows() -> NumberedRows:
         for line, record in records():

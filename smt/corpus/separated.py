@@ -6,6 +6,7 @@ These are the formats of large corpora, so whole chunks are cut with numpy.
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from smt.arrays import I64, U8
 from smt.corpus.blocks import NO_LINES, Lines, Piece
@@ -28,10 +29,14 @@ def two_files(source: Input, target: Input) -> Iterator[Piece]:
         counts[side] += len(lines.ends)
         yield (NO_LINES, lines) if side else (lines, NO_LINES)
     counts[1 - side] += sum(chunk.count(b"\n") for chunk in chunks[1 - side])
+    for file, count in zip((source, target), counts, strict=True):
+        if count == 1 and next(file.chunks()).count(b"\r") > 2:
+            raise file.cr_error()
     if counts[0] != counts[1]:
         raise InputError(
             f"The files differ in length: {source.name} has {counts[0]} lines and {target.name} "
-            f"has {counts[1]}. Each line must be translated on the same line of the other file."
+            f"has {counts[1]}. Each line must be translated on the same line of the other file; "
+            "empty lines count, also at the end."
         )
 
 
@@ -105,12 +110,26 @@ def _cut_at_bars(chunk: bytes, file: Input, line: int) -> Piece:
 
 
 def _gather(text: U8, starts: I64, stops: I64) -> Lines:
-    """Each `text[start:stop]` as a line. The byte at `stop` is copied too, and becomes the LF."""
-    runs = np.empty(2 * len(starts), np.int64)  # Bytes to skip, bytes to keep, and so on.
-    runs[0], runs[2::2], runs[1::2] = starts[0], starts[1:] - stops[:-1] - 1, stops + 1 - starts
-    keep = np.zeros(len(runs), np.bool_)
-    keep[1::2] = True
-    kept = text[: stops[-1] + 1][np.repeat(keep, runs)]
-    ends = np.cumsum(runs[1::2])
-    kept[ends - 1] = _LF
-    return Lines(kept.data, ends)
+    """Each `text[start:stop]` as a line. The byte at `stop` is copied too, and becomes the LF.
+
+    numpy copies items of one size quickly. A line of between w and 2w bytes is two such items:
+    its first w bytes and its last.
+    """
+    lengths = stops + 1 - starts
+    ends = np.cumsum(lengths)
+    lines = np.empty(ends[-1], np.uint8)
+    sizes = np.frexp(lengths)[1]
+    for size in np.flatnonzero(np.bincount(sizes)).tolist():
+        width = 1 << (size - 1)
+        chosen = np.flatnonzero(sizes == size)
+        source, target = _windows(text, width), _windows(lines, width)
+        start, end, length = starts[chosen], ends[chosen], lengths[chosen]
+        target[end - length] = source[start]
+        target[end - width] = source[start + length - width]
+    lines[ends - 1] = _LF
+    return Lines(lines.data, ends)
+
+
+def _windows(text: U8, width: int) -> NDArray[np.void]:
+    """A view whose item n is `text[n : n + width]`."""
+    return np.ndarray(len(text) - width + 1, f"V{width}", text, strides=(1,))

@@ -20,7 +20,7 @@ StrPath = str | os.PathLike[str]
 
 MAX_LINE_BYTES = 4 << 20
 MAX_WHOLE_BYTES = 256 << 20
-READ_BYTES = 1 << 18
+READ_BYTES = 1 << 19
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _PIPE_BYTES_IN_MEMORY = 16 << 20
 _ENCODING_REMEDY = (
@@ -87,6 +87,9 @@ class Input:
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")
+
+    def cr_error(self) -> InputError:
+        return self.error(1, "the lines end in CR alone. Save the file with Unix or Windows lines.")
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
@@ -239,5 +242,5 @@ def _as_utf8(
 def _refuse_nuls(first_chunk: bytes, name: str) -> None:
     """UTF-16 without a byte-order mark can pass for UTF-8 with a NUL beside each letter."""
     start = first_chunk[:64]
-    if start.count(0) > 2 + len(start) // 3:
+    if start.count(0) >= 2 + len(start) // 3:
         raise InputError(f"{name}, line 1: the text is full of NUL bytes. {_ENCODING_REMEDY}")

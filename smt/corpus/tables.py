@@ -19,8 +19,8 @@ FORMULA = r"'*[=+\-@\t\r]"
 
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "=": "sign such as ="}
 _GUARDED_FORMULA = re.compile(f"'{FORMULA}")
-_QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?=[\t\n])')
-_UNFINISHED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]++|"")*+\Z')
+_QUOTED_CELL = re.compile(r'"(?<![^\t\n]")((?:[^"]++|"")*+)"(?=[\t\n])')
+_UNFINISHED_CELL = re.compile(r'"(?<![^\t\n]")(?:[^"\t]++|"")*+\Z')
 _DIGITS = r"\d(?:[\d,.'’ \u00a0\u2009\u202f]{0,60}\d)?"
 _SIGN = r"(?:\s?(?:[:→]|->)\s?|\s[-–—]\s|[.)]?\s)"
 _NUMBER_FIRST = re.compile(rf"({_DIGITS}){_SIGN}(\D+)")
@@ -62,7 +62,7 @@ def _sample(file: Input) -> list[str]:
     if not filled:
         raise no_pairs(file.name)
     if len(sample) == 1 and sample[0].count("\r") > 1:
-        raise file.error(1, "the lines end in CR alone. Save the file with Unix or Windows lines.")
+        raise file.cr_error()
     return sample
 
 

@@ -1,4 +1,4 @@
-"""Excel workbooks (xlsx). The first visible sheet that has any text is the table."""
+"""Excel workbooks (xlsx). The first visible sheet that has two columns is the table."""
 
 import io
 import warnings
@@ -12,7 +12,6 @@ from typing import Any
 from smt.corpus.blocks import Reading
 from smt.corpus.columns import SAMPLE_ROWS, NumberedRows, read_rows
 from smt.corpus.languages import Choice
-from smt.corpus.parallel import no_pairs
 from smt.corpus.streams import Input
 from smt.errors import InputError, SmtError, needs_extra
 from smt.report import log
@@ -29,9 +28,9 @@ def read_workbook(file: Input, wanted: Choice) -> Reading:
         _check_archive(zipfile.ZipFile(data), file)
         book = openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheets = [sheet for sheet in visible if next(_rows(sheet, file, 0), None)]
+        sheets = [sheet for sheet in visible if _has_pairs(sheet, file)]
     if not sheets:
-        raise no_pairs(file.name)
+        raise InputError(f"{file.name} has no pairs. Put them in two columns of a visible sheet.")
     if len(sheets) > 1:
         others = ", ".join(repr(sheet.title) for sheet in sheets[1:])
         log.warning("%s: reading the sheet %r, and not %s.", file.name, sheets[0].title, others)
@@ -74,6 +73,10 @@ def _rows(sheet: Any, file: Input, width: int) -> NumberedRows:
                 yield from ((empty, [""] * width) for empty in range(done + 1, n))
                 yield n, row + [""] * (width - len(row))
                 done = n
+
+
+def _has_pairs(sheet: Any, file: Input) -> bool:
+    return any(sum(map(bool, row)) > 1 for _, row in islice(_rows(sheet, file, 0), SAMPLE_ROWS))
 
 
 def _cell(value: object) -> str:

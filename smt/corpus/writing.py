@@ -11,7 +11,7 @@ from typing import IO, Any
 from smt.arrays import Bools
 from smt.corpus.blocks import Pair
 from smt.corpus.columns import SAMPLE_ROWS, rows_above_pairs
-from smt.corpus.formats import PAIR_SUFFIXES
+from smt.corpus.formats import PAIR_SUFFIXES, guess_format
 from smt.corpus.languages import Choice, is_language
 from smt.corpus.output import open_output
 from smt.corpus.parallel import Corpus
@@ -69,9 +69,8 @@ def _suffix(path: StrPath | None) -> str:
 
 def _write_tsv(file: IO[Any], pairs: Callable[[], Iterator[Pair]], names: Pair) -> None:
     """Bare lines, as other tools expect, unless those would be read back as something else."""
-    start = [[side.strip() for side in pair] for pair in islice(pairs(), SAMPLE_ROWS)]
-    is_misread = rows_above_pairs(start, Choice())[0] or all(map(_has_bars, start))
-    header = [names] if is_misread and start else []
+    start = list(islice(pairs(), SAMPLE_ROWS))
+    header = [names] if start and _needs_header(start) else []
     if _is_plain(pairs()):
         file.writelines(f"{source}\t{target}\n" for source, target in chain(header, pairs()))
     else:
@@ -79,8 +78,14 @@ def _write_tsv(file: IO[Any], pairs: Callable[[], Iterator[Pair]], names: Pair) 
         _write_quoted(file, chain(header, pairs()), "\t")
 
 
-def _has_bars(row: list[str]) -> bool:
-    return any("|||" in cell for cell in row)
+def _needs_header(start: list[Pair]) -> bool:
+    """Whether the first pairs would be taken for a header, or for another format."""
+    lines = ["\t".join(pair) for pair in start]
+    return (
+        rows_above_pairs([[side.strip() for side in pair] for pair in start], Choice())[0] > 0
+        or guess_format("\n".join(lines).encode(), "") != "table"
+        or all("|||" in line or "\r" in line for line in lines)
+    )
 
 
 def _is_plain(pairs: Iterable[Pair]) -> bool:

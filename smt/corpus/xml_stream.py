@@ -30,7 +30,6 @@ def units_of(file: Input, names: Collection[str]) -> Iterator[Element]:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
         # Before this version, allowing long texts also lifted the limit on entity expansion.
         huge_tree=etree.LIBXML_VERSION >= (2, 11),
     )
