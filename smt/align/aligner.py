@@ -1,104 +1,74 @@
 """The aligner that people and the translator use."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
-from typing import Self
-
-import numpy as np
+from typing import TYPE_CHECKING, Self
 
 from smt import store
 from smt.align.alignment import Alignment, Link
+from smt.align.blocks import Examples, Pair, Scanned, Sides, glossary_ids
 from smt.align.dictionary import Dictionary, WordTable, word_table
 from smt.align.links import Links, find_links
 from smt.align.model import Model
-from smt.align.posteriors import Text, text_of
-from smt.align.shards import Bitext, Shard
-from smt.align.spelling import LEVELS, Classes
-from smt.align.training import train
-from smt.arrays import Sentences, starts_of
+from smt.align.settings import DEFAULT_MEMORY, Budget, Settings
+from smt.align.shards import Bitext, Shard, Skipped
+from smt.align.side import Side
+from smt.align.spelling import Classes
+from smt.align.training import Training
+from smt.arrays import Sentences
 from smt.errors import InputError
 from smt.store import Contents, Stored, pack_strings
-from smt.text.encode import Encoded, encode
-from smt.text.tokenizer import Token, Tokenizer
-from smt.text.vocabulary import UNKNOWN, Vocabulary
+from smt.text.encode import Encoded
+from smt.text.tokenizer import Tokenizer
 from smt.workers import Workers, make_workers
+
+if TYPE_CHECKING:
+    from smt.corpus import Corpus, CorpusLike
 
 KINDS = ("aligner", "translator")
 OnPass = Callable[[str, float, "Aligner"], None]
 """Hears a pass's name, its log-likelihood per target word, and the aligner that it gave."""
-_EXAMPLES, _EXAMPLE_CHARACTERS = 1000, 300_000
+_BATCH_CHARACTERS = 20_000
 
 
-@dataclass(frozen=True)
-class Side:
-    """How one language's text becomes what the kernels read."""
-
-    tokenizer: Tokenizer
-    classes: Classes
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return self.classes.levels[0]
-
-    def text(self, sentences: Sequence[Sequence[Token]]) -> Text:
-        forms = [self.classes.form(token.word) for tokens in sentences for token in tokens]
-        starts = starts_of([len(tokens) for tokens in sentences])
-        return Text(np.array(forms, np.int32).reshape(-1, LEVELS + 1), starts)
-
-    def contents(self) -> Contents:
-        return {"tokenizer": self.tokenizer.contents(), "classes": self.classes.contents()}
-
-    @classmethod
-    def restore(cls, stored: Stored) -> Self:
-        return cls(
-            Tokenizer.restore(stored.part("tokenizer")), Classes.restore(stored.part("classes"))
-        )
-
-
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False)
 class Aligner:
     source: Side
     target: Side
     model: Model
-    examples: Sequence[tuple[str, str]] = ()
+    examples: Sequence[Pair] = ()
     """Pairs from the training corpus: all of a small one."""
 
     @classmethod
     def train(
         cls,
-        corpus,
+        corpus: "CorpusLike",
         *,
-        aligner="hmm",
-        glossary=None,
-        tokenized=False,
-        max_length=250,
-        source=None,
-        target=None,
-        encoding=None,
-        threads=None,
-        on_pass=None,
-    ) -> Self:  # type: ignore
-        from smt.corpus import open_corpus, read_glossary
+        aligner: str = "hmm",
+        glossary: "CorpusLike | Mapping[str, str] | None" = None,
+        tokenized: bool = False,
+        max_length: int = 250,
+        source: str | None = None,
+        target: str | None = None,
+        encoding: str | None = None,
+        threads: int | None = None,
+        cluster: str | None = None,
+        memory: str | int = DEFAULT_MEMORY,
+        passes: int | None = None,
+        on_pass: OnPass | None = None,
+    ) -> "Aligner":
+        """Learn from files or a list of pairs. The options are those of `smt align`."""
+        from smt.corpus import open_corpus
 
-        pairs = list(open_corpus(corpus, source=source, target=target, encoding=encoding).pairs())
-        terms = (
-            read_glossary(glossary, source=source, target=target, encoding=encoding)
-            if glossary
-            else ()
-        )
-        sides = [encode([pair[n] for pair in pairs], tokenized=tokenized) for n in (0, 1)]
-        return cls.fit(
-            *sides,
-            aligner=aligner,
-            glossary=terms,
-            max_length=max_length,
-            workers=make_workers(threads),
-            examples=pairs,
-            on_pass=on_pass,
-        )
+        settings = Settings(aligner, max_length, passes, Budget.of(memory))
+        opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
+        terms = read_terms(glossary, opened, encoding)
+        workers = make_workers(threads, cluster).at_most(settings.budget.threads)
+        with learning(opened, terms, tokenized, settings, workers, on_pass) as (learned, _):
+            return learned
 
     @classmethod
     def fit(
@@ -107,64 +77,67 @@ class Aligner:
         target: Encoded,
         *,
         aligner: str = "hmm",
-        glossary: Iterable[tuple[str, str]] = (),
+        glossary: Iterable[Pair] = (),
         max_length: int = 250,
         workers: Workers | None = None,
-        examples: Sequence[tuple[str, str]] = (),
+        examples: Sequence[Pair] = (),
         passes: int | None = None,
         on_pass: OnPass | None = None,
-    ) -> Self:
+    ) -> "Aligner":
         """Learn from word ids, which the aligner keeps as they are.
 
         It remembers a bounded sample of `examples`, the pairs as text. Glossary entries with a
         word outside the vocabularies are left out.
         """
-        sides = [Side(side.tokenizer, Classes.of(side.vocabulary)) for side in (source, target)]
+        settings = Settings(aligner, max_length, passes)
+        sides = _side(source), _side(target)
         bitext = Bitext(len(source.vocabulary), len(target.vocabulary), max_length)
         bitext.append(Shard(source.sentences, target.sentences))
-        if not bitext.pairs:
-            raise InputError(
-                f"No pair has 1 to {max_length} tokens on both sides. Check the corpus and --max-length."
-            )
-        rows = [
-            [
-                side.vocabulary.ids(side.tokenizer.words(term))
-                for side, term in zip(sides, entry, strict=True)
-            ]
-            for entry in glossary
-        ]
-        rows = [row for row in rows if UNKNOWN not in row[0] + row[1]]
-        terms = Shard(*(Sentences.of(row[n] for row in rows) for n in (0, 1)))
-        classes = sides[0].classes, sides[1].classes
-        kept = list(examples[:: 1 + len(examples) // _EXAMPLES])
-        for name, likelihood, model in train(
-            bitext, classes, aligner, terms, workers or Workers(), passes
-        ):
-            learned = cls(*sides, model, kept)
-            if on_pass:
-                on_pass(name, likelihood, learned)
-        return learned
+        sample = Examples()
+        sample.add(len(examples), examples.__getitem__)
+        terms, workers = list(glossary), workers or Workers()
+        with _trained(bitext, sides, sample.pairs, terms, settings, workers, on_pass) as learned:
+            return learned
+
+    def __repr__(self) -> str:
+        sizes = len(self.source.vocabulary), len(self.target.vocabulary)
+        return "<Aligner of {:,} source and {:,} target words>".format(*sizes)
+
+    def reading(self, *, tokenized: bool = False, max_length: int | None = None) -> Self:
+        """The same aligner for text that comes tokenised, or with another limit on its length."""
+        limit = Settings(max_length=max_length or self.model.max_length).max_length
+        source, target = (
+            Side(Tokenizer(tokenized=True), side.classes) if tokenized else side
+            for side in (self.source, self.target)
+        )
+        model = self.model.with_positions(max_length=limit)
+        return replace(self, source=source, target=target, model=model)
 
     def align(self, source: str, target: str, method: str = "posterior") -> Alignment:
-        return self._align([(source, target)], method)[0]
+        return self.align_many([(source, target)], method)[0]
 
     def align_many(
-        self, pairs: Iterable[tuple[str, str]], method: str = "posterior"
+        self, pairs: Iterable[Pair], method: str = "posterior", threshold: float = 0.5
     ) -> list[Alignment]:
-        pairs = iter(pairs)
-        batches = iter(lambda: list(islice(pairs, 1000)), [])
-        return [alignment for batch in batches for alignment in self._align(batch, method)]
+        """A pair with an empty or over-long side gets no links, and the latter a warning."""
+        found = list(self.alignments(pairs, method, threshold))
+        limit = self.model.max_length
+        long = sum(max(len(a.source_tokens), len(a.target_tokens)) > limit for a in found)
+        Skipped(long=long).report(limit)
+        return found
 
-    def _align(self, pairs: Sequence[tuple[str, str]], method: str) -> list[Alignment]:
-        sources = [self.source.tokenizer.tokens(source) for source, _ in pairs]
-        targets = [self.target.tokenizer.tokens(target) for _, target in pairs]
-        links = find_links(
-            self.model, self.source.text(sources), self.target.text(targets), method, 0.5
-        )
-        return [
-            Alignment(*pair, sources[n], targets[n], [Link(*link) for link in links.row(n)])
-            for n, pair in enumerate(pairs)
-        ]
+    def alignments(
+        self, pairs: Iterable[Pair], method: str = "posterior", threshold: float = 0.5
+    ) -> Iterator[Alignment]:
+        """Like `align_many`, but lazy and silent."""
+        for batch in batches(pairs):
+            sources = [self.source.tokenizer.tokens(source) for source, _ in batch]
+            targets = [self.target.tokenizer.tokens(target) for _, target in batch]
+            texts = self.source.text(sources), self.target.text(targets)
+            links = find_links(self.model, *texts, method, threshold)
+            for n, (source, target) in enumerate(batch):
+                found = list(map(Link._make, links.row(n)))
+                yield Alignment(source, target, sources[n], targets[n], found)
 
     def link_ids(
         self,
@@ -176,11 +149,8 @@ class Aligner:
         workers: Workers | None = None,
     ) -> Links:
         """Link sentences of word ids. Pairs with an empty or over-long side get no links."""
-        whole = Shard(source, target)
-        shards = list(whole.split(int(whole.cells().sum()))) or [whole]
-        return Links.join(
-            list((workers or Workers()).map(_link_shard, shards, self.model, method, threshold))
-        )
+        shards, workers = Shard(source, target).split(), workers or Workers()
+        return Links.join(list(workers.map(_link_shard, shards, self.model, method, threshold)))
 
     @cached_property
     def table(self) -> WordTable:
@@ -215,6 +185,74 @@ class Aligner:
             return cls.restore(stored.part("aligner"))
 
 
+def read_terms(
+    glossary: "CorpusLike | Mapping[str, str] | None", corpus: "Corpus", encoding: str | None
+) -> list[Pair]:
+    """A glossary's entries, in the direction of the corpus where it names its languages."""
+    from smt.corpus import read_glossary
+
+    if glossary is None:
+        return []
+    if isinstance(glossary, str | os.PathLike):
+        source, target = corpus.source_language, corpus.target_language
+        with suppress(InputError):  # most glossaries name no languages
+            return read_glossary(glossary, source=source, target=target, encoding=encoding)
+    return read_glossary(glossary, encoding=encoding)
+
+
+@contextmanager
+def learning(
+    corpus: "Corpus",
+    glossary: Sequence[Pair],
+    tokenized: bool,
+    settings: Settings,
+    workers: Workers,
+    on_pass: OnPass | None = None,
+) -> Iterator[tuple[Aligner, Scanned]]:
+    """Learn from a corpus, and give its blocks too. A run can resume until the block succeeds."""
+    threads = Workers(workers.threads)
+    text = Scanned(corpus.blocks(), glossary, tokenized, settings.budget.words, threads)
+    bitext, examples = text.bitext(settings.max_length, threads), text.examples.pairs
+    with _trained(bitext, text.sides, examples, glossary, settings, workers, on_pass) as learned:
+        yield learned, text
+
+
+@contextmanager
+def _trained(
+    bitext: Bitext,
+    sides: Sides,
+    examples: Sequence[Pair],
+    glossary: Sequence[Pair],
+    settings: Settings,
+    workers: Workers,
+    on_pass: OnPass | None,
+) -> Iterator[Aligner]:
+    def announce(name: str, likelihood: float, model: Model) -> None:
+        if on_pass:
+            on_pass(name, likelihood, Aligner(*sides, model, examples))
+
+    classes = sides[0].classes, sides[1].classes
+    with Training(bitext, classes, glossary_ids(glossary, sides), settings) as training:
+        yield Aligner(*sides, training.run(workers, announce), examples)
+
+
+def _side(encoded: Encoded) -> Side:
+    return Side(encoded.tokenizer, Classes.of(encoded.vocabulary))
+
+
+def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    """Runs of pairs that are each a bounded amount of work."""
+    batch, size = [], 0
+    for pair in pairs:
+        batch.append(pair)
+        size += len(pair[0]) + len(pair[1]) + 1
+        if size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 def _link_shard(shard: Shard, model: Model, method: str, threshold: float) -> Links:
-    source = text_of(shard.source, model.source.forms)
-    return find_links(model, source, text_of(shard.target, model.target.forms), method, threshold)
+    texts = shard.texts(model.source.forms, model.target.forms)
+    return find_links(model, *texts, method, threshold)

@@ -1,19 +1,36 @@
-"""The M step: from expected counts to a model. The smoothing is all here, once per word pair."""
+"""The M step: from expected counts to a model. The smoothing is all here, once per word pair.
+
+For a given class g and a generated class h, with c links between them and C in all for g:
+
+    p(h | g) = (c² / (c + discount) + weight × p(h | the prefix of g)) / (C + prior)
+
+The weight is the prior and all that the discount took from g. The textbook models have no
+discount and no prior.
+"""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from smt.align.cognates import likeness
 from smt.align.hmm import JUMPS
 from smt.align.ibm import position_keys
 from smt.align.model import Language, Model
-from smt.align.posteriors import ENTERING
-from smt.align.spelling import LEVELS, LOOK, Classes
+from smt.align.posteriors import HMM, LEAVING
+from smt.align.spelling import LEVELS, Classes
 from smt.align.tally import Sums, summed
-from smt.arrays import F32, F64, I64
+from smt.arrays import F32, F64, I32, I64
 
-_LOW_HALF = 2**32 - 1
+_LEAST_LINKS = 0.01
+_ALIKE = 0.55
+"""Words count as cognates from this likeness up."""
+_LOOKALIKE = 30.0
+_LEAST_NULL, _NULL_PER_UNLINKED = 0.04, 0.9
+_JUMP_PRIOR = 25.0
+_FIRST_JUMPS = np.array([*(0.5 ** abs(jump - 1) for jump in JUMPS), 0.3])
+_FIRST_JUMPS /= _FIRST_JUMPS.sum()
+_ALMOST_NOTHING = 1e-12
 
 
 class Counts(NamedTuple):
@@ -23,24 +40,26 @@ class Counts(NamedTuple):
     """By source word and target word."""
     positions: Sums
     jumps: F64
-    source_tokens: F64
-    target_tokens: F64
+    tokens: tuple[F64, F64]
 
 
 @dataclass(frozen=True)
 class Smoothing:
-    discount: float = 2.0
-    """A count c becomes c² / (c + discount), so that one sentence cannot confirm itself."""
-    backoff: float = 20.0
-    """How many links' worth of belief a word takes from its prefix."""
-    stem_backoff: float = 5.0
-    root_backoff: float = 1.0
-    cognate: float = 1.0
-    lookalike: float = 30.0
-    null: float = 0.18
-    null_prior: float = 0.01
-    jump_prior: float = 50.0
-    least: float = 0.01
+    discount: float
+    """It keeps one sentence from confirming its own links."""
+    priors: tuple[float, ...]
+    """By level: how many links' worth of belief a class takes from the next level."""
+    cognate: float
+    """The links that two words gain by being spelled the same."""
+    spread: float
+    """The share of jumps that keep their first, broad distribution."""
+
+    @classmethod
+    def for_corpus(cls, pairs: int) -> Self:
+        """In a tiny corpus one link is all the evidence there is, so little is taken from it."""
+        scale = min(1.0, pairs / 1000)
+        priors = (20 * scale, 5 * scale, scale)
+        return cls(2 * scale, priors, 3 * scale, spread=0.3 / (1 + pairs / 5000))
 
 
 def estimate(
@@ -48,38 +67,41 @@ def estimate(
     classes: tuple[Classes, Classes],
     smoothing: Smoothing | None,
     kind: int,
-    tension: float,
     max_length: int,
 ) -> Model:
     """Without `smoothing`, every probability is the textbook's plain ratio of counts."""
-    tokens = counts.source_tokens, counts.target_tokens
-    links = counts.links
+    links, tokens = counts.links, counts.tokens
     words = _halves(links.keys)
-    linked = [np.bincount(words[s], links.values[:, 1 - s], len(tokens[s])) for s in (0, 1)]
+    unlinked = [
+        np.maximum(tokens[s] - np.bincount(words[s], links.values[:, 1 - s], len(tokens[s])), 0)
+        for s in (0, 1)
+    ]
     if smoothing:
-        links = links.take(np.flatnonzero(links.values[:, 0] >= smoothing.least))
+        links = links.take(np.flatnonzero(links.values[:, 0] >= _LEAST_LINKS))
     pairs, ratios, backoffs = _lexicon(links, tokens, classes, smoothing)
     source, target = (
         Language(
             classes[s].forms,
             _floats(backoffs[s]),
-            _floats(_nulls(tokens[s], linked[s], smoothing)),
+            _floats(_nulls(tokens[s], unlinked[s], smoothing, kind)),
             _floats(tokens[s]),
         )
         for s in (0, 1)
     )
+    position_table = _position_table(counts.positions)
     return Model(
-        source,
-        target,
-        np.stack(_halves(pairs), axis=1).astype(np.int32),
-        _floats(ratios),
-        _floats(links.values),
-        smoothing.lookalike if smoothing else 0.0,
-        kind,
-        tension,
-        _floats(_jumps(counts.jumps, smoothing or Smoothing())),
-        *_position_table(counts.positions),
-        max_length,
+        source=source,
+        target=target,
+        pairs=pairs,
+        ratios=ratios,
+        counts=_floats(links.values),
+        lookalike=_LOOKALIKE if smoothing else 0.0,
+        kind=kind,
+        tension=0.0,
+        jumps=_floats(_jumps(counts.jumps, smoothing.spread if smoothing else 0)),
+        position_keys=position_table[0],
+        position_weights=position_table[1],
+        max_length=max_length,
     )
 
 
@@ -88,7 +110,24 @@ def _floats(array: F64) -> F32:
 
 
 def _halves(keys: I64) -> tuple[I64, I64]:
-    return keys >> 32, keys & _LOW_HALF
+    return keys >> 32, keys & (2**32 - 1)
+
+
+def _levels(
+    links: Sums, classes: tuple[Classes, Classes], smoothing: Smoothing
+) -> tuple[list[Sums], list[I64]]:
+    """The counts of each level, and for each entry its row in the next level."""
+    e, f = _halves(links.keys)
+    alike = likeness(classes[0].letters, classes[1].letters, e, f, links.values[:, 0])
+    bonus = smoothing.cognate * np.maximum(alike - _ALIKE, 0) / (1 - _ALIKE)
+    levels, parent_rows = [Sums(links.keys, links.values + bonus[:, None])], []
+    for _ in range(1, LEVELS):
+        e, f = _halves(levels[-1].keys)
+        keys = classes[0].parents[e].astype(np.int64) << 32 | classes[1].parents[f]
+        level, rows = summed(Sums(keys, levels[-1].values))
+        levels.append(level)
+        parent_rows.append(rows)
+    return levels, parent_rows
 
 
 def _lexicon(
@@ -96,48 +135,28 @@ def _lexicon(
     tokens: tuple[F64, F64],
     classes: tuple[Classes, Classes],
     smoothing: Smoothing | None,
-) -> tuple[I64, F64, list[F64]]:
-    """Keys and ratios of the entries of all levels, and each side's back-off weights."""
-    levels, parent_rows = [links], []
-    if smoothing:
-        e, f = _halves(links.keys)
-        alike = classes[0].forms[e, LOOK] == classes[1].forms[f, LOOK]
-        levels = [Sums(links.keys, links.values + smoothing.cognate * alike[:, None])]
-        for _ in range(1, LEVELS):
-            e, f = _halves(levels[-1].keys)
-            keys = classes[0].parents[e].astype(np.int64) << 32 | classes[1].parents[f]
-            level, rows = summed(Sums(keys, levels[-1].values))
-            levels.append(level)
-            parent_rows.append(rows)
-    keys, values = (np.concatenate(arrays) for arrays in zip(*levels, strict=True))
-    members = _halves(keys)
-    starts = np.cumsum([0] + [len(level.keys) for level in levels])
-    ratios, backoffs = np.empty((len(keys), 2)), []
-    for side in (0, 1):  # the forward direction is given the source, and so on
-        given, generated, count = members[side], members[1 - side], values[:, side]
-        weight = _backoff_weights(classes[side], smoothing)
-        mass = np.bincount(given, count, len(weight)) + weight
-        backoffs.append(weight / mass)
-        if smoothing:
-            count = count * count / (count + smoothing.discount)
-        ratio = count / (mass[given] * _shares(tokens[1 - side], classes[1 - side])[generated])
-        inherited = backoffs[side][given]
-        for level in reversed(range(len(levels))):
-            here = slice(starts[level], starts[level + 1])
-            if level < len(parent_rows):
-                inherited[here] *= ratio[starts[level + 1] :][parent_rows[level]]
-            ratio[here] += inherited[here]
-        ratios[:, side] = ratio
-    return keys, ratios, backoffs
-
-
-def _backoff_weights(classes: Classes, smoothing: Smoothing | None) -> F64:
-    weights = [1e-12] * LEVELS
-    if smoothing:
-        weights = (
-            [smoothing.backoff] + [smoothing.stem_backoff] * (LEVELS - 2) + [smoothing.root_backoff]
-        )
-    return np.repeat([*weights, 1.0], [*map(len, classes.levels), 1])
+) -> tuple[I32, F32, list[F64]]:
+    """The classes and ratios of all levels' entries, and each side's back-off weights."""
+    levels, parent_rows = _levels(links, classes, smoothing) if smoothing else ([links], [])
+    priors = smoothing.priors if smoothing else (_ALMOST_NOTHING,) * LEVELS
+    discount = smoothing.discount if smoothing else _ALMOST_NOTHING
+    shares = [_shares(tokens[s], classes[s]) for s in (0, 1)]
+    backoffs = [np.ones(len(side) + 1) for side in classes]
+    stop = sum(len(level.keys) for level in levels)
+    pairs, ratios = np.empty((stop, 2), np.int32), np.empty((stop, 2), np.float32)
+    for n, level in reversed(list(enumerate(levels))):
+        members, here = _halves(level.keys), slice(stop - len(level.keys), stop)
+        for side in (0, 1):  # the forward direction is given the source
+            given, count, size = members[side], level.values[:, side], len(backoffs[side])
+            kept = count * count / (count + discount)
+            mass = np.bincount(given, count, size) + priors[n]
+            backoff = (np.bincount(given, count - kept, size) + priors[n]) / mass
+            backoffs[side] *= backoff  # which is 1 for the classes of other levels
+            inherited = ratios[stop:, side][parent_rows[n]] if n < len(parent_rows) else 1
+            own = kept / (mass[given] * shares[1 - side][members[1 - side]])
+            pairs[here, side], ratios[here, side] = given, own + backoff[given] * inherited
+        stop = here.start
+    return pairs, ratios, backoffs
 
 
 def _shares(tokens: F64, classes: Classes) -> F64:
@@ -147,24 +166,26 @@ def _shares(tokens: F64, classes: Classes) -> F64:
     return np.maximum(counts, 1) / max(tokens.sum(), 1)  # type: ignore[no-any-return]
 
 
-def _nulls(tokens: F64, linked: F64, smoothing: Smoothing | None) -> F64:
-    unlinked = np.maximum(tokens - linked, 0)
-    usual = max(unlinked[:-1].sum(), 1e-9) / max(tokens[:-1].sum(), 1)
-    prior = smoothing.null_prior if smoothing else 1e-9
-    ratios = (unlinked / usual + prior) / (tokens + prior)
+def _nulls(tokens: F64, unlinked: F64, smoothing: Smoothing | None, kind: int) -> F64:
+    """Each word's ratio given no word. The default model multiplies in the prior of that."""
+    usual = max(unlinked[:-1].sum(), _ALMOST_NOTHING) / max(tokens[:-1].sum(), 1)
+    prior = 1.0 if smoothing else _ALMOST_NOTHING
+    ratios: F64 = (unlinked / usual + prior) / (tokens + prior)
     ratios[-1] = 1
-    return ratios * (smoothing.null if smoothing else 1)  # type: ignore[no-any-return]
+    if smoothing:
+        # Before the HMM the directions often disagree, which says little about words with no link.
+        ratios *= max(_LEAST_NULL, _NULL_PER_UNLINKED * usual if kind == HMM else 0)
+    return ratios
 
 
-def _jumps(counts: F64, smoothing: Smoothing) -> F64:
+def _jumps(counts: F64, spread: float) -> F64:
     """For LEAVING, p(move | word). For ENTERING, the same over p(move)."""
-    start = np.array([*(0.5 ** abs(jump - 1) for jump in JUMPS), 0.3])
-    usual = counts[:, :1].sum(axis=2, keepdims=True) + smoothing.jump_prior * start / start.sum()
+    usual = counts[:, [LEAVING]].sum(axis=2, keepdims=True) + _JUMP_PRIOR * _FIRST_JUMPS
     usual /= usual.sum(axis=3, keepdims=True)
-    jumps = counts + smoothing.jump_prior * usual
-    jumps /= jumps.sum(axis=3, keepdims=True)
-    jumps[:, ENTERING] /= usual[:, 0]
-    return jumps  # type: ignore[no-any-return]
+    jumps: F64 = counts + _JUMP_PRIOR * usual
+    jumps /= jumps.sum(axis=3, keepdims=True) * usual
+    jumps[:, LEAVING] *= (1 - spread) * usual[:, 0] + spread * _FIRST_JUMPS
+    return jumps
 
 
 def _position_table(counts: Sums) -> tuple[I64, F32]:

@@ -6,12 +6,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from smt.align.model import Model
-from smt.align.posteriors import TABLE, Text
+from smt.align.posteriors import Text
 from smt.align.symmetrize import METHODS, symmetrize
 from smt.arrays import F32, I32, I64, Bools, starts_of
 from smt.errors import InputError
-
-_CUTOFF = 0.02
 
 
 class Links(NamedTuple):
@@ -32,11 +30,12 @@ class Links(NamedTuple):
         return list(zip(*(column[here].tolist() for column in self[1:]), strict=True))
 
 
-def find_links(model: Model, source: Text, target: Text, method: str, threshold: float) -> Links:
+def find_links(
+    model: Model, source: Text, target: Text, method: str, threshold: float = 0.5
+) -> Links:
     if method != "posterior" and method not in METHODS:
         raise InputError(f"There is no method {method!r}. Use posterior, {', '.join(METHODS)}.")
-    cutoff = 0.0 if model.kind == TABLE else min(_CUTOFF, 2.0 * threshold)
-    cells = model.expect(source, target, cutoff).cells
+    cells = model.expect(source, target, faintest=threshold).cells
     probability = np.minimum((cells.forward + cells.reverse) / 2, 1)
     if method == "posterior":
         chosen = probability > threshold

@@ -1,6 +1,6 @@
 """What an aligner has learned, as the plain arrays that are saved and sent to a cluster."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,13 +8,14 @@ import numpy as np
 
 from smt.align.hmm import FAR
 from smt.align.lexicon import Lexicon, build_lexicon
-from smt.align.posteriors import HMM, JUMP_CLASSES, Expectations, Positions, Text, expect
+from smt.align.posteriors import HMM, JUMP_CLASSES, TABLE, Expectations, Positions, Text, expect
 from smt.align.spelling import Classes
 from smt.arrays import F32, I32, I64
 from smt.hashing import table_of
 from smt.store import Contents, Stored
 
 JUMPS_SHAPE = (2, 2, JUMP_CLASSES, FAR + 1)
+_FAINTEST = 0.01
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,20 @@ class Model:
         return Positions(self.kind, self.tension, table, table.view(np.float32), self.jumps, *nulls)
 
     def expect(
-        self, source: Text, target: Text, cutoff: float, count_every: int = 0
+        self, source: Text, target: Text, *, faintest: float = _FAINTEST, count_every: int = 0
     ) -> Expectations:
+        """Keep the cells whose mean posterior is `faintest` or more, or a textbook model's all."""
+        cutoff = 0.0 if self.kind == TABLE else 2.0 * min(faintest, _FAINTEST)
         return expect(
             self.lexicon, self.positions, source, target, self.max_length, cutoff, count_every
         )
+
+    def with_positions(self, **changes: Any) -> Self:
+        """Change fields that the lexicon does not depend on, without building it again."""
+        changed = replace(self, **changes)
+        if "lexicon" in vars(self):
+            vars(changed)["lexicon"] = self.lexicon
+        return changed
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -8,7 +8,7 @@ from smt.align.hmm import FAR, MOVES, UNLINKED, Trellis, run_backward, run_forwa
 from smt.align.ibm import apply_diagonal, apply_table, normalise
 from smt.align.lanes import LANES, load, matrices, spread, store, total
 from smt.align.lexicon import Lexicon, score_pair
-from smt.arrays import F32, F64, I32, I64, Bools, Sentences
+from smt.arrays import F32, F64, I32, I64, Bools
 from smt.jit import inline, kernel, step
 
 TABLE, DIAGONAL, HMM = range(3)
@@ -29,10 +29,6 @@ class Text(NamedTuple):
     @property
     def lengths(self) -> I64:
         return np.diff(self.starts)
-
-
-def text_of(sentences: Sentences, forms: I32) -> Text:
-    return Text(forms.take(sentences.ids, axis=0), sentences.starts)
 
 
 class Positions(NamedTuple):

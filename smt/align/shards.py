@@ -1,18 +1,20 @@
 """A corpus of word ids, kept on disk and read back in shards that depend only on the corpus."""
 
-import tempfile
+import hashlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from smt.align.posteriors import usable
-from smt.arrays import F64, I64, Sentences
+from smt.align.posteriors import Text, usable
+from smt.align.spool import Spool
+from smt.arrays import F64, I32, I64, Sentences
+from smt.report import log
 
 _SHARD_CELLS = range(50_000, 1_000_000)
 _FEWEST_SHARDS = 8
-_KEPT_IN_MEMORY = 8 << 20
 
 
 class Shard(NamedTuple):
@@ -25,14 +27,22 @@ class Shard(NamedTuple):
     def cells(self) -> I64:
         return self.source.lengths * self.target.lengths
 
-    def split(self, corpus_cells: int) -> Iterator["Shard"]:
-        """Runs of pairs that are each a small part of the corpus's work."""
-        size = min(max(corpus_cells // _FEWEST_SHARDS, _SHARD_CELLS.start), _SHARD_CELLS.stop)
+    def split(self, corpus_cells: int | None = None) -> Iterator["Shard"]:
+        """One or more runs of pairs, each a small part of the whole corpus's work."""
         work = np.cumsum(self.cells())
-        parts = -(-int(work[-1]) // size) if len(work) else 0
-        ends = np.searchsorted(work, [work[-1] * n // parts for n in range(1, parts)])
-        for start, stop in pairwise(sorted({0, *ends.tolist(), len(work)})):
+        cells = int(work.max(initial=0))
+        share = (corpus_cells or cells) // _FEWEST_SHARDS
+        parts = -(-cells // min(max(share, _SHARD_CELLS.start), _SHARD_CELLS.stop))
+        ends = np.searchsorted(work, [cells * n // parts for n in range(1, parts)])
+        for start, stop in pairwise([0, *sorted(set(ends.tolist()) - {0}), len(work)]):
             yield Shard(_rows(self.source, start, stop), _rows(self.target, start, stop))
+
+    def texts(self, source_forms: I32, target_forms: I32) -> tuple[Text, Text]:
+        """Look each id up in its side's forms."""
+        return (
+            Text(source_forms.take(self.source.ids, axis=0), self.source.starts),
+            Text(target_forms.take(self.target.ids, axis=0), self.target.starts),
+        )
 
 
 def _rows(sentences: Sentences, start: int, stop: int) -> Sentences:
@@ -40,25 +50,29 @@ def _rows(sentences: Sentences, start: int, stop: int) -> Sentences:
     return Sentences(sentences.ids[starts[0] : starts[-1]], starts - starts[0])
 
 
-class Spool:
-    """Records of byte strings, in a temporary file that no crash leaves behind."""
+@dataclass
+class Skipped:
+    """The numbers of pairs that cannot be aligned."""
 
-    def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY)  # noqa: SIM115
-        self._sizes: list[list[int]] = []
+    empty: int = 0
+    long: int = 0
 
-    def append(self, *parts: bytes) -> None:
-        self._sizes.append([self._file.write(part) for part in parts])
+    @classmethod
+    def of(cls, source_lengths: I64, target_lengths: I64, max_length: int) -> Self:
+        empty = int(np.count_nonzero(np.minimum(source_lengths, target_lengths) == 0))
+        unusable = int(np.count_nonzero(~usable(source_lengths, target_lengths, max_length)))
+        return cls(empty, unusable - empty)
 
-    def __iter__(self) -> Iterator[list[bytes]]:
-        position = 0
-        for sizes in self._sizes:
-            self._file.seek(position)
-            position += sum(sizes)
-            yield [self._file.read(size) for size in sizes]
+    def add(self, more: "Skipped") -> None:
+        self.empty += more.empty
+        self.long += more.long
 
-    def __del__(self) -> None:
-        self._file.close()
+    def report(self, max_length: int) -> None:
+        if self.empty:
+            log.warning("Pairs skipped for an empty side: %s.", f"{self.empty:,}")
+        if self.long:
+            message = "Pairs skipped for a side of over %d tokens: %s. --max-length sets the limit."
+            log.warning(message, max_length, f"{self.long:,}")
 
 
 class Bitext:
@@ -66,27 +80,30 @@ class Bitext:
 
     def __init__(self, source_words: int, target_words: int, max_length: int) -> None:
         self.max_length = max_length
-        self.pairs = self.cells = 0
+        self.pairs = self.cells = self.longest = 0
+        self.skipped = Skipped()
         self.tokens: tuple[F64, F64] = np.zeros(source_words + 1), np.zeros(target_words + 1)
         """How often each word occurs, and last UNKNOWN."""
+        self.digest = hashlib.sha256()
         self._spool = Spool()
 
     def append(self, shard: Shard) -> None:
-        keep = usable(shard.source.lengths, shard.target.lengths, self.max_length)
+        lengths = shard.source.lengths, shard.target.lengths
+        self.skipped.add(Skipped.of(*lengths, self.max_length))
+        keep = usable(*lengths, self.max_length)
         shard = shard if keep.all() else shard.take(np.flatnonzero(keep))
         self.pairs += shard.source.size
         self.cells += int(shard.cells().sum())
         for tokens, side in zip(self.tokens, shard, strict=True):
             np.add.at(tokens, side.ids, 1.0)
-        self._spool.append(*(array.tobytes() for side in shard for array in side))
+            self.longest = max(self.longest, int(side.lengths.max(initial=0)))
+            for array in side:
+                self.digest.update(np.ascontiguousarray(array))
+        self._spool.append(*shard.source, *shard.target)
 
     def _batches(self) -> Iterator[Shard]:
-        for parts in self._spool:
-            source, target = (
-                Sentences(np.frombuffer(ids, np.int32), np.frombuffer(starts, np.int64))
-                for ids, starts in (parts[:2], parts[2:])
-            )
-            yield Shard(source, target)
+        for arrays in self._spool:
+            yield Shard(Sentences(*arrays[:2]), Sentences(*arrays[2:]))
 
     def __iter__(self) -> Iterator[Shard]:
         for batch in self._batches():

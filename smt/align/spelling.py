@@ -5,6 +5,7 @@ Its *form* is the row of those classes, and last a hash that words of both langu
 they begin alike.
 """
 
+import struct
 import unicodedata
 import zlib
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from typing import Self
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from smt.arrays import I32
 from smt.store import Contents, Stored, pack_strings
@@ -21,8 +23,14 @@ from smt.text.vocabulary import UNKNOWN, Vocabulary
 PREFIXES = (5, 3)
 LEVELS = 1 + len(PREFIXES)
 LOOK = LEVELS
+FORM_WIDTH = LEVELS + 1
+_FORM = struct.Struct(f"{FORM_WIDTH}i")
 _LOOK_LETTERS = 4
+_KEPT_LETTERS = 12
 _ACCENTS = regex.compile(r"\p{Block=Combining_Diacritical_Marks}+")
+
+Letters = NDArray[np.uint16]
+"""[word, position]: the low bits of each word's first code points, then zeros."""
 
 
 def plain(text: str) -> str:
@@ -44,7 +52,7 @@ class Classes:
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> Self:
         letters = [plain(word) for word in vocabulary.words]
-        forms = np.full((len(letters) + 1, LEVELS + 1), UNKNOWN, np.int32)
+        forms = np.full((len(letters) + 1, FORM_WIDTH), UNKNOWN, np.int32)
         forms[:-1, 0] = np.arange(len(letters))
         forms[:-1, LOOK] = [_look(word) for word in letters]
         levels = [vocabulary]
@@ -65,16 +73,21 @@ class Classes:
         parents[self.forms[:-1, : LEVELS - 1]] = self.forms[:-1, 1:LEVELS]
         return parents
 
-    def form(self, word: str) -> list[int]:
-        """The form of any word, with UNKNOWN for the classes that training never saw."""
+    @cached_property
+    def letters(self) -> Letters:
+        words = np.array([plain(word) for word in self.levels[0].words], f"U{_KEPT_LETTERS}")
+        return words.view(np.uint32).reshape(-1, _KEPT_LETTERS).astype(np.uint16)
+
+    def form(self, word: str) -> bytes:
+        """The packed form of any word, with UNKNOWN for the classes that training never saw."""
         if (known := self.levels[0].index.get(word)) is not None:
-            return self.forms[known].tolist()  # type: ignore[no-any-return]
+            return self.forms[known].tobytes()  # type: ignore[no-any-return]
         letters, form, first = plain(word), [UNKNOWN], len(self.levels[0])
         for length, level in zip(PREFIXES, self.levels[1:], strict=True):
             found = level.index.get(letters[:length])
             form.append(UNKNOWN if found is None else first + found)
             first += len(level)
-        return [*form, _look(letters)]
+        return _FORM.pack(*form, _look(letters))
 
     def contents(self) -> Contents:
         levels = {f"level{n}": pack_strings(level.words) for n, level in enumerate(self.levels)}
@@ -83,7 +96,7 @@ class Classes:
     @classmethod
     def restore(cls, stored: Stored) -> Self:
         levels = [Vocabulary(stored.strings(f"level{n}")) for n in range(LEVELS)]
-        forms = stored.array("forms", np.int32, (len(levels[0]) + 1, LEVELS + 1))
+        forms = stored.array("forms", np.int32, (len(levels[0]) + 1, FORM_WIDTH))
         classes = forms[:, :LEVELS]
         inside = classes.min() >= UNKNOWN and classes.max() < sum(map(len, levels))
         stored.require(inside and forms[:, 0].max() < len(levels[0]), "a class is out of range")

@@ -1,4 +1,4 @@
-"""The classic ways to merge two directions' links (Koehn, Och and Marcu 2003), as atools has them."""
+"""The classic ways to merge two directions (Koehn, Och and Marcu 2003), as atools has them."""
 
 import numpy as np
 

@@ -26,6 +26,7 @@ class Tally:
 
     def __init__(self, limit: float = np.inf) -> None:
         self._limit = limit
+        self.has_forgotten = False
         self._make_room(0)
 
     @property
@@ -35,6 +36,7 @@ class Tally:
     def add(self, more: Sums) -> I64:
         """Give the row of `sums` to which each key went."""
         if self._size > self._limit:
+            self.has_forgotten = True
             weights = self.sums.values[:, 0] + self.sums.values[:, 1]
             heavy = np.argsort(-weights, kind="stable")[: int(self._limit) // 2]
             self._refill(self.sums.take(np.sort(heavy)), len(more.keys))

@@ -1,11 +1,17 @@
-"""Whole texts to word ids."""
+"""Whole texts to word ids, a block at a time. Python sees each distinct chunk only once."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from smt.arrays import Sentences
-from smt.text.tokenizer import CHUNK, Tokenizer, fold
+import numpy as np
+
+from smt.arrays import I32, I64, Sentences, starts_of
+from smt.jit import kernel
+from smt.text.chunks import Chunks, scan
+from smt.text.tokenizer import Tokenizer, fold
 from smt.text.vocabulary import Vocabulary
 
 
@@ -21,15 +27,117 @@ class Encoded:
 
 def encode(lines: Sequence[str], *, tokenized: bool = False) -> Encoded:
     """Learn a tokeniser and a vocabulary from the lines, and give one sentence for each."""
-    rows = [CHUNK.findall(line) for line in lines]
-    chunks = Counter(chunk for row in rows for chunk in row)
-    tokenizer = Tokenizer.learn(chunks, tokenized=tokenized)
-    words = {chunk: [fold(chunk[a:b]) for a, b in tokenizer.cut(chunk)] for chunk in chunks}
-    counts: Counter[str] = Counter()
-    for chunk, count in chunks.items():
-        for word in words[chunk]:
-            counts[word] += count
-    vocabulary = Vocabulary([word for word, _ in counts.most_common()])
-    ids = {chunk: vocabulary.ids(words[chunk]) for chunk in chunks}
-    sentences = Sentences.of([n for chunk in row for n in ids[chunk]] for row in rows)
-    return Encoded(tokenizer, vocabulary, sentences)
+    chunks = scan(block_of(lines))
+    counter = WordCounter(tokenized)
+    counter.add(chunks)
+    tokenizer, vocabulary = counter.finish()
+    index = vocabulary.index
+    encoder = Encoder(tokenizer, lambda word: np.int32(index[word]).tobytes(), width=1)
+    return Encoded(tokenizer, vocabulary, encoder.encode(chunks).words())
+
+
+def block_of(lines: Sequence[str]) -> bytes:
+    text = "\n".join([*(line.replace("\n", " ") for line in lines), ""])
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _words(tokenizer: Tokenizer, chunk: str) -> list[str]:
+    return [fold(chunk[start:end]) for start, end in tokenizer.cut(chunk)]
+
+
+class WordCounter:
+    """Learns a tokeniser and a vocabulary from blocks, holding about `limit` strings of each kind.
+
+    The tokeniser learns from the first `limit` distinct chunks. Whenever there are more words than
+    that, the rarer half is forgotten.
+    """
+
+    def __init__(self, tokenized: bool, limit: float = math.inf) -> None:
+        self._tokenized, self._limit = tokenized, limit
+        self._tokenizer: Tokenizer | None = None
+        self._chunks: dict[str, int] = {}
+        self._words: Counter[str] = Counter()
+
+    def add(self, chunks: Chunks) -> None:
+        if len(self._chunks) > self._limit:
+            self._cut_chunks()
+            if len(self._words) > self._limit:
+                self._words = Counter(dict(self._words.most_common(int(self._limit) // 2)))
+        seen, counts = self._chunks, np.bincount(chunks.lines.ids).tolist()
+        for chunk, count in zip(chunks.distinct(), counts, strict=True):
+            seen[chunk] = seen.get(chunk, 0) + count
+
+    def finish(self) -> tuple[Tokenizer, Vocabulary]:
+        tokenizer = self._cut_chunks()
+        words = sorted(self._words, key=self._words.__getitem__, reverse=True)
+        self._words.clear()
+        return tokenizer, Vocabulary(words[: int(min(self._limit, len(words)))])
+
+    def _cut_chunks(self) -> Tokenizer:
+        if self._tokenizer is None:
+            self._tokenizer = Tokenizer.learn(self._chunks, tokenized=self._tokenized)
+        words = self._words
+        for chunk, count in self._chunks.items():
+            for word in _words(self._tokenizer, chunk):
+                words[word] = words.get(word, 0) + count
+        self._chunks.clear()
+        return self._tokenizer
+
+
+class Tokens(NamedTuple):
+    """A block's tokens."""
+
+    records: I32
+    """[distinct token, field]. The first field is the word's id."""
+    sentences: Sentences
+    """Each line as rows of `records`."""
+    chunks: I32
+    """For each token, which of its line's chunks it is part of."""
+
+    def words(self) -> Sentences:
+        return Sentences(self.records[:, 0].take(self.sentences.ids), self.sentences.starts)
+
+
+class Encoder:
+    """Turns each token into the `width` 32-bit numbers that `describe` packs for its word.
+
+    Threads may share one. It remembers about `limit` chunks, and then starts afresh.
+    """
+
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        describe: Callable[[str], bytes],
+        width: int,
+        limit: float = math.inf,
+    ) -> None:
+        self._tokenizer, self._describe, self._width = tokenizer, describe, width
+        self._limit = limit
+        self._known: dict[str, bytes] = {}
+
+    def encode(self, chunks: Chunks) -> Tokens:
+        if len(self._known) > self._limit:
+            self._known = {}
+        known = self._known.get
+        packed = [known(chunk) or self._learn(chunk) for chunk in chunks.distinct()]
+        records = np.frombuffer(b"".join(packed), np.int32).reshape(-1, self._width)
+        sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // (4 * self._width)
+        rows, places = np.empty((2, sizes.take(chunks.lines.ids).sum()), np.int32)
+        sentences = Sentences(rows, np.zeros_like(chunks.lines.starts))
+        _expand(chunks.lines, starts_of(sizes), sentences, places)
+        return Tokens(records, sentences, places)
+
+    def _learn(self, chunk: str) -> bytes:
+        packed = self._known[chunk] = b"".join(map(self._describe, _words(self._tokenizer, chunk)))
+        return packed
+
+
+@kernel
+def _expand(lines: Sentences, first_rows: I64, sentences: Sentences, places: I32) -> None:
+    token = 0
+    for n in range(len(lines.starts) - 1):
+        for at in range(lines.starts[n], lines.starts[n + 1]):
+            for row in range(first_rows[lines.ids[at]], first_rows[lines.ids[at] + 1]):
+                sentences.ids[token], places[token] = row, at - lines.starts[n]
+                token += 1
+        sentences.starts[n + 1] = token

@@ -1,0 +1,143 @@
+"""A corpus of text, a block at a time: read to learn its words, and encoded to be aligned."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from smt.align.posteriors import Text
+from smt.align.shards import Bitext, Shard, Skipped
+from smt.align.side import Side
+from smt.align.spelling import Classes
+from smt.align.spool import Spool
+from smt.arrays import Sentences
+from smt.report import progress
+from smt.text.chunks import Chunks, scan
+from smt.text.encode import Tokens, WordCounter, block_of
+from smt.text.vocabulary import UNKNOWN
+from smt.workers import Workers
+
+Pair = tuple[str, str]
+Block = tuple[bytes, bytes] | tuple[Chunks, Chunks]
+"""Equally many lines of both sides, as they were read or after `scan`."""
+Sides = tuple[Side, Side]
+
+_MOST_EXAMPLES, _MOST_EXAMPLE_CHARACTERS = 1000, 400_000
+
+
+class Examples:
+    """Evenly spaced pairs of a corpus of any size, and all of a small one."""
+
+    def __init__(self) -> None:
+        self.pairs: list[Pair] = []
+        self._seen, self._stride = 0, 1
+
+    def add(self, size: int, pair_at: Callable[[int], Pair]) -> None:
+        """Choose among the corpus's next `size` pairs."""
+        while (self._seen + size) / self._stride > _MOST_EXAMPLES:
+            self._thin()
+        for source, target in map(pair_at, range(-self._seen % self._stride, size, self._stride)):
+            self.pairs.append((source.replace("\n", " "), target.replace("\n", " ")))
+        self._seen += size
+        while len(self.pairs) > 1 and self._characters() > _MOST_EXAMPLE_CHARACTERS:
+            self._thin()
+
+    def _characters(self) -> int:
+        return sum(len(source) + len(target) for source, target in self.pairs)
+
+    def _thin(self) -> None:
+        self.pairs, self._stride = self.pairs[::2], self._stride * 2
+
+
+def _pair_at(sides: Sequence[Sequence[bytes]], n: int) -> Pair:
+    return sides[0][n].decode(), sides[1][n].decode()
+
+
+def _scanned(block: Block) -> tuple[Chunks, Chunks]:
+    source, target = (scan(side) if isinstance(side, bytes) else side for side in block)
+    return source, target
+
+
+class Scanned:
+    """A corpus that has been read once, and now waits on disk as numbered chunks."""
+
+    def __init__(
+        self,
+        blocks: Iterable[tuple[bytes, bytes]],
+        glossary: Sequence[Pair],
+        tokenized: bool,
+        most_words: int,
+        threads: Workers,
+    ) -> None:
+        self.size = 0
+        self.examples = Examples()
+        self._spool = Spool()
+        counters = WordCounter(tokenized, most_words), WordCounter(tokenized, most_words)
+        with progress("Reading") as advance:
+            for block in threads.map(_scanned, self._sampled(blocks)):
+                for counter, chunks in zip(counters, block, strict=True):
+                    counter.add(chunks)
+                self._spool.append(*(a for chunks in block for a in (chunks[0], *chunks.lines)))
+                self.size += block[0].lines.size
+                advance(block[0].lines.size)
+        for n, counter in enumerate(counters):
+            counter.add(scan(block_of([entry[n] for entry in glossary])))
+        source, target = (
+            Side(tokenizer, Classes.of(vocabulary))
+            for tokenizer, vocabulary in map(WordCounter.finish, counters)
+        )
+        self.sides = source, target
+
+    def _sampled(self, blocks: Iterable[tuple[bytes, bytes]]) -> Iterator[Block]:
+        for block in blocks:
+            sides = [side.split(b"\n") for side in block]
+            self.examples.add(len(sides[0]) - 1, partial(_pair_at, sides))
+            yield block
+
+    def __iter__(self) -> Iterator[Block]:
+        for arrays in self._spool:
+            source, target = (Chunks(a[0], Sentences(*a[1:])) for a in (arrays[:3], arrays[3:]))
+            yield source, target
+
+    def bitext(self, max_length: int, threads: Workers) -> Bitext:
+        bitext = Bitext(len(self.sides[0].vocabulary), len(self.sides[1].vocabulary), max_length)
+        with progress("Encoding", self.size) as advance:
+            for shard in threads.map(_word_ids, self, self.sides):
+                bitext.append(shard)
+                advance(shard.source.size)
+        return bitext
+
+
+class EncodedBlock(NamedTuple):
+    source: Tokens
+    target: Tokens
+
+    @classmethod
+    def of(cls, block: Block, sides: Sides) -> "EncodedBlock":
+        source, target = _scanned(block)
+        return cls(sides[0].encoder.encode(source), sides[1].encoder.encode(target))
+
+    def texts(self) -> Iterator[tuple[Text, Text]]:
+        """The block in runs of pairs that are each a bounded amount of work."""
+        for shard in Shard(self.source.sentences, self.target.sentences).split():
+            yield shard.texts(self.source.records, self.target.records)
+
+    def skipped(self, max_length: int) -> Skipped:
+        return Skipped.of(self.source.sentences.lengths, self.target.sentences.lengths, max_length)
+
+
+def _word_ids(block: Block, sides: Sides) -> Shard:
+    source, target = EncodedBlock.of(block, sides)
+    return Shard(source.words(), target.words())
+
+
+def glossary_ids(glossary: Sequence[Pair], sides: Sides) -> Shard:
+    """The entries whose words are all in the vocabularies."""
+    rows = [
+        [
+            side.vocabulary.ids(side.tokenizer.words(term))
+            for side, term in zip(sides, entry, strict=True)
+        ]
+        for entry in glossary
+    ]
+    rows = [row for row in rows if UNKNOWN not in row[0] + row[1]]
+    return Shard(*(Sentences.of(row[n] for row in rows) for n in (0, 1)))

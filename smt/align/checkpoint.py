@@ -1,0 +1,54 @@
+"""The last finished pass of a long run, kept in the user's cache so that the run can resume.
+
+A checkpoint is named by a hash of all that decides the result. It holds numbers, and no words.
+"""
+
+import hashlib
+import shutil
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from smt import store
+from smt.align.model import Model
+from smt.align.spelling import Classes
+from smt.errors import ModelError, OutputError
+from smt.report import log
+
+_KIND = "checkpoint"
+_LONG_RUN_SECONDS = 5.0
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+class Checkpoint:
+    def __init__(self, facts: Iterable[bytes]) -> None:
+        digest = hashlib.sha256()
+        code = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+        for fact in (*facts, *code):
+            digest.update(hashlib.sha256(fact).digest())
+        self._path = platformdirs.user_cache_path("smt") / "resume" / digest.hexdigest()[:32]
+        self._save_after = time.monotonic() + _LONG_RUN_SECONDS
+
+    def load(self, classes: tuple[Classes, Classes]) -> tuple[int, Model] | None:
+        """How many passes an earlier run finished, and the model that they gave."""
+        with suppress(ModelError, OSError), store.load(self._path, [_KIND]) as (_, stored):
+            return stored.value("passes", int), Model.restore(stored.part("model"), *classes)
+        return None
+
+    def save(self, passes: int, model: Model) -> None:
+        if time.monotonic() < self._save_after:
+            return
+        try:
+            store.save(self._path, _KIND, {"passes": passes, "model": model.contents()})
+            for other in self._path.parent.iterdir():
+                if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    shutil.rmtree(other, ignore_errors=True)
+        except (OutputError, OSError) as error:
+            log.warning("This run will not be able to resume. %s", error)
+            self._save_after = float("inf")
+
+    def discard(self) -> None:
+        shutil.rmtree(self._path, ignore_errors=True)

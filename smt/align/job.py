@@ -1,0 +1,122 @@
+"""Work on a whole corpus in bounded memory: learn from it if need be, then stream the results."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from smt.align.aligner import Aligner, batches, learning, read_terms
+from smt.align.blocks import Block, EncodedBlock, Pair, Scanned
+from smt.align.links import Links, find_links
+from smt.align.pharaoh import pharaoh
+from smt.align.settings import DEFAULT_MEMORY, Budget, Settings
+from smt.align.shards import Skipped
+from smt.corpus import Corpus, CorpusLike, open_corpus
+from smt.errors import InputError
+from smt.report import progress
+from smt.workers import Workers, make_workers
+
+Result = TypeVar("Result")
+
+
+class Done(NamedTuple):
+    """What one piece of the corpus gave."""
+
+    result: Any
+    pairs: int
+    skipped: Skipped
+
+
+@dataclass(frozen=True)
+class Job:
+    corpus: Corpus
+    aligner: Aligner
+    workers: Workers
+    scanned: Scanned | None
+    """The corpus's blocks, if the aligner has just learned from them."""
+
+    def pharaoh(self, method: str = "posterior") -> Iterator[bytes]:
+        """A line of `i-j` links for each pair, many lines at a time."""
+        return self.map("Aligning", _pharaoh_lines, method)
+
+    def json_lines(self, method: str = "posterior") -> Iterator[bytes]:
+        """A line of `Alignment.as_json` for each pair, many lines at a time."""
+        return self._run("Aligning", _json_lines, batches(self.corpus.pairs()), method)
+
+    def map(self, label: str, function: Callable[..., Result], *shared: Any) -> Iterator[Result]:
+        """Give `function(encoded block, aligner, *shared)` for each block."""
+        return self._run(label, _on_block, self.scanned or self.corpus.blocks(), function, *shared)
+
+    def _run(
+        self, label: str, function: Callable[..., Done], pieces: Iterable[Any], *shared: Any
+    ) -> Iterator[Any]:
+        skipped, aligner = Skipped(), replace(self.aligner, examples=())
+        with progress(label, self.scanned.size if self.scanned else None) as advance:
+            for done in self.workers.map(function, pieces, aligner, *shared):
+                skipped.add(done.skipped)
+                advance(done.pairs)
+                yield done.result
+        if not self.scanned:  # or else training has said so
+            skipped.report(aligner.model.max_length)
+
+
+@contextmanager
+def open_job(
+    corpus: CorpusLike,
+    *,
+    model: Aligner | str | os.PathLike[str] | None = None,
+    aligner: str | None = None,
+    glossary: CorpusLike | Mapping[str, str] | None = None,
+    tokenized: bool = False,
+    max_length: int | None = None,
+    passes: int | None = None,
+    source: str | None = None,
+    target: str | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    cluster: str | None = None,
+    memory: str | int = DEFAULT_MEMORY,
+) -> Iterator[Job]:
+    """Learn from the corpus, unless `model` is given. The options are those of `smt align`."""
+    if model is not None and not (aligner is glossary is passes is None):
+        raise InputError(
+            "A saved model learns nothing more, so --aligner, --glossary and --passes cannot "
+            "change it. Leave them out, or leave out -m."
+        )
+    usual = Settings()
+    budget = Budget.of(memory)
+    settings = Settings(aligner or usual.aligner, max_length or usual.max_length, passes, budget)
+    opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
+    terms = read_terms(glossary, opened, encoding)
+    workers = make_workers(threads, cluster).at_most(budget.threads)
+    if model is None:
+        with learning(opened, terms, tokenized, settings, workers) as (learned, scanned):
+            yield Job(opened, learned, workers, scanned)
+    else:
+        saved = model if isinstance(model, Aligner) else Aligner.load(model)
+        yield Job(opened, saved.reading(tokenized=tokenized, max_length=max_length), workers, None)
+
+
+def _on_block(block: Block, aligner: Aligner, function: Callable[..., Any], *shared: Any) -> Done:
+    encoded = EncodedBlock.of(block, (aligner.source, aligner.target))
+    skipped = encoded.skipped(aligner.model.max_length)
+    return Done(function(encoded, aligner, *shared), encoded.source.sentences.size, skipped)
+
+
+def _pharaoh_lines(block: EncodedBlock, aligner: Aligner, method: str) -> bytes:
+    links = Links.join([find_links(aligner.model, *texts, method) for texts in block.texts()])
+    return pharaoh(links, block.source, block.target)
+
+
+def _json_lines(pairs: list[Pair], aligner: Aligner, method: str) -> Done:
+    found = list(aligner.alignments(pairs, method))
+    text = "".join(json.dumps(one.as_json(), ensure_ascii=False) + "\n" for one in found)
+    for character in "\x85\u2028\u2029":  # some readers of lines would break at these
+        text = text.replace(character, json.dumps(character)[1:-1])
+    lengths = np.array([(len(one.source_tokens), len(one.target_tokens)) for one in found])
+    skipped = Skipped.of(lengths[:, 0], lengths[:, 1], aligner.model.max_length)
+    return Done(text.encode(), len(pairs), skipped)

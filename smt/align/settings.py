@@ -1,0 +1,83 @@
+"""What a user can choose about training, and how a memory limit is shared out."""
+
+import re
+from dataclasses import dataclass
+
+from smt.errors import InputError
+
+ALIGNERS = ("ibm1", "ibm2", "hmm")
+DEFAULT_MEMORY = "2G"
+MOST_TOKENS = 10_000
+
+_MEGABYTE = 1 << 20
+_SIZE = re.compile(r"\s*(\d{1,15}(?:\.\d+)?)\s*([KMGT]?)(?:I?B)?\s*", re.IGNORECASE)
+_LEAST_MEMORY = 400 * _MEGABYTE
+
+# Peak costs, as `bench/scale.py` finds them.
+_PROGRAM_BYTES = 250 * _MEGABYTE
+_THREAD_BYTES = 40 * _MEGABYTE
+_WORD_BYTES = 400
+_ENTRY_BYTES = 450
+_CELL_BYTES = 24
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Limits that follow from the memory allowed, and never from the memory that is free."""
+
+    size: int
+
+    @classmethod
+    def of(cls, memory: str | int) -> "Budget":
+        """From a number of bytes, or a size such as `500M` or `1.5G`."""
+        if not (match := _SIZE.fullmatch(str(memory))):
+            raise InputError(f"{memory!r} is not a size of memory. Write it as 500M or 2G.")
+        size = int(float(match[1]) * 1024 ** " KMGT".index(match[2].upper() or " "))
+        if size < _LEAST_MEMORY:
+            raise InputError(f"{memory} is too little memory. Allow 400M or more.")
+        return cls(size)
+
+    def _share(self, part: float, cost: int) -> int:
+        return max(1, int((self.size - _PROGRAM_BYTES) * part / cost))
+
+    @property
+    def threads(self) -> int:
+        return self._share(0.3, _THREAD_BYTES)
+
+    @property
+    def words(self) -> int:
+        """Of each language."""
+        return self._share(0.15, _WORD_BYTES)
+
+    @property
+    def entries(self) -> int:
+        """Word pairs in the lexicon."""
+        return self._share(0.4, _ENTRY_BYTES)
+
+    def check_length(self, tokens: int) -> None:
+        if tokens**2 > self._share(0.5, _CELL_BYTES):
+            raise InputError(
+                f"A sentence of {tokens:,} tokens needs more memory than is allowed. "
+                "Lower --max-length to skip it, or raise --memory."
+            )
+
+
+@dataclass(frozen=True)
+class Settings:
+    aligner: str = "hmm"
+    max_length: int = 250
+    passes: int | None = None
+    """Of each textbook model, or of the HMM over the whole corpus."""
+    budget: Budget = Budget.of(DEFAULT_MEMORY)  # noqa: RUF009
+
+    def __post_init__(self) -> None:
+        if self.aligner not in ALIGNERS:
+            raise InputError(f"There is no aligner {self.aligner!r}. Use {', '.join(ALIGNERS)}.")
+        if not 1 <= self.max_length <= MOST_TOKENS:
+            raise InputError(f"max_length must be from 1 to {MOST_TOKENS:,}.")
+        if self.passes is not None and self.passes < 1:
+            raise InputError("passes must be 1 or more.")
+
+    @property
+    def is_textbook(self) -> bool:
+        return self.aligner != "hmm"

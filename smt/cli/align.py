@@ -1,0 +1,105 @@
+"""`smt align`"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from smt.cli import options
+
+METHODS = (
+    *("posterior", "forward", "reverse", "intersect", "union"),
+    *("grow-diag", "grow-diag-final", "grow-diag-final-and"),
+)
+_JOB_OPTIONS = (
+    options.corpus,
+    options.model,
+    options.glossary,
+    options.source,
+    options.target,
+    options.encoding,
+    options.tokenized,
+    options.max_length,
+    click.option(
+        "--memory",
+        default="2G",
+        show_default=True,
+        metavar="SIZE",
+        help="The most memory to use. Rare word pairs are dropped to fit.",
+    ),
+    options.threads,
+    options.cluster,
+    options.quiet,
+)
+
+
+def job_options(function: Callable[..., None]) -> Callable[..., None]:
+    """The options of `smt.align.job.open_job`, which `smt score` has too."""
+    for option in reversed(_JOB_OPTIONS):
+        function = option(function)
+    return function
+
+
+def chosen(settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings that the user gave, so that a saved model keeps its own for the rest."""
+    origin = click.get_current_context().get_parameter_source
+    return {k: v for k, v in settings.items() if origin(k) is not ParameterSource.DEFAULT}
+
+
+@click.command("align")
+@click.option("-o", "--output", type=options.PATH, help="Write the links here, not to stdout.")
+@click.option("--save", type=options.PATH, help="Save the learned aligner here.")
+@click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    default="posterior",
+    show_default=True,
+    help="How the two directions become one set of links.",
+)
+@options.as_json
+@options.aligner
+@click.option(
+    "--passes",
+    type=options.POSITIVE,
+    metavar="N",
+    help="EM passes of each textbook model, or of the HMM.",
+)
+@job_options
+def command(
+    corpus: tuple[Path, ...],
+    model_path: Path | None,
+    output: Path | None,
+    save: Path | None,
+    method: str,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Link the words of each sentence pair.
+
+    CORPUS is a folder, a file of pairs, two line-aligned files, or stdin. Each pair gets one line
+    of links such as `0-0 1-2`, which count from 0, source first. The aligner learns from CORPUS,
+    unless -m names a saved one.
+    """
+    from smt.align.job import open_job
+    from smt.corpus import open_corpus, open_output
+    from smt.store import check_destination
+
+    if save and model_path:
+        raise click.UsageError("--save keeps what is learned, and with -m nothing is. Give one.")
+    if save:
+        check_destination(save)
+    opened = open_corpus(corpus, **{k: settings[k] for k in ("source", "target", "encoding")})
+    inputs = [*opened.paths, *input_files(settings["glossary"], model_path)]
+    with (
+        open_output(output, inputs, binary=True) as file,
+        open_job(opened, model=model_path, **chosen(settings)) as job,
+    ):
+        if save:
+            job.aligner.save(save)
+        file.writelines(job.json_lines(method) if as_json else job.pharaoh(method))
+
+
+def input_files(glossary: Path | None, model: Path | None) -> list[Path]:
+    return [*([glossary] if glossary else []), *(model.rglob("*") if model else [])]
