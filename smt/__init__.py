@@ -1,1 +1,47 @@
-"""Statistical machine translation, word alignment and numeral learning."""
+"""Statistical machine translation, word alignment and numeral learning.
+
+>>> import smt
+>>> model = smt.train("arcturan")
+>>> model.translate("totat nnat forat arrat mat bat.")
+'wiwok rarok nok crrrok hihok yorok clok.'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from smt.align.aligner import Aligner as Aligner
+    from smt.align.alignment import Alignment as Alignment
+    from smt.api import evaluate as evaluate
+    from smt.api import load as load
+    from smt.api import train as train
+    from smt.errors import SmtError as SmtError
+    from smt.lm.model import LanguageModel as LanguageModel
+    from smt.numerals.model import NumeralModel as NumeralModel
+    from smt.translator.model import Translator as Translator
+    from smt.translator.translation import Translation as Translation
+
+# Each name is imported when it is first used, because numba takes a third of a second to load.
+_HOMES = {
+    "Aligner": "smt.align.aligner",
+    "Alignment": "smt.align.alignment",
+    "LanguageModel": "smt.lm.model",
+    "NumeralModel": "smt.numerals.model",
+    "SmtError": "smt.errors",
+    "Translation": "smt.translator.translation",
+    "Translator": "smt.translator.model",
+    "evaluate": "smt.api",
+    "load": "smt.api",
+    "train": "smt.api",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'smt' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,8 +1,8 @@
 """Names for the array types that kernels pass around, and the ragged array of sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,11 @@ I64 = NDArray[np.int64]
 F32 = NDArray[np.float32]
 F64 = NDArray[np.float64]
 
+int64 = cast(Callable[[Any], int], np.int64)
+"""Fixes a kernel variable's width, which numba would otherwise infer, and compile for, twice."""
 
-def starts_of(lengths: NDArray[np.integer] | Sequence[int]) -> I64:
+
+def starts_of(lengths: NDArray[np.integer] | Bools | Sequence[int]) -> I64:
     """Where each row of a ragged array starts, and then where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])
@@ -28,7 +31,8 @@ def starts_of(lengths: NDArray[np.integer] | Sequence[int]) -> I64:
 def spread(firsts: NDArray[np.integer], lengths: NDArray[np.integer]) -> I64:
     """The ranges that begin at `firsts` and have those lengths, end to end."""
     starts = starts_of(lengths)
-    return np.repeat(firsts - starts[:-1], lengths) + np.arange(starts[-1])
+    positions: I64 = np.repeat(firsts - starts[:-1], lengths)
+    return positions + np.arange(starts[-1])
 
 
 def rank_in_group(groups: NDArray[np.integer], merit: NDArray[np.floating]) -> I64:

@@ -6,7 +6,7 @@ grows by itself, so its owner sizes it, or calls `grown` before it fills.
 
 import numpy as np
 
-from smt.arrays import I64
+from smt.arrays import I64, int64
 from smt.jit import inline, kernel
 
 KEY, VALUE = 0, 1
@@ -23,7 +23,7 @@ def new_table(entries: int, load: float = 0.5) -> I64:
 @inline
 def pair_key(high: int, low: int) -> int:
     """One key from two numbers that each fit in 31 bits."""
-    return (np.int64(high) << 32) | np.int64(low)  # type: ignore[return-value]
+    return (int64(high) << 32) | int64(low)
 
 
 @inline
@@ -31,7 +31,7 @@ def home_row(table: I64, key: int) -> int:
     """The row where the search for `key` starts. Tables have under 2**32 rows, of any number."""
     mixed = np.uint64(key) * _GOLDEN
     mixed = ((mixed ^ (mixed >> _HALF)) * _GOLDEN) >> _HALF
-    return np.int64((mixed * np.uint64(len(table))) >> _HALF)  # type: ignore[return-value]
+    return int64((mixed * np.uint64(len(table))) >> _HALF)
 
 
 @inline

@@ -26,6 +26,7 @@ from smt.arrays import I64, U8, Sentences
 from smt.errors import ModelError, OutputError
 
 FORMAT_VERSION = 1
+KINDS = ("translator", "aligner", "numerals")
 MANIFEST = "model.json"
 MODELS_FOLDER = Path("models")
 _ARRAY_FOLDER = re.compile(r"arrays-[0-9a-f]{16}")
@@ -108,7 +109,7 @@ class Stored:
 def check_destination(path: str | os.PathLike[str]) -> None:
     """Refuse a place that holds anything but an earlier model. Call it before long work."""
     path = Path(path)
-    if not path.exists() or _kind(path):
+    if not path.exists() or kind_of(path):
         return
     if not path.is_dir() or not all(map(_is_ours, path.iterdir())):
         raise OutputError(f"{path} exists and is not a model. Choose another name for the model.")
@@ -159,7 +160,7 @@ def load(path: str | os.PathLike[str], kinds: Collection[str]) -> Iterator[tuple
 
 def newest_model(kinds: Collection[str]) -> Path:
     """The most recently saved model of one of these kinds in `models/`."""
-    found = [path for path in sorted(MODELS_FOLDER.glob("*")) if _kind(path) in kinds]
+    found = [path for path in sorted(MODELS_FOLDER.glob("*")) if kind_of(path) in kinds]
     if not found:
         raise ModelError(
             f"There is no suitable model in {MODELS_FOLDER}/. Run `smt train`, or name one with -m."
@@ -171,7 +172,7 @@ def _is_ours(entry: Path) -> bool:
     return bool(_ARRAY_FOLDER.fullmatch(entry.name)) or entry.name.startswith(_DRAFT_PREFIX)
 
 
-def _kind(path: Path) -> str | None:
+def kind_of(path: Path) -> str | None:
     """The kind of model at `path`, or None if it is not one of ours."""
     try:
         manifest = json.loads((path / MANIFEST).read_bytes())

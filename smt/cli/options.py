@@ -1,11 +1,16 @@
 """Options that several commands share, so that each is named and explained once."""
 
+import sys
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from smt.report import log, show_messages
+
+if TYPE_CHECKING:
+    from smt.corpus import Corpus
 
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 POSITIVE = click.IntRange(min=1)
@@ -34,6 +39,10 @@ aligner = click.option(
     show_default=True,
     help="ibm1 and ibm2 are the textbook models.",
 )
+gold_one_based = click.option("--gold-one-based", is_flag=True, help="The gold links count from 1.")
+gold_reversed = click.option(
+    "--gold-reversed", is_flag=True, help="The gold links put the target first."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Write one JSON object a line.")
 threads = click.option(
     "--threads", type=click.IntRange(1, 1024), metavar="N", help="[default: all cores]"
@@ -47,6 +56,31 @@ quiet = click.option(
     callback=lambda _context, _option, quiet: show_messages(quiet=quiet),
     help="Show only warnings and errors on stderr.",
 )
+
+
+def require_corpus(paths: tuple[Path, ...]) -> None:
+    """With no CORPUS a command reads stdin, but nobody types a corpus at a terminal."""
+    if not paths and sys.stdin.isatty():
+        raise click.UsageError("Name a CORPUS: a folder, one file of pairs, or two files.")
+
+
+def open_corpus(
+    paths: tuple[Path, ...],
+    split: str,
+    source: str | None,
+    target: str | None,
+    encoding: str | None,
+) -> "Corpus":
+    from smt.corpus import open_corpus
+
+    require_corpus(paths)
+    return open_corpus(paths, split=split, source=source, target=target, encoding=encoding)
+
+
+def files_of(*paths: Path | None) -> list[Path]:
+    """The files that a command reads, a model's included, so that its output can spare them."""
+    given = [path for path in paths if path]
+    return [*given, *(file for path in given if path.is_dir() for file in path.rglob("*"))]
 
 
 def chosen_model(path: Path | None, kinds: Collection[str]) -> Path:

@@ -32,7 +32,7 @@ def cluster(sentences: Sentences, words: int, classes: int) -> I32:
     neighbours = np.column_stack([sides, np.append(right, left), np.tile(counts, 2)])
     neighbours = neighbours[np.argsort(owner, kind="stable")].astype(np.int64)
     starts = starts_of(np.bincount(owner, minlength=words)[:words])
-    n = np.arange(_TABULATED_COUNTS)
+    n = np.arange(_TABULATED_COUNTS, dtype=np.float64)
     x_log_x = n * np.log(np.maximum(n, 1))
     for _ in range(_PASSES):
         _exchange(assigned, frequency, neighbours, starts, between, sizes, x_log_x)

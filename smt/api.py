@@ -1,0 +1,136 @@
+"""Training, loading and scoring a model of any kind."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from smt import store
+from smt.corpus import Corpus, CorpusLike, open_corpus, read_glossary, read_lines
+from smt.errors import InputError
+from smt.evaluation import Evaluation, score_translations
+from smt.numerals import numeral_examples
+from smt.workers import make_workers
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+    from smt.align import Aligner
+    from smt.numerals import NumeralModel
+    from smt.translator.model import Translator
+
+StrPath = str | os.PathLike[str]
+DECODING_KINDS = ("translator", "numerals")
+
+
+def train(
+    corpus: CorpusLike,
+    *,
+    mono: StrPath | Iterable[str] | None = None,
+    glossary: CorpusLike | Mapping[str, str] | None = None,
+    aligner: str = "hmm",
+    order: int | None = None,
+    lm: StrPath | None = None,
+    tune: bool = True,
+    source: str | None = None,
+    target: str | None = None,
+    encoding: str | None = None,
+    tokenized: bool = False,
+    max_length: int = 250,
+    threads: int | None = None,
+    cluster: str | None = None,
+) -> "Translator | NumeralModel":
+    """Learn to translate, from a corpus folder, one file of pairs, two files, or a list of pairs.
+
+    `mono` is more text in the target language, as a file or as lines, and `lm` is an ARPA file.
+    If one side has only whole numbers, the result is a numeral model.
+    """
+    opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
+    if (examples := numeral_examples(opened.pairs())) is not None:
+        from smt.numerals import NumeralModel
+
+        return NumeralModel.train(examples, threads)
+
+    from smt.translator.training import Recipe, train_translator
+
+    return train_translator(
+        opened,
+        _monolingual(opened, mono, encoding),
+        [] if glossary is None else read_glossary(glossary, encoding=encoding),
+        Recipe(aligner, order, lm, tune, tokenized, max_length),
+        make_workers(threads, cluster),
+    )
+
+
+def _monolingual(
+    corpus: Corpus, mono: StrPath | Iterable[str] | None, encoding: str | None
+) -> list[str]:
+    paths, lines = corpus.monolingual(), []
+    if not isinstance(mono, str | os.PathLike):
+        lines = list(mono or ())
+    elif Path(mono).resolve() not in map(Path.resolve, paths):
+        paths.append(Path(mono))
+    return [line for path in paths for line in read_lines(path, encoding)] + lines
+
+
+def load(path: StrPath) -> "Translator | NumeralModel | Aligner":
+    """Open a saved model of whatever kind it is."""
+    if store.kind_of(Path(path)) != "aligner":
+        return load_for_decoding(path)
+    from smt.align import Aligner
+
+    return Aligner.load(path)
+
+
+def load_for_decoding(path: StrPath) -> "Translator | NumeralModel":
+    if store.kind_of(Path(path)) == "numerals":
+        return load_numerals(path)
+    from smt.translator.model import Translator
+
+    return Translator.load(path)
+
+
+def load_numerals(path: StrPath) -> "NumeralModel":
+    from smt.numerals import NumeralModel
+
+    return NumeralModel.load(path)
+
+
+def is_translator(model: object) -> "TypeIs[Translator]":
+    """`isinstance`, without importing the decoder for the sake of a numeral model."""
+    return hasattr(model, "engine")
+
+
+def test_corpus(
+    model: "Translator | NumeralModel",
+    corpus: CorpusLike,
+    *,
+    source: str | None = None,
+    target: str | None = None,
+    encoding: str | None = None,
+) -> Corpus:
+    """Test pairs in the model's own direction, if the corpus has its languages."""
+    if source is None and target is None and is_translator(model) and model.source_language:
+        languages = model.source_language, model.target_language
+        with suppress(InputError):
+            return open_corpus(
+                corpus, split="test", source=languages[0], target=languages[1], encoding=encoding
+            )
+    return open_corpus(corpus, split="test", source=source, target=target, encoding=encoding)
+
+
+def evaluate(
+    model: "Translator",
+    corpus: CorpusLike,
+    *,
+    lowercase: bool = False,
+    tokenized: bool = False,
+    max_length: int = 250,
+    threads: int | None = None,
+) -> Evaluation:
+    """Translate a folder's test pairs, or any other pairs, and score the result."""
+    sources, references = zip(*test_corpus(model, corpus).pairs(), strict=True)
+    translations = model.translate_many(sources, max_length=max_length, threads=threads)
+    tokenized = tokenized or model.tokenized
+    return score_translations(translations, references, tokenized=tokenized, lowercase=lowercase)

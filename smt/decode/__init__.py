@@ -1,0 +1,1 @@
+"""Phrase-based beam search over word ids."""

@@ -1,0 +1,1 @@
+"""From linked sentences to a table of phrase pairs and their scores."""

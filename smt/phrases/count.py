@@ -1,0 +1,124 @@
+"""Counts of phrase pairs, gathered in shards.
+
+A shard has every phrase that starts with one of its source words. So it knows all the
+translations of its phrases and prunes them alone, and only the survivors are ever held together.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import F32, I8, I64, Sentences, rank_in_group, spread, starts_of
+from smt.numbering import Numbering, pair_keys
+from smt.phrases.bitext import UNLINKED, Bitext
+from smt.phrases.extract import ORIENTATIONS, Limits, Strengths, extract
+from smt.report import progress
+from smt.workers import Workers
+
+_SHORT_PHRASE = 3
+_MORE_THAN_ONCE = 1.2
+_LEAST_COUNT = 0.25
+_SHARD_WORDS = 50_000
+_TRANSLATIONS_KEPT = 30
+
+
+class Pairs(NamedTuple):
+    source: Sentences
+    target: Sentences
+    links: I8
+    """For each target word, the word of its source phrase that it comes from, or UNLINKED."""
+    joint_count: F32
+    orientations: F32
+    """[pair, 2 * ORIENTATIONS]: counts after the previous phrase, and then before the next."""
+
+    @classmethod
+    def join(cls, parts: Sequence["Pairs"]) -> "Pairs":
+        sources, targets, *arrays = zip(*parts, strict=True)
+        return cls(Sentences.join(sources), Sentences.join(targets), *map(np.concatenate, arrays))
+
+    def take(self, rows: I64) -> "Pairs":
+        return Pairs(
+            self.source.take(rows),
+            self.target.take(rows),
+            self.links[self.target.positions(rows)],
+            self.joint_count[rows],
+            self.orientations[rows],
+        )
+
+
+class Marginal(NamedTuple):
+    """Counts of one side's phrases, pruned pairs included. A key may stand more than once."""
+
+    keys: I64
+    counts: F32
+    partners: F32
+    """How many distinct phrases of the other side it is paired with."""
+
+
+def count_pairs(
+    bitext: Bitext, limits: Limits, workers: Workers
+) -> tuple[Pairs, list[Marginal], list[Marginal]]:
+    shards = len(bitext.source.ids) // _SHARD_WORDS + 1
+    shard_of = (bitext.source.ids % shards).astype(np.uint16)
+    starts = np.split(np.argsort(shard_of, kind="stable"), np.cumsum(np.bincount(shard_of))[:-1])
+    parts = []
+    with progress("Counting phrases", len(starts)) as advance:
+        for part in workers.map(_count_shard, starts, bitext, Strengths.of(bitext), limits):
+            parts.append(part)
+            advance(1)
+    pairs, sources, targets = zip(*parts, strict=True)
+    return Pairs.join(pairs), list(sources), list(targets)
+
+
+def _count_shard(
+    starts: I64, bitext: Bitext, strengths: Strengths, limits: Limits
+) -> tuple[Pairs, Marginal, Marginal]:
+    found = extract(bitext, strengths, starts, limits)
+    source, source_firsts = Numbering().add(np.ascontiguousarray(found["source_key"]))
+    target, target_firsts = Numbering().add(np.ascontiguousarray(found["target_key"]))
+    pair, firsts = Numbering().add(pair_keys(source, target))
+    weight = np.ascontiguousarray(found["count"])
+    count = np.bincount(pair, weight)
+    source, target = source[firsts], target[firsts]
+
+    # A long phrase that was seen once says little that its parts do not.
+    worth_keeping = (found["source_length"][firsts] <= _SHORT_PHRASE) | (count > _MORE_THAN_ONCE)
+    worth_keeping &= (found["source_length"][firsts] <= 1) | (count > _LEAST_COUNT)
+    kept = np.flatnonzero(worth_keeping)
+    merit = count[kept] - 1e-3 * found["target_length"][firsts[kept]]
+    kept = kept[rank_in_group(source[kept], merit) < _TRANSLATIONS_KEPT]
+
+    orientations = np.zeros((len(count), 2 * ORIENTATIONS), np.float32)
+    cells = pair.astype(np.int64) * 2 * ORIENTATIONS
+    np.add.at(orientations.ravel(), cells + found["after_previous"], weight)
+    np.add.at(orientations.ravel(), cells + ORIENTATIONS + found["before_next"], weight)
+
+    # The surest occurrence of each pair lends it its links.
+    surest = np.zeros(len(count), np.float32)
+    np.maximum.at(surest, pair, weight)
+    is_surest = np.flatnonzero(weight == surest[pair])
+    np.maximum.at(firsts, pair[is_surest], is_surest)
+    examples = found[firsts[kept]]
+    source_at = spread(examples["source_start"], examples["source_length"])
+    target_at = spread(examples["target_start"], examples["target_length"])
+    example = np.repeat(np.arange(len(kept)), examples["target_length"])
+    links = bitext.target_partner[target_at] - examples["source_start"][example]
+    links[(links < 0) | (links >= examples["source_length"][example])] = UNLINKED
+
+    pairs = Pairs(
+        Sentences(bitext.source.ids[source_at], starts_of(examples["source_length"])),
+        Sentences(bitext.target.ids[target_at], starts_of(examples["target_length"])),
+        links.astype(np.int8),
+        count[kept].astype(np.float32),
+        orientations[kept],
+    )
+    seen = np.minimum(count, 1)
+    sources, targets = (
+        Marginal(keys, *(np.bincount(side, values).astype(np.float32) for values in (count, seen)))
+        for side, keys in (
+            (source, found["source_key"][source_firsts]),
+            (target, found["target_key"][target_firsts]),
+        )
+    )
+    return pairs, sources, targets

@@ -1,0 +1,58 @@
+"""Translations of single words that extraction alone would miss."""
+
+import numpy as np
+
+from smt.arrays import F32, I32, Sentences, rank_in_group
+from smt.numbering import Numbering, pair_keys
+from smt.phrases.bitext import UNLINKED, Bitext
+from smt.phrases.count import Pairs
+from smt.phrases.extract import ORIENTATIONS
+from smt.phrases.lexical import Lexicon
+
+_DELETABLE_SHARE, _DELETABLE_COUNT = 0.2, 3.0
+_LEXICON_ENTRIES = 5
+_LIKELY_ENTRY = 0.3
+_INSERTABLE_WORDS = 8
+
+
+def _pairs(source: I32, target: I32, links: list[int], count: F32 | None = None) -> Pairs:
+    """One source word and a row of `target` for each pair, all linked alike."""
+    rows = np.arange(len(source) + 1)
+    return Pairs(
+        Sentences(source.astype(np.int32), rows),
+        Sentences(target.ravel().astype(np.int32), rows * len(links)),
+        np.tile(np.array(links, np.int8), len(source)),
+        np.zeros(len(source), np.float32) if count is None else count,
+        np.zeros((len(source), 2 * ORIENTATIONS), np.float32),
+    )
+
+
+def lexicon_entries(lexicon: Lexicon) -> Pairs:
+    """Each word's likeliest translations, even if its links never made a phrase of them."""
+    best = rank_in_group(lexicon.source.word, lexicon.target.given_other) < _LEXICON_ENTRIES
+    return _pairs(lexicon.source.word[best], lexicon.target.word[best], [0])
+
+
+def deletions(lexicon: Lexicon) -> Pairs:
+    """Nothing, as the translation of common words that often have no link."""
+    side = lexicon.source
+    often = (side.unlinked > _DELETABLE_SHARE * side.frequency) & (side.unlinked > _DELETABLE_COUNT)
+    words = np.flatnonzero(often).astype(np.int32)
+    return _pairs(words, np.empty(0, np.int32), [], side.unlinked[words])
+
+
+def insertions(lexicon: Lexicon, bitext: Bitext) -> Pairs:
+    """A word that mostly has no source, before translations that it has been seen before."""
+    side, text = lexicon.target, bitext.target.ids
+    sourceless = np.where(2 * side.unlinked > side.frequency, side.unlinked, 0)
+    commonest = np.argsort(-sourceless, kind="stable")[:_INSERTABLE_WORDS]
+    insertable = commonest[sourceless[commonest] > 0]
+    at = np.flatnonzero(np.isin(text[:-1], insertable))
+    seen = Numbering()
+    seen.add(pair_keys(text[at], text[at + 1]))
+
+    likely = np.flatnonzero(side.given_other > _LIKELY_ENTRY)
+    entry, inserted = np.repeat(likely, len(insertable)), np.tile(insertable, len(likely))
+    fits = seen.find(pair_keys(inserted, side.word[entry])) >= 0
+    target = np.column_stack([inserted[fits], side.word[entry[fits]]])
+    return _pairs(lexicon.source.word[entry[fits]], target, [UNLINKED, 0])

@@ -1,0 +1,91 @@
+"""The phrase table: source phrases, and for each a run of options that translate it."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smt.arrays import F32, I8, I16, I32, I64, Sentences
+from smt.phrases.bitext import UNLINKED
+from smt.phrases.count import Pairs
+from smt.phrases.extract import ORIENTATIONS
+from smt.store import Contents, Stored
+
+
+class Feature(IntEnum):
+    """What an option scores wherever it stands. The first four are log probabilities."""
+
+    TARGET_GIVEN_SOURCE = 0
+    SOURCE_GIVEN_TARGET = 1
+    LEXICAL_TARGET = 2
+    LEXICAL_SOURCE = 3
+    RARE = 4
+    PHRASES = 5
+    WORDS = 6
+    LETTERS = 7
+    INSERTED = 8
+    DROPPED = 9
+    COPIED = 10
+    BORROWED = 11
+    UNLIKE = 12
+    COMPOUND = 13
+
+
+# Then come the log probabilities of each orientation, towards each neighbouring phrase.
+AFTER_PREVIOUS = len(Feature)
+BEFORE_NEXT = AFTER_PREVIOUS + ORIENTATIONS
+FEATURES = BEFORE_NEXT + ORIENTATIONS
+FEATURE_UNIT = 1 / 256
+
+
+def quantize(values: NDArray[Any]) -> I16:
+    return np.clip(np.rint(values / FEATURE_UNIT), -(2**15), 2**15 - 1).astype(np.int16)  # type: ignore[no-any-return]
+
+
+class PhraseTable(NamedTuple):
+    source: Sentences
+    option_starts: I64
+    """Where each source phrase's options start."""
+    target: Sentences
+    links: I8
+    """For each target word, the word of its source phrase that it comes from, or UNLINKED."""
+    features: I16
+    """[option, FEATURES], in steps of FEATURE_UNIT."""
+    joint_count: F32
+
+    @classmethod
+    def of(cls, pairs: Pairs, source_of: I32, features: I16) -> "PhraseTable":
+        """From pairs in order of the number of their source phrase."""
+        firsts = np.flatnonzero(np.diff(source_of, prepend=-1))
+        starts = np.append(firsts, len(source_of))
+        source = pairs.source.take(firsts)
+        return cls(source, starts, pairs.target, pairs.links, features, pairs.joint_count)
+
+    @property
+    def phrase_of_option(self) -> I64:
+        return np.repeat(np.arange(self.source.size), np.diff(self.option_starts))
+
+    def linked_source_words(self) -> I32:
+        """For each target word, the source word that it comes from, or UNLINKED."""
+        firsts = self.source.starts[self.phrase_of_option]
+        words = self.source.ids[np.repeat(firsts, self.target.lengths) + self.links]
+        return np.where(self.links == UNLINKED, np.int32(UNLINKED), words)
+
+    def contents(self) -> Contents:
+        return self._asdict() | {"source": self.source._asdict(), "target": self.target._asdict()}
+
+    @classmethod
+    def restore(cls, stored: Stored, source_words: int, target_words: int) -> "PhraseTable":
+        source = stored.sentences("source", source_words)
+        target = stored.sentences("target", target_words)
+        table = cls(
+            source,
+            stored.starts("option_starts", target.size, source.size),
+            target,
+            stored.array("links", np.int8, target.ids.shape, range(UNLINKED, 2**7)),
+            stored.array("features", np.int16, (target.size, FEATURES)),
+            stored.array("joint_count", np.float32, (target.size,)),
+        )
+        stored.require(np.diff(table.option_starts).all(), "a phrase has no translation")
+        return table

@@ -1,0 +1,204 @@
+"""From source words to target words: the decoder, and what it does about unknown words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import F32, I32, Sentences, starts_of
+from smt.decode.chart import Batch
+from smt.decode.decoder import Decoder
+from smt.decode.options import Extra
+from smt.decode.search import Settings
+from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT
+from smt.store import Contents, Stored
+from smt.text.encode import Encoded
+from smt.text.tokenizer import Tokenizer
+from smt.text.vocabulary import Vocabulary
+from smt.translator.drafts import Draft, Results, read_out
+from smt.translator.extras import Offer, assemble, borrow
+from smt.translator.guesses import NO_GUESS, Orphans
+from smt.translator.relatives import Relatives
+from smt.translator.source import Glossary, Role, SourceReader, Word, translations_of
+
+
+class Language(NamedTuple):
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, text: Encoded) -> "Language":
+        return cls(text.tokenizer, text.vocabulary)
+
+    def words(self, line: str) -> list[str]:
+        return self.tokenizer.words(line)
+
+    def contents(self) -> Contents:
+        return {"tokenizer": self.tokenizer.contents(), "vocabulary": self.vocabulary.contents()}
+
+    @classmethod
+    def restore(cls, stored: Stored) -> "Language":
+        tokenizer = Tokenizer.restore(stored.part("tokenizer"))
+        return cls(tokenizer, Vocabulary.restore(stored.part("vocabulary")))
+
+
+class Prepared(NamedTuple):
+    batch: Batch
+    extra: Extra
+    offers: list[Offer]
+    """What each option of `extra` stands for."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    source: Language
+    target: Language
+    decoder: Decoder
+    copy_rates: tuple[float, float]
+    """How often training carried a rare word over as it was: if small, and if capitalised."""
+    orphans: Orphans
+
+    @cached_property
+    def _word_options(self) -> tuple[I32, I32]:
+        """Where each source word's own options start and stop."""
+        table = self.decoder.table
+        phrases = np.flatnonzero(table.source.lengths == 1)
+        words = table.source.ids[table.source.starts[phrases]]
+        first, stop = np.zeros((2, len(self.source.vocabulary)), np.int32)
+        first[words], stop[words] = table.option_starts[phrases], table.option_starts[phrases + 1]
+        return first, stop
+
+    @cached_property
+    def _translatable(self) -> dict[str, int]:
+        words = self.source.vocabulary.words
+        return {words[n]: n for n in np.flatnonzero(self._word_options[1]).tolist()}
+
+    @cached_property
+    def reader(self) -> SourceReader:
+        return SourceReader(self.source.tokenizer, self._translatable)
+
+    @cached_property
+    def _relatives(self) -> Relatives:
+        return Relatives(self._translatable, sorted(self._translatable))
+
+    @cached_property
+    def _usual_orientations(self) -> F32:
+        first, stop = self._word_options
+        logs = self.decoder.table.features[first[stop > 0], AFTER_PREVIOUS:] * FEATURE_UNIT
+        return (logs.sum(axis=0) / max(len(logs), 1)).astype(np.float32)
+
+    def translate(
+        self,
+        sentences: Sequence[Sequence[Word]],
+        glossary: Glossary,
+        settings: Settings,
+        nbest: int,
+    ) -> list[list[Draft]]:
+        """The best drafts of each sentence."""
+        novel: dict[str, int] = {}
+        batch, extra, offers = self.prepare(sentences, glossary, novel)
+        output = self.decoder.decode(batch, extra, settings, nbest)
+        vocabularies = self.source.vocabulary.words, self.target.vocabulary.words
+        results = Results(self.decoder, output, offers, *vocabularies)
+        drafts = read_out(results, sentences, list(novel), self.target.tokenizer)
+        has_unknown = np.flatnonzero(batch.source.totals(batch.source.ids < 0)).tolist()
+        for n in has_unknown:
+            if guessed := self._with_guesses(drafts[n][0]):
+                drafts[n] = self.translate([guessed], glossary, settings, nbest)[0]
+        return drafts
+
+    def _with_guesses(self, draft: Draft) -> list[Word] | None:
+        """The source again, if any plain word that was copied can be guessed."""
+        source, vocabulary = list(draft.source), self.target.vocabulary
+        for n in range(1, len(draft.pieces) - 1):
+            i, copy = draft.sources[n], draft.pieces[n].verbatim
+            if (
+                copy is None
+                or source[i].role != Role.UNKNOWN
+                or not copy.isalpha()
+                or copy != source[i].folded
+            ):
+                continue
+            left, right = vocabulary.ids([draft.pieces[n - 1].word, draft.pieces[n + 1].word])
+            if min(left, right) >= 0 and (guess := self.orphans.between(left, right)) != NO_GUESS:
+                source[i] = source[i]._replace(role=Role.GUESSED, folded=vocabulary.words[guess])
+        return source if source != draft.source else None
+
+    def prepare(
+        self, sentences: Sequence[Sequence[Word]], glossary: Glossary, novel: dict[str, int]
+    ) -> Prepared:
+        """`novel` gains ids, past the target vocabulary, for the words from outside it."""
+        words = [word for sentence in sentences for word in sentence]
+        source = Sentences(
+            np.array([word.id for word in words], np.int32), starts_of([*map(len, sentences)])
+        )
+        lacking = np.flatnonzero(source.ids < 0)
+        is_first = np.isin(lacking, source.starts).tolist()
+        groups = [
+            self._offers(words[n], first, glossary, novel)
+            for n, first in zip(lacking.tolist(), is_first, strict=True)
+        ]
+        walls = np.array([word.is_wall for word in words], np.bool_)
+        batch = Batch(source, walls, starts_of(source.ids < 0), np.ones(len(groups), np.int32))
+        extra = assemble(groups, self.decoder.table, self._usual_orientations)
+        return Prepared(batch, extra, [offer for group in groups for offer in group])
+
+    def target_ids(self, words: Sequence[str], novel: dict[str, int]) -> list[int]:
+        known = self.target.vocabulary.index
+        return [
+            known[word] if word in known else novel.setdefault(word, len(known) + len(novel))
+            for word in words
+        ]
+
+    def _offers(
+        self, word: Word, is_first: bool, glossary: Glossary, novel: dict[str, int]
+    ) -> list[Offer]:
+        if word.role == Role.TERM:
+            return [
+                Offer(
+                    "glossary",
+                    self.target_ids(self.target.tokenizer.words(text), novel),
+                    text,
+                    letters=len(text),
+                )
+                for text in translations_of(word, glossary)
+            ]
+        if word.role == Role.GUESSED:
+            return [
+                Offer("guessed", self.target_ids([word.folded], novel), letters=len(word.folded))
+            ]
+        copy = Offer(
+            "copied", self.target_ids([word.folded], novel), word.text, letters=len(word.text)
+        )
+        if word.role != Role.UNKNOWN:
+            return [copy]
+        rate = self.copy_rates[word.text[0].isupper() and not is_first]
+        offers = [copy._replace(log_prior=math.log(rate), is_copy=True)]
+        for unlike, parts in self._relatives.analyses(word.folded):
+            offers += borrow(
+                parts, *self._word_options, log_prior=math.log(1 - rate), unlike=unlike
+            )
+        return offers
+
+    def contents(self) -> Contents:
+        return {
+            "source": self.source.contents(),
+            "target": self.target.contents(),
+            "decoder": self.decoder.contents(),
+            "copy_rates": list(self.copy_rates),
+            "orphans": self.orphans._asdict(),
+        }
+
+    @classmethod
+    def restore(cls, stored: Stored) -> "Engine":
+        source, target = (Language.restore(stored.part(side)) for side in ("source", "target"))
+        words = len(source.vocabulary), len(target.vocabulary)
+        stored.require(len(target.vocabulary.index) == words[1], "a word stands twice")
+        small, capitalised = map(float, stored.value("copy_rates", list))
+        stored.require(0 < small < 1 and 0 < capitalised < 1, "a copy rate is out of range")
+        decoder = Decoder.restore(stored.part("decoder"), *words)
+        orphans = Orphans.restore(stored.part("orphans"), words[1])
+        return cls(source, target, decoder, (small, capitalised), orphans)

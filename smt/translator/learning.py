@@ -1,0 +1,107 @@
+"""From a linked corpus to an engine, and from held-out sentences to its weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from smt.align.links import Links
+from smt.arrays import F32, I32, I64, Sentences, spread, starts_of
+from smt.decode.decoder import Decoder
+from smt.decode.models import Judges, Models, learn_classes, learn_pairs
+from smt.lm import automaton
+from smt.lm.automaton import Automaton
+from smt.lm.kneser_ney import estimate
+from smt.phrases.bitext import UNLINKED, Bitext
+from smt.phrases.score import Words, learn_phrases
+from smt.report import progress
+from smt.translator.engine import Engine, Language
+from smt.translator.guesses import Orphans
+from smt.translator.source import encloses, is_verbatim
+from smt.tune.tuner import DevSet, Task
+from smt.workers import Workers
+
+_TASK_SENTENCES = 100
+
+
+@dataclass(frozen=True)
+class Material:
+    """All that an engine is learned from."""
+
+    languages: tuple[Language, Language]
+    source: Sentences
+    target: Sentences
+    links: Links
+    monolingual: Sentences
+    order: int
+    given_model: tuple[Automaton, I32] | None
+    """A language model to use in place of our own, and each target word's id in it."""
+    copy_rates: tuple[float, float]
+
+    def only(self, pairs: I64) -> "Material":
+        counts = np.diff(self.links.starts)[pairs]
+        rows = spread(self.links.starts[pairs], counts)
+        _, i, j, probability = self.links
+        links = Links(starts_of(counts), i[rows], j[rows], probability[rows])
+        return replace(
+            self, source=self.source.take(pairs), target=self.target.take(pairs), links=links
+        )
+
+
+def learn_engine(material: Material, weights: F32, workers: Workers) -> Engine:
+    source, target = material.languages
+    bitext = Bitext.of(material.source, material.target, *material.links)
+    table = learn_phrases(bitext, _facts(source), _facts(target), workers)
+    text = Sentences.join([material.target, material.monolingual])
+    judges = _learn_judges(material, bitext, text, Workers(workers.threads))
+
+    is_orphan = np.array([word.isalpha() for word in target.vocabulary.words])
+    is_orphan[table.target.ids[table.links != UNLINKED]] = False
+    orphans = Orphans.of(text, is_orphan)
+    return Engine(source, target, Decoder.of(table, judges, weights), material.copy_rates, orphans)
+
+
+def _facts(language: Language) -> Words:
+    words = language.vocabulary.words
+    return Words(
+        np.array([*map(len, words)], np.int32),
+        np.array([*map(is_verbatim, words)], np.bool_),
+        np.array([*map(encloses, words)], np.bool_),
+    )
+
+
+def _learn_judges(material: Material, bitext: Bitext, text: Sentences, threads: Workers) -> Judges:
+    words, order = len(material.languages[1].vocabulary), material.order
+
+    def learn_words() -> tuple[Automaton, I32]:
+        own_ids = np.arange(words, dtype=np.int32)
+        return material.given_model or (automaton.build(estimate(text, words, order)), own_ids)
+
+    jobs = (
+        learn_words,
+        lambda: learn_classes(text, words, order),
+        lambda: learn_pairs(bitext, order),
+    )
+    learned = []
+    with progress("Learning n-gram models", len(jobs)) as advance:
+        for model in threads.map(lambda job: job(), jobs):
+            learned.append(model)
+            advance(1)
+    models, lookups = zip(*learned, strict=True)
+    return Judges(Models(*models), *lookups)
+
+
+def dev_set(engine: Engine, pairs: Sequence[tuple[str, str]]) -> DevSet:
+    """Pairs that have words on both sides, ready for the tuner."""
+    novel: dict[str, int] = {}
+    tasks = []
+    for start in range(0, len(pairs), _TASK_SENTENCES):
+        sources, targets = zip(*pairs[start : start + _TASK_SENTENCES], strict=True)
+        batch, extra, _ = engine.prepare(
+            [engine.reader.words(line, {}) for line in sources], {}, novel
+        )
+        references = (engine.target_ids(engine.target.words(line), novel) for line in targets)
+        tasks.append(Task(batch, extra, Sentences.of(references)))
+    words = [*engine.target.vocabulary.words, *novel]
+    letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.int32).copy()
+    return DevSet(tasks, Sentences(letters, starts_of([*map(len, words)])))

@@ -1,0 +1,225 @@
+"""The translator that people use."""
+
+import heapq
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+from smt import store
+from smt.align.aligner import Aligner
+from smt.align.alignment import Alignment
+from smt.corpus import CorpusLike, read_glossary
+from smt.decode.search import Settings
+from smt.errors import InputError
+from smt.lm.model import LanguageModel
+from smt.report import log
+from smt.store import Contents, Stored, pack_strings
+from smt.text.surface import Surface
+from smt.text.vocabulary import Vocabulary
+from smt.translator.drafts import Draft
+from smt.translator.engine import Engine
+from smt.translator.source import Glossary, Word, index_glossary
+from smt.translator.translation import Translation
+from smt.workers import make_workers
+
+KIND = "translator"
+MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000
+_BATCH_CHARACTERS = 16_000
+
+
+@dataclass(frozen=True, repr=False)
+class Translator:
+    """Safe to share between threads."""
+
+    engine: Engine
+    surface: Surface
+    aligner: Aligner
+    terms: Sequence[tuple[str, str]] = ()
+    """The glossary, which every translation obeys."""
+    source_language: str | None = None
+    target_language: str | None = None
+    arpa_vocabulary: Vocabulary | None = None
+    """The words of a language model that came from an ARPA file."""
+
+    def __repr__(self) -> str:
+        return (
+            f"<Translator {self.source_language or 'source'} to {self.target_language or 'target'}>"
+        )
+
+    def translate(self, text: str, *, beam: int | None = None) -> str:
+        """Translate a sentence, a paragraph, or several lines, which stay lines."""
+        return "\n".join(_texts(text.split("\n"), self, beam, MAX_LENGTH))
+
+    def translate_many(
+        self,
+        lines: Iterable[str],
+        *,
+        beam: int | None = None,
+        max_length: int = MAX_LENGTH,
+        threads: int | None = None,
+        cluster: str | None = None,
+    ) -> list[str]:
+        if isinstance(lines, str):
+            raise InputError("translate_many takes a list of sentences. For one, use translate.")
+        done = make_workers(threads, cluster).map(_texts, batches(lines), self, beam, max_length)
+        return [text for texts in done for text in texts]
+
+    def decode(self, text: str, nbest: int = 1, *, beam: int | None = None) -> list[Translation]:
+        """Up to `nbest` different translations, best first, each with its links and features."""
+        return self.decode_many([text], nbest, beam=beam)[0]
+
+    def decode_many(
+        self,
+        lines: Sequence[str],
+        nbest: int = 1,
+        *,
+        beam: int | None = None,
+        max_length: int = MAX_LENGTH,
+    ) -> list[list[Translation]]:
+        """`decode` for each line, on this thread. Longer sentences than `max_length` are cut up."""
+        settings = Settings() if beam is None else Settings(beam)
+        if not (1 <= settings.beam <= MAX_BEAM and 1 <= nbest <= MAX_NBEST):
+            raise InputError(f"beam runs from 1 to {MAX_BEAM:,}, and nbest to {MAX_NBEST:,}.")
+        reader, glossary = self.engine.reader, self._glossary
+        parts = [_no_longer_than(max_length, reader.sentences(line, glossary)) for line in lines]
+        sentences = [sentence for line in parts for sentence in line]
+        drafts = iter(self.engine.translate(sentences, glossary, settings, nbest))
+        return [
+            [
+                self._written(line, choice)
+                for choice in _best_choices([*islice(drafts, len(part))], nbest)
+            ]
+            for line, part in zip(lines, parts, strict=True)
+        ]
+
+    def align(self, source: str, target: str, method: str = "posterior") -> Alignment:
+        return self.aligner.align(source, target, method)
+
+    def with_glossary(
+        self, glossary: CorpusLike | Mapping[str, str], encoding: str | None = None
+    ) -> Self:
+        """The same translator with more terms, which overrule its own."""
+        added, words = (
+            read_glossary(glossary, encoding=encoding),
+            self.engine.source.tokenizer.words,
+        )
+        overruled = {tuple(words(term)) for term, _ in added}
+        kept = [entry for entry in self.terms if tuple(words(entry[0])) not in overruled]
+        return replace(self, terms=kept + added)
+
+    @property
+    def tokenized(self) -> bool:
+        """Whether it was trained on, and so reads and writes, tokens separated by spaces."""
+        return self.engine.target.tokenizer.tokenized
+
+    @property
+    def language_model(self) -> LanguageModel:
+        target = self.engine.target
+        vocabulary = self.arpa_vocabulary or target.vocabulary
+        return LanguageModel(target.tokenizer, vocabulary, self.engine.decoder.judges.models.words)
+
+    @cached_property
+    def _glossary(self) -> Glossary:
+        return index_glossary(self.terms, self.engine.source.tokenizer)
+
+    def _written(self, line: str, drafts: Sequence[Draft]) -> Translation:
+        pieces = [piece for draft in drafts for piece in draft.pieces]
+        return Translation(*self.surface.render(pieces, line), drafts)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        store.save(path, KIND, self.contents())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        with store.load(path, [KIND]) as (_, stored):
+            return cls.restore(stored)
+
+    def contents(self) -> Contents:
+        return {
+            "source_language": self.source_language,
+            "target_language": self.target_language,
+            "engine": self.engine.contents(),
+            "surface": self.surface.contents(),
+            "aligner": self.aligner.contents(),
+            "terms": pack_strings([text for entry in self.terms for text in entry]),
+            "arpa": self.arpa_vocabulary and self.arpa_vocabulary.contents(),
+        }
+
+    @classmethod
+    def restore(cls, stored: Stored) -> Self:
+        terms = stored.strings("terms")
+        source, target = (
+            stored.value(name, str) if name in stored else None
+            for name in ("source_language", "target_language")
+        )
+        translator = cls(
+            Engine.restore(stored.part("engine")),
+            Surface.restore(stored.part("surface")),
+            Aligner.restore(stored.part("aligner")),
+            list(zip(terms[::2], terms[1::2], strict=True)),
+            source,
+            target,
+            Vocabulary.restore(stored.part("arpa")) if "arpa" in stored else None,
+        )
+        model = translator.language_model
+        stored.require(len(model.vocabulary) == model.automaton.words, "words are missing")
+        return translator
+
+
+def batches(lines: Iterable[str], nbest: int = 1) -> Iterator[list[str]]:
+    """Runs of lines that each take a small fraction of a second."""
+    batch, size = [], 0
+    for line in lines:
+        batch.append(line)
+        size += (len(line) + 10) * nbest
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _texts(
+    lines: Sequence[str], translator: Translator, beam: int | None, max_length: int
+) -> list[str]:
+    return [
+        best.text for (best,) in translator.decode_many(lines, beam=beam, max_length=max_length)
+    ]
+
+
+def _no_longer_than(most: int, sentences: list[list[Word]]) -> list[list[Word]]:
+    parts = []
+    for words in sentences:
+        if len(words) > most:
+            log.warning(
+                "A sentence of %d tokens is over --max-length, and is translated in parts.",
+                len(words),
+            )
+        start = 0
+        while len(words) - start > most:
+            ends = range(start + most, start + most // 2, -1)
+            end = next((end for end in ends if words[end - 1].text in ",;:，、"), start + most)
+            parts.append(words[start:end])
+            start = end
+        parts.append(words[start:])
+    return parts
+
+
+def _best_choices(sentences: list[list[Draft]], nbest: int) -> list[list[Draft]]:
+    """The best ways to pick one draft of each sentence."""
+    if nbest == 1:
+        return [[drafts[0] for drafts in sentences]]
+    # A choice is its loss of score, and the few places where it departs from the best.
+    choices: list[tuple[float, tuple[tuple[int, int], ...]]] = [(0.0, ())]
+    for n, drafts in enumerate(sentences):
+        departures = [
+            (loss + drafts[0].score - draft.score, (*changes, (n, rank)))
+            for place, (loss, changes) in enumerate(choices, 1)
+            for rank, draft in enumerate(drafts[1 : nbest // place], 1)
+        ]
+        choices = heapq.nsmallest(nbest, choices + departures)
+    picks = (dict(changes) for _, changes in choices)
+    return [[drafts[pick.get(n, 0)] for n, drafts in enumerate(sentences)] for pick in picks]

@@ -1,0 +1,96 @@
+"""Phrase tables and n-best lists in the text formats of Moses."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TextIO
+
+import numpy as np
+
+from smt.numbering import Numbering
+from smt.phrases.bitext import UNLINKED
+from smt.phrases.extract import phrase_keys
+from smt.phrases.table import FEATURE_UNIT, Feature
+from smt.translator.engine import Engine
+from smt.translator.translation import Translation
+
+_ESCAPES = str.maketrans(
+    {"|": "&#124;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;", "[": "&#91;"}
+    | {"]": "&#93;", "&": "&amp;", "\r": "&#13;"}
+)
+_SCORE_ORDER = [
+    Feature.SOURCE_GIVEN_TARGET,
+    Feature.LEXICAL_SOURCE,
+    Feature.TARGET_GIVEN_SOURCE,
+    Feature.LEXICAL_TARGET,
+]
+_AFTER_SOURCE = "{} ||| {:.6g} {:.6g} {:.6g} {:.6g} ||| {} ||| {:.4g} {:.4g} {:.4g} ||| |||\n"
+_GROUPS = {
+    **{feature.name.lower(): "TranslationModel0" for feature in _SCORE_ORDER},
+    "word_model": "LM0",
+    "class_model": "LM1",
+    "pair_model": "LM2",
+    "distortion": "Distortion0",
+    "words": "WordPenalty0",
+    "phrases": "PhrasePenalty0",
+}
+
+
+def write_phrase_table(engine: Engine, file: TextIO) -> None:
+    """Sorted by source phrase. Moses has no empty phrases, so deletions are left out."""
+    table = engine.decoder.table
+    source_words, target_words = (
+        [word.translate(_ESCAPES) for word in side.vocabulary.words]
+        for side in (engine.source, engine.target)
+    )
+    target_of, _ = Numbering().add(phrase_keys(table.target))
+    counts = np.column_stack(
+        [
+            np.bincount(target_of, table.joint_count)[target_of],
+            np.bincount(table.phrase_of_option, table.joint_count)[table.phrase_of_option],
+            table.joint_count,
+        ]
+    )
+    scores = np.exp(table.features[:, _SCORE_ORDER] * FEATURE_UNIT)
+    ids, links, starts = (
+        table.target.ids.tolist(),
+        table.links.tolist(),
+        table.target.starts.tolist(),
+    )
+
+    def lines(phrase: int) -> Iterator[str]:
+        for option in range(table.option_starts[phrase], table.option_starts[phrase + 1]):
+            here = slice(starts[option], starts[option + 1])
+            if target := " ".join([target_words[word] for word in ids[here]]):
+                pairs = sorted((i, j) for j, i in enumerate(links[here]) if i != UNLINKED)
+                yield _AFTER_SOURCE.format(
+                    target,
+                    *scores[option].tolist(),
+                    " ".join([f"{i}-{j}" for i, j in pairs]),
+                    *counts[option].tolist(),
+                )
+
+    sources = [
+        " ".join([source_words[word] for word in table.source.row(n).tolist()]) + " ||| "
+        for n in range(table.source.size)
+    ]
+    for phrase in sorted(range(len(sources)), key=sources.__getitem__):
+        file.writelines(sources[phrase] + line for line in sorted(lines(phrase)))
+
+
+def nbest_line(number: int, translation: Translation) -> str:
+    """`id ||| text ||| Name0= v v ... ||| total`, with the features unweighted."""
+    values = translation.features
+    values["words"] *= -1  # Moses counts words as a penalty
+    names = [*_GROUPS, *(name for name in values if name not in _GROUPS)]
+    features = " ".join(
+        f"{group}= " + " ".join(f"{values[name] + 0.0:.6g}" for name in members)
+        for group, members in groupby(names, _group_of)
+    )
+    text = translation.text.replace("|", "&#124;")
+    return f"{number} ||| {text} ||| {features} ||| {translation.score:.6g}"
+
+
+def _group_of(name: str) -> str:
+    if name.startswith(("previous_", "next_")):
+        return "LexicalReordering0"
+    return _GROUPS.get(name) or f"{name.title()}0"

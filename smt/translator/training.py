@@ -1,0 +1,172 @@
+"""Training a translator: align, learn an engine, and set its weights."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from smt.align.aligner import Aligner
+from smt.arrays import F32, I32, Sentences
+from smt.corpus import Corpus
+from smt.decode.search import Settings
+from smt.decode.weights import untuned_weights
+from smt.errors import InputError
+from smt.lm.automaton import Automaton
+from smt.lm.model import LanguageModel, choose_order
+from smt.phrases.extract import phrase_keys
+from smt.report import log
+from smt.text.encode import Encoded, encode
+from smt.text.sentences import split_sentences
+from smt.text.surface import Surface
+from smt.text.tokenizer import fold
+from smt.translator.engine import Engine, Language
+from smt.translator.learning import Material, dev_set, learn_engine
+from smt.translator.model import Translator
+from smt.tune.tuner import fit_length, tune
+from smt.workers import Workers
+
+Pair = tuple[str, str]
+
+_FAINTEST_LINK = 0.04
+_FEWEST_TO_TUNE, _MOST_TO_TUNE = 100, 2000
+_FEWEST_FOR_LENGTH, _MOST_FOR_LENGTH = 20, 300
+_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
+_PILOT_PAIRS = 50_000
+_COPY_SAMPLE = 5000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    aligner: str = "hmm"
+    order: int | None = None
+    arpa: str | os.PathLike[str] | None = None
+    tune: bool = True
+    tokenized: bool = False
+    max_length: int = 250
+
+
+def train_translator(
+    corpus: Corpus,
+    monolingual: Sequence[str],
+    glossary: Sequence[Pair],
+    recipe: Recipe,
+    workers: Workers,
+) -> Translator:
+    pairs = list(corpus.pairs())
+    dev = corpus.split("dev") if recipe.tune else None
+    dev_pairs = list(dev.pairs()) if dev else []
+    given = LanguageModel.from_arpa(recipe.arpa) if recipe.arpa else None
+    sentences = [line[start:end] for line in monolingual for start, end in split_sentences(line)]
+    target_lines = [target for _, target in pairs] + sentences
+    source = encode([source for source, _ in pairs], tokenized=recipe.tokenized)
+    everything = encode(target_lines, tokenized=recipe.tokenized)
+    target = replace(everything, sentences=everything.sentences.take(np.arange(len(pairs))))
+    order = choose_order(len(everything.sentences.ids), recipe.order)
+
+    aligner = Aligner.fit(
+        source,
+        target,
+        aligner=recipe.aligner,
+        glossary=glossary,
+        max_length=recipe.max_length,
+        workers=workers,
+        examples=pairs,
+    )
+    lengths = np.stack([source.sentences.lengths, target.sentences.lengths])
+    usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
+    pairs = [pairs[n] for n in usable.tolist()]
+    src, tgt = source.sentences.take(usable), target.sentences.take(usable)
+    material = Material(
+        (Language.of(source), Language.of(target)),
+        src,
+        tgt,
+        aligner.link_ids(src, tgt, threshold=_FAINTEST_LINK, workers=workers),
+        _unseen_sentences(everything.sentences, target.sentences.size),
+        order,
+        _in_our_ids(given, target) if given else None,
+        _copy_rates(pairs, source),
+    )
+    engine = _weighted_engine(material, pairs, dev_pairs, recipe, workers)
+    return Translator(
+        engine,
+        Surface.learn(target_lines, target.tokenizer),
+        aligner,
+        list(glossary),
+        corpus.source_language,
+        corpus.target_language,
+        given.vocabulary if given else None,
+    )
+
+
+def _unseen_sentences(text: Sentences, parallel: int) -> Sentences:
+    """The monolingual sentences, without those that repeat the parallel text."""
+    keys = phrase_keys(text)
+    is_new = ~np.isin(keys[parallel:], keys[:parallel]) & (text.lengths[parallel:] > 0)
+    return text.take(parallel + np.flatnonzero(is_new))
+
+
+def _in_our_ids(given: LanguageModel, target: Encoded) -> tuple[Automaton, I32]:
+    ids = np.array(given.vocabulary.ids(target.vocabulary.words), np.int32)
+    known = (ids[target.sentences.ids] >= 0).mean()
+    if known < 0.5:
+        log.warning("The ARPA model knows only %.0f%% of the corpus's target tokens.", 100 * known)
+    return given.automaton, ids
+
+
+def _copy_rates(pairs: Sequence[Pair], source: Encoded) -> tuple[float, float]:
+    """How often a word that occurs once stands in its translation too: if small, if capitalised."""
+    once = np.bincount(source.sentences.ids, minlength=len(source.vocabulary)) == 1
+    rare = {source.vocabulary.words[n] for n in np.flatnonzero(once).tolist()}
+    copied, seen = [0.2, 1.6], [2, 2]  # with no evidence, names are copied and other words are not
+    for line, translation in pairs[:: 1 + len(pairs) // _COPY_SAMPLE]:
+        for chunk in line.split()[1:]:
+            if chunk.isalpha() and fold(chunk) in rare:
+                seen[chunk[0].isupper()] += 1
+                copied[chunk[0].isupper()] += fold(chunk)[:5] in fold(translation)
+    return copied[0] / seen[0], copied[1] / seen[1]
+
+
+def _weighted_engine(
+    material: Material, pairs: Sequence[Pair], dev: Sequence[Pair], recipe: Recipe, workers: Workers
+) -> Engine:
+    if len(dev) >= _FEWEST_TO_TUNE:
+        engine = learn_engine(material, untuned_weights(), workers)
+        log.info("Tuning on the dev sentences.")
+        weights = _learn_weights(engine, dev, recipe, workers)
+        return replace(engine, decoder=engine.decoder.weighted(weights))
+    if dev:
+        log.warning(
+            "Tuning needs %d dev pairs or more, so these %d are not used.",
+            _FEWEST_TO_TUNE,
+            len(dev),
+        )
+
+    # A pilot engine learns without a slice of the corpus, and the slice sets the weights.
+    weights = untuned_weights()
+    size = min(int(len(pairs) * _HELD_OUT_SHARE), _MOST_HELD_OUT)
+    if size >= _FEWEST_FOR_LENGTH:
+        shuffled = np.random.RandomState(0).permutation(len(pairs))
+        held_out, rest = shuffled[:size], np.sort(shuffled[size : size + _PILOT_PAIRS])
+        pilot = learn_engine(material.only(rest), weights, workers)
+        if recipe.tune and size >= _FEWEST_TO_TUNE:
+            log.info("Tuning on %d held-out pairs, which are then learned too.", size)
+        weights = _learn_weights(pilot, [pairs[n] for n in held_out], recipe, workers)
+    return learn_engine(material, weights, workers)
+
+
+def _learn_weights(engine: Engine, pairs: Sequence[Pair], recipe: Recipe, workers: Workers) -> F32:
+    pairs = [
+        pair
+        for pair in pairs[:: 1 + (len(pairs) - 1) // _MOST_TO_TUNE]
+        if 0 < len(engine.reader.words(pair[0], {})) <= recipe.max_length
+        and 0 < len(engine.target.words(pair[1])) <= recipe.max_length
+    ]
+    if not pairs:
+        raise InputError("No dev pair has words on both sides. Mend dev.*, or pass --no-tune.")
+    threads, settings = Workers(workers.threads), Settings()
+    sample = pairs[:: 1 + (len(pairs) - 1) // _MOST_FOR_LENGTH]
+    decoder = fit_length(engine.decoder, dev_set(engine, sample), settings, threads)
+    if recipe.tune and len(pairs) >= _FEWEST_TO_TUNE:
+        decoder = tune(decoder, dev_set(engine, pairs), settings, threads)
+    return decoder.weights

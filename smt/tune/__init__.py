@@ -1,0 +1,1 @@
+"""Weights for the decoder, from sentences whose translations are known."""

@@ -1,0 +1,119 @@
+"""The tuning loop: decode, pool the n-best lists, improve the weights, and keep the best round."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import F32, F64, I32, I64, Sentences, starts_of
+from smt.decode.chart import Batch
+from smt.decode.decoder import Decoder
+from smt.decode.options import Extra
+from smt.decode.search import Settings
+from smt.numbering import Numbering
+from smt.phrases.extract import phrase_keys
+from smt.phrases.table import Feature
+from smt.report import log, progress
+from smt.tune import metric
+from smt.tune.risk import Lists, improve
+from smt.workers import Workers
+
+_ROUNDS = 6
+_NBEST = 60
+_LENGTH_ROUNDS = 6
+
+
+class Task(NamedTuple):
+    """A few sentences to decode, and their references."""
+
+    batch: Batch
+    extra: Extra
+    references: Sentences
+
+
+class DevSet(NamedTuple):
+    tasks: Sequence[Task]
+    letters: Sentences
+    """The spelling of each target word id."""
+
+    def reference_totals(self) -> F64:
+        references = Sentences.join([task.references for task in self.tasks])
+        return metric.totals(references, self.letters).sum(axis=0, dtype=np.float64)
+
+
+class _Found(NamedTuple):
+    sentence: I32
+    keys: I64
+    features: F32
+    statistics: F32
+
+
+def _decode(
+    task: Task, decoder: Decoder, letters: Sentences, settings: Settings, nbest: int
+) -> _Found:
+    output = decoder.decode(task.batch, task.extra, settings, nbest)
+    sentence = output.derivations.sentence
+    statistics = metric.statistics(output.words, letters, sentence, task.references)
+    return _Found(
+        sentence, phrase_keys(output.words), output.derivations.features.copy(), statistics
+    )
+
+
+def _decode_all(
+    decoder: Decoder, dev: DevSet, settings: Settings, nbest: int, workers: Workers
+) -> tuple[_Found, F64]:
+    """Every translation, and the summed statistics of the best ones."""
+    parts = workers.map(_decode, dev.tasks, decoder, dev.letters, settings, nbest)
+    firsts = starts_of([task.references.size for task in dev.tasks])
+    parts = (
+        part._replace(sentence=part.sentence + n) for part, n in zip(parts, firsts, strict=False)
+    )
+    found = _Found(*map(np.concatenate, zip(*parts, strict=True)))
+    best = np.flatnonzero(np.diff(found.sentence, prepend=-1))
+    return found, found.statistics[best].sum(axis=0, dtype=np.float64)
+
+
+def fit_length(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) -> Decoder:
+    """Set the reward for a word so that translations are as long as their references."""
+    wanted = dev.reference_totals()[metric.WORD_ORDERS]
+    step, was_short = 0.5, None
+    for _ in range(_LENGTH_ROUNDS):
+        _, summed = _decode_all(decoder, dev, settings, 1, workers)
+        ratio = summed[-metric.LETTER_ORDERS] / wanted
+        if abs(ratio - 1) < 0.01:
+            break
+        if was_short is not None and was_short != (ratio < 1):
+            step /= 2
+        was_short = ratio < 1
+        weights = decoder.weights.copy()
+        weights[Feature.WORDS] += min(step, 8 * abs(ratio - 1)) * (1 if was_short else -1)
+        decoder = decoder.weighted(weights)
+    return decoder
+
+
+def tune(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) -> Decoder:
+    """The decoder whose weights did best on `dev`, which may be the one that it was given."""
+    reference_totals, prior = dev.reference_totals(), decoder.weights
+    seen, pool, tried = Numbering(), [], []
+    with progress("Tuning", _ROUNDS + 1) as advance:
+        for round_ in range(_ROUNDS + 1):
+            is_last = round_ == _ROUNDS
+            found, summed = _decode_all(decoder, dev, settings, 1 if is_last else _NBEST, workers)
+            tried.append((float(metric.merit(summed, reference_totals)), decoder.weights))
+            log.info(
+                "Tuning round %d: BLEU + chrF %.2f  %.3f",
+                round_,
+                tried[-1][0],
+                summed[-6] / reference_totals[4],
+            )
+            advance(1)
+            if is_last:
+                break
+            _, fresh = seen.add(found.keys ^ found.sentence)
+            pool.append([column[fresh] for column in found])
+            pooled = _Found(*map(np.concatenate, zip(*pool, strict=True)))
+            order = np.argsort(pooled.sentence, kind="stable")
+            starts = starts_of(np.bincount(pooled.sentence))
+            lists = Lists(starts, pooled.features[order], pooled.statistics[order])
+            decoder = decoder.weighted(improve(lists, reference_totals, decoder.weights, prior))
+    return decoder.weighted(max(tried, key=lambda trial: trial[0])[1])
