@@ -16,9 +16,9 @@ from smt.tune.metric import merit
 _FLOOR = 0.1
 _SHARP = 3.0
 _PRIOR = 300.0
-_TRUST = 1.0
-_RATE = 0.04
-_STEPS = 40
+_DAMPING = 0.1
+_RATE = 0.2
+_STEPS = 15
 _NEGLIGIBLE = -12.0
 
 
@@ -28,31 +28,34 @@ class Lists(NamedTuple):
     statistics: F32
 
 
-def improve(lists: Lists, reference_totals: F64, weights: F32, prior: F32) -> F32:
-    """Better weights, which spread the lists' scores as widely as `prior` does."""
+def improve(lists: Lists, reference_totals: F64, weights: F32, prior: F32, radius: float) -> F32:
+    """Better weights. The change moves a typical score by at most `radius`."""
+    covariance = _covariance(lists)
+    variance = np.diag(covariance) + _FLOOR**2
+    metric = covariance + np.diag(_DAMPING * variance)
+    start = weights.astype(np.float64)
+    change, momentum = np.zeros((2, len(start)))
+    along = variance * start
+    for step in range(_STEPS):
+        w = start + change
+        gradient = _SHARP * _gradient(lists, reference_totals, _SHARP * w)
+        gradient -= _PRIOR / (len(lists.starts) - 1) * variance * (w - prior)
+        natural, scaling = np.linalg.solve(metric, np.column_stack([gradient, along])).T
+        natural -= scaling * (along @ natural) / (along @ scaling)  # mere scaling changes nothing
+        momentum = 0.5 * momentum + natural / (np.sqrt(natural @ metric @ natural) + 1e-12)
+        change += _RATE * radius * (1 - step / _STEPS) * momentum
+        change *= min(1, radius / (np.sqrt(change @ metric @ change) + 1e-12))
+    w = start + change
+    return (w * np.sqrt(variance @ prior**2 / (variance @ w**2))).astype(np.float32)
+
+
+def _covariance(lists: Lists) -> F64:
+    """Of the features within a list."""
     sizes = np.diff(lists.starts)
-    means = np.add.reduceat(lists.features, lists.starts[:-1]) / sizes[:, None].astype(np.float32)
-    centred = (lists.features - np.repeat(means, sizes, axis=0)).astype(np.float64)[::5]
-    covariance = np.einsum("ni,nj->ij", centred, centred) / len(centred)
-    scale = np.sqrt(np.diag(covariance)) + _FLOOR
-    sentences = len(sizes)
-
-    def spread(w: F64) -> float:
-        return float(np.sqrt(w @ covariance @ w)) + 1e-9
-
-    sharp = _SHARP
-    w, width = weights.astype(np.float64), spread(weights.astype(np.float64))
-    momentum, power = np.zeros_like(w), 0.0
-    for step in range(1, _STEPS + 1):
-        gradient = sharp * _gradient(lists, reference_totals, sharp * w) / scale
-        gradient -= _PRIOR / sentences * (w - prior) * scale
-        gradient -= _TRUST * (w - weights) * scale
-        momentum = 0.8 * momentum + 0.2 * gradient
-        power = 0.9 * power + 0.1 * gradient**2
-        rate = _RATE * (1 - step / (_STEPS + 1))
-        w += rate * momentum / (1 - 0.8**step) / (np.sqrt(power / (1 - 0.9**step)) + 1e-6) / scale
-        w *= width / spread(w)
-    return w.astype(np.float32)
+    means = np.add.reduceat(lists.features, lists.starts[:-1]) / sizes[:, None]
+    rows = np.arange(0, len(lists.features), 1 + len(lists.features) // 20_000)
+    centred = lists.features[rows] - means[np.searchsorted(lists.starts, rows, side="right") - 1]
+    return np.einsum("ni,nj->ij", centred, centred) / len(rows)
 
 
 def _gradient(lists: Lists, reference_totals: F64, weights: F64) -> F64:

@@ -21,6 +21,7 @@ from smt.workers import Workers
 _ROUNDS = 6
 _NBEST = 60
 _LENGTH_ROUNDS = 6
+_RADIUS = 0.3
 
 
 class Task(NamedTuple):
@@ -94,6 +95,7 @@ def fit_length(decoder: Decoder, dev: DevSet, settings: Settings, workers: Worke
 def tune(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) -> Decoder:
     """The decoder whose weights did best on `dev`, which may be the one that it was given."""
     reference_totals, prior = dev.reference_totals(), decoder.weights
+    radius = _RADIUS
     seen, pool, tried = Numbering(), [], []
     with progress("Tuning", _ROUNDS + 1) as advance:
         for round_ in range(_ROUNDS + 1):
@@ -115,5 +117,8 @@ def tune(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) ->
             order = np.argsort(pooled.sentence, kind="stable")
             starts = starts_of(np.bincount(pooled.sentence))
             lists = Lists(starts, pooled.features[order], pooled.statistics[order])
-            decoder = decoder.weighted(improve(lists, reference_totals, decoder.weights, prior))
+            best = max(tried, key=lambda trial: trial[0])
+            if tried[-1][0] < best[0] - 0.1:
+                radius *= 0.5
+            decoder = decoder.weighted(improve(lists, reference_totals, best[1], prior, radius))
     return decoder.weighted(max(tried, key=lambda trial: trial[0])[1])
