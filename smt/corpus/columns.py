@@ -19,6 +19,7 @@ Row = list[str]
 NumberedRows = Iterator[tuple[int, Row]]
 
 SAMPLE_ROWS = 200
+MAX_COLUMNS = 2000
 _TITLE_ROWS = 10
 _ROLES = {
     "source": "source src original msgid",
@@ -85,7 +86,11 @@ def read_rows(
 
 def find_layout(rows: list[Row], where: str, wanted: Choice, header: Row | None = None) -> Layout:
     """Study a table's first rows, and say on stderr what is taken for a title or header."""
-    rows = [[cell.strip() for cell in row] for row in rows]
+    if any(any(row[MAX_COLUMNS:]) for row in rows):
+        raise InputError(
+            f"{where} has more than the limit of {MAX_COLUMNS} columns. Put one pair in each row."
+        )
+    rows = [[cell.strip() for cell in row[:MAX_COLUMNS]] for row in rows]
     skip, header = (0, header) if header else rows_above_pairs(rows, wanted)
     for n, row in enumerate(rows[:skip]):
         if any(row):

@@ -100,6 +100,8 @@ class _Folder:
         """What the folder shows without a corpus.toml. Only a choice of two can be settled."""
         if len(languages) != 2:
             return Choice()
+        if languages in (["source", "target"], ["src", "tgt"], ["src", "trg"]):
+            return Choice(*languages)
         if len(monolingual := self.languages("mono")) == 1:
             return Choice(target=monolingual[0])
         if len(untranslated := self.languages("test")) == 1:

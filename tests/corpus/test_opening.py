@@ -41,6 +41,7 @@ def test_a_local_path_hides_a_bundled_corpus(folder, tmp_path, monkeypatch):
         (DE_EN | {"train.gold": "0-0\n"}, {"target": "de"}, "dog"),
         (DE_EN | {"mono.de": "Katze\n"}, {}, "dog"),
         (DE_EN | {"test.de": "Katze\n"}, {}, "Hund"),
+        ({"train.src": "Hund\n", "train.tgt": "dog\n"}, {}, "Hund"),
         ({"train.a": "10\n", "train.b": "ten\n"}, {}, "ten"),
         ({"train.tsv": "Hund\tdog\n"}, {}, "Hund"),
         ({"train.tsv": "Hund\tdog\n"} | TOML, {"target": "de"}, "dog"),

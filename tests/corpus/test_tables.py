@@ -87,6 +87,7 @@ def test_a_spreadsheets_quotes_in_tsv_are_not(read, cell, text, before):
         ("en,de\na,b\n", {"source": "fr"}, "no column fr"),
         ("en-US,en-GB,de\na,b,c\n", {"source": "en", "target": "de"}, "more than one column en"),
         ("ten\t10\told\nsix\t6\t\ntwo\t2\t\n", {}, "3 columns"),
+        ("a\t" * 100_000, {}, "limit of 2000 columns"),
         ("a\tb\rc\td\re\tf\r", {}, "CR alone"),
         (b"a\tb\ncaf\xe9\tc\n", {}, "line 2: the text is not UTF-8.*--encoding"),
         ("a\tb\n".encode("utf-16"), {}, "--encoding.*utf-16"),
