@@ -1,7 +1,7 @@
 """What `train`, `decode`, `eval`, `lexicon` and `suggest` print for a numeral model."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TextIO
 
 import click
@@ -21,9 +21,8 @@ _SHOWN_TYPOS = 20
 
 def report(model: "NumeralModel", test: Pairs | None = None) -> None:
     """The end of `smt train`: rules, words, suspected typos and the score on the test pairs."""
-    click.echo(
-        f"One side is all whole numbers, so this is a numeral model ({len(model.examples)} examples).\n"
-    )
+    size = len(model.examples)
+    click.echo(f"One side is all whole numbers, so this is a numeral model ({size} examples).\n")
     _print_grammar(model, _SHOWN_WORDS)
     if model.typos:
         click.echo("\nSuspected typos")
@@ -84,19 +83,21 @@ def lexicon(model: "NumeralModel", words: Sequence[str] = ()) -> None:
 
 def suggest(model: "NumeralModel", count: int, pool: Iterable[str] | None = None) -> None:
     """Numbers to ask for, each with its reason after a tab. A pool holds one number a line."""
+    for number, reason in model.suggest(count, None if pool is None else _pool_numbers(pool)):
+        click.echo(f"{number}\t{reason}")
+
+
+def _pool_numbers(pool: Iterable[str]) -> Iterator[int]:
     from smt.corpus import whole_number
 
-    numbers = None if pool is None else []
-    for place, line in enumerate(pool or (), 1):
-        if numbers is not None and line.strip():
-            if (number := whole_number(line)) is None:
-                raise InputError(
-                    f"Line {place} of the pool is not a whole number. "
-                    "For a numeral model, give one number a line, or no pool."
-                )
-            numbers.append(number)
-    for number, reason in model.suggest(count, numbers):
-        click.echo(f"{number}\t{reason}")
+    for place, line in enumerate(pool, 1):
+        if (number := whole_number(line)) is not None:
+            yield number
+        elif line.strip():
+            raise InputError(
+                f"Line {place} of the pool is not a whole number. "
+                "For a numeral model, give one number a line, or no pool."
+            )
 
 
 def _explained(answer: "Answer") -> str:

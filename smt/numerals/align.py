@@ -15,13 +15,21 @@ import numpy as np
 from smt.arrays import F32, F64, I32
 from smt.jit import inline, kernel, step
 from smt.numerals.arithmetic import MAX_TOKENS, Expansions
-from smt.numerals.letters import MAX_LETTERS
-from smt.numerals.phrases import EMPTY_JUNCTION, NOTHING, UNSHARED, Phrases
+from smt.numerals.letters import MAX_LETTERS, SPACE
+from smt.numerals.phrases import EMPTY_JUNCTION, LONE_SPACE, UNSHARED, Phrases
 
-_ALPHA = 0.1
-_SOFT_PASSES, _HARD_PASSES = 4, 2
+_HARD_PASSES = 2
 _LEAST_COUNT = 3e-3
 _NOTES_PER_TOKEN = 96
+
+
+class Schedule(NamedTuple):
+    """EM finds only a local optimum, and which one depends on these."""
+
+    alpha: float
+    soft_passes: int
+    wordy_junctions: float
+    """A factor on the chance that a new junction has letters."""
 
 
 class Alignment(NamedTuple):
@@ -41,20 +49,44 @@ class _Counts(NamedTuple):
     notes: I32
     amounts: F32
     noted: I32
+    schedule: Schedule
 
 
 @inline
-def _new_piece(phrases: Phrases, kind: int, begin: int, end: int) -> float:
-    """α · P0 of a piece, but for its letters."""
-    if begin == end:
-        return _ALPHA * EMPTY_JUNCTION * kind
-    return _ALPHA * phrases.opens[kind, begin] * phrases.closes[kind, end]  # type: ignore[no-any-return]
+def _opening(phrases: Phrases, counts: _Counts, kind: int, p: int) -> float:
+    factor = counts.schedule.wordy_junctions if kind else 1.0
+    return counts.schedule.alpha * factor * phrases.opens[kind, np.uint64(p)]  # type: ignore[no-any-return]
+
+
+@inline
+def _lone_space(phrases: Phrases, counts: _Counts, kind: int, p: int) -> float:
+    if kind and phrases.letters[np.uint64(p)] == SPACE:
+        return (
+            counts.schedule.alpha
+            * LONE_SPACE
+            / phrases.scaled_letters[1, p]
+            * phrases.spacing[1, p]
+        )  # type: ignore[no-any-return]
+    return 0.0
 
 
 @inline
 def _old_piece(phrases: Phrases, counts: _Counts, row: int, begin: int, length: int) -> float:
     span = np.uint32(phrases.spans[np.uint64(begin), np.uint64(length)])
     return max(counts.table[np.uint64(row), span], 0.0) * phrases.scales[span]  # type: ignore[no-any-return]
+
+
+@inline
+def _piece(
+    phrases: Phrases, counts: _Counts, kind: int, row: int, p: int, n: int, letters: float
+) -> float:
+    """count + α · P0 for the n letters from p, whose own chances multiply to `letters`."""
+    chance = counts.schedule.alpha * EMPTY_JUNCTION * kind
+    if n:
+        chance = _opening(phrases, counts, kind, p) * letters * phrases.closes[kind, p + n]
+    if n == 1:
+        chance += _lone_space(phrases, counts, kind, p)
+    return chance + (_old_piece(phrases, counts, row, p, n) if n <= phrases.longest[p] else 0.0)
 
 
 @inline
@@ -74,13 +106,17 @@ def _backward(
     for k in range(size - 1, -1, -1):
         kind, row, weight = k & 1, counts.rows[first + k], counts.weights[first + k]
         after, here = chart[k + 1], chart[k]
-        empty = kind * (_ALPHA * EMPTY_JUNCTION + max(counts.table[row, NOTHING], 0.0))
+        empty = _piece(phrases, counts, kind, row, start, 0, 1.0)
         here[length] = new = 0.0
         for i in range(length - 1, -1, -1):
             p, at = np.uint64(start + i), np.uint64(i)
             closed = phrases.closes[kind, np.uint64(start + i + 1)] * after[np.uint64(i + 1)]
-            new = _either(new, closed, hard) * phrases.scaled_letters[p]
-            total = _either(_ALPHA * phrases.opens[kind, p] * new, empty * after[at], hard)
+            new = _either(new, closed, hard) * phrases.scaled_letters[kind, p]
+            total = _either(
+                _opening(phrases, counts, kind, start + i) * new, empty * after[at], hard
+            )
+            space = _lone_space(phrases, counts, kind, start + i)
+            total = _either(total, space * after[np.uint64(i + 1)], hard)
             reach = counts.reach[row, np.uint32(phrases.initials[p])]
             for n in range(1, min(reach, phrases.longest[p]) + 1):
                 old = _old_piece(phrases, counts, row, start + i, n)
@@ -116,9 +152,7 @@ def _note_expected(
             share = arriving[i] / chart[k, i] * counts.weights[first + k]
             p, letters, left = start + i, 1.0, arriving[i]
             for n in range(length - i + 1):
-                chance = _new_piece(phrases, kind, p, p + n) * letters
-                if n <= phrases.longest[p]:
-                    chance += _old_piece(phrases, counts, row, p, n)
+                chance = _piece(phrases, counts, kind, row, p, n, letters)
                 amount = share * chance * chart[k + 1, i + n]
                 leaving[i + n] += amount
                 if amount > _LEAST_COUNT and n <= phrases.longest[p]:
@@ -126,7 +160,7 @@ def _note_expected(
                 left -= amount
                 if left < _LEAST_COUNT:
                     break
-                letters *= phrases.scaled_letters[p + n]
+                letters *= phrases.scaled_letters[kind, p + n]
 
 
 @step
@@ -137,12 +171,10 @@ def _note_best(
     for k in range(size):
         best, best_length, letters = -1.0, 0, 1.0
         for n in range(phrases.starts[e + 1] - p):
-            chance = _new_piece(phrases, k & 1, p, p + n) * letters
-            if n <= phrases.longest[p]:
-                chance += _old_piece(phrases, counts, counts.rows[first + k], p, n)
+            chance = _piece(phrases, counts, k & 1, counts.rows[first + k], p, n, letters)
             if chance * chart[k + 1, p + n - start] > best:
                 best, best_length = chance * chart[k + 1, p + n - start], n
-            letters *= phrases.scaled_letters[p + n]
+            letters *= phrases.scaled_letters[k & 1, p + n]
         if best_length <= phrases.longest[p]:
             _note(counts, e, first, k, p, best_length, 1.0)
         out.begins[first + k], out.ends[first + k] = p, p + best_length
@@ -163,7 +195,7 @@ def _count(phrases: Phrases, counts: _Counts, e: int, first: int, sign: float) -
 
 
 @step
-def _assign_rows(tokens: Expansions, tally: I32, rows: I32, weights: F64) -> int:
+def _assign_rows(tokens: Expansions, alpha: float, tally: I32, rows: I32, weights: F64) -> int:
     totals, in_example, row_of = tally[0], tally[1], tally[2]
     for symbol in tokens.symbols:
         totals[symbol] += 1
@@ -177,17 +209,17 @@ def _assign_rows(tokens: Expansions, tally: I32, rows: I32, weights: F64) -> int
             if others and not row_of[symbol]:
                 row_of[symbol], count = count, count + 1
             rows[tokens.starts[e] + k] = row_of[symbol]
-            weights[tokens.starts[e] + k] = 1 / (others + _ALPHA)
+            weights[tokens.starts[e] + k] = 1 / (others + alpha)
         for symbol in own:
             in_example[symbol] = 0
     return count
 
 
 @kernel
-def align(phrases: Phrases, tokens: Expansions) -> Alignment:
+def align(phrases: Phrases, tokens: Expansions, schedule: Schedule) -> Alignment:
     size, examples = len(tokens.symbols), len(phrases.numbers)
     rows, weights = np.empty(size, np.int32), np.empty(size, np.float64)
-    row_count = _assign_rows(tokens, np.zeros((3, size), np.int32), rows, weights)
+    row_count = _assign_rows(tokens, schedule.alpha, np.zeros((3, size), np.int32), rows, weights)
     alphabet = UNSHARED
     for initial in phrases.initials:
         alphabet = max(alphabet, initial + 1)
@@ -199,11 +231,12 @@ def align(phrases: Phrases, tokens: Expansions) -> Alignment:
         np.empty((size * _NOTES_PER_TOKEN, 3), np.int32),
         np.empty(size * _NOTES_PER_TOKEN, np.float32),
         np.zeros(examples, np.int32),
+        schedule,
     )
     out = Alignment(np.zeros(size, np.int32), np.zeros(size, np.int32), np.empty(examples))
     chart, flow = np.empty((MAX_TOKENS + 1, MAX_LETTERS + 1)), np.empty((2, MAX_LETTERS + 1))
-    for turn in range(_SOFT_PASSES + _HARD_PASSES):
-        hard = turn >= _SOFT_PASSES
+    for turn in range(schedule.soft_passes + _HARD_PASSES):
+        hard = turn >= schedule.soft_passes
         for e in range(examples):
             first, count = tokens.starts[e], tokens.starts[e + 1] - tokens.starts[e]
             _count(phrases, counts, e, first, -1.0)

@@ -3,54 +3,66 @@
 If `ma` as a multiplier is `maria` when it stands free, then `ki` gives `kiria`.
 """
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Set
 from os.path import commonprefix
+from typing import NamedTuple
 
-Paradigms = Mapping[int, Mapping[int, str]]
-"""Each word's usual spelling in each of its roles."""
+from smt.numerals.arithmetic import FREE
 
-_UNCHANGED_VOTE = 0.7
+# With no model to go by, a word is more likely to stay as it is between roles that are alike.
+_UNCHANGED_IF_ALIKE, _UNCHANGED_OTHERWISE = 0.75, 0.55
+_CUT_TO_LENGTH = 0.6
 
 
-def infer(paradigms: Paradigms, symbol: int, role: int) -> tuple[str, float]:
-    """The likeliest spelling, and the share of the evidence that is for it."""
-    guesses: list[tuple[float, str]] = []
-    for known_role, known in paradigms[symbol].items():
-        models = [
-            (forms[known_role], forms[role])
-            for forms in paradigms.values()
-            if known_role in forms and role in forms
-        ]
-        votes: Counter[str] = Counter()
+class Paradigms(NamedTuple):
+    forms: Mapping[int, Mapping[int, str]]
+    """Each symbol's usual spelling in each of its roles."""
+    bound_roles: Set[int]
+    """The roles in which a word runs straight on into the next."""
+
+    def infer(self, symbol: int, role: int) -> tuple[str, float]:
+        """The likeliest spelling, and the share of the evidence that is for it."""
+        guesses = [self._guess(known, source, role) for source, known in self.forms[symbol].items()]
+        spellings = [form for form, _, _ in guesses]
+        form, share, models = max(guesses, key=lambda guess: (guess[1], spellings.count(guess[0])))
+        # A word that changes from role to role, as no other does, will change again.
+        return form, share if models else share / len(set(spellings))
+
+    def _guess(self, known: str, source: int, role: int) -> tuple[str, float, int]:
+        models = self._models(source, role) or self._models(FREE, role)
+        votes: defaultdict[str, float] = defaultdict(float)
+        alike = (source in self.bound_roles) == (role in self.bound_roles)
+        votes[known] = _UNCHANGED_IF_ALIKE if alike else _UNCHANGED_OTHERWISE
         for before, after in models:
             for form, weight in _after_the_model(known, before, after).items():
-                votes[form] += weight  # type: ignore[assignment]
-        votes[known] += _UNCHANGED_VOTE  # type: ignore[assignment]
-        form, support = votes.most_common(1)[0]
-        guesses.append((support / (len(models) + 1), form))
-    # Sources that agree lend each other a little, which settles ties.
-    share, form = max(
-        guesses, key=lambda guess: sum(s**4 for s, f in guesses if f == guess[1]) + guess[0] * 1e-6
-    )
-    return form, share
+                votes[form] += weight
+        form = max(votes, key=votes.__getitem__)
+        return form, min(1.0, votes[form] / (len(models) + 1)), len(models)
+
+    def _models(self, source: int, role: int) -> list[tuple[str, str]]:
+        words = (forms for symbol, forms in self.forms.items() if symbol >= 0)
+        return [
+            (forms[source], forms[role]) for forms in words if source in forms and role in forms
+        ]
 
 
 def _after_the_model(word: str, before: str, after: str) -> dict[str, float]:
     """What `word` would become, changed at one end as `before` is changed to `after`."""
     if before == after:
         return {word: 1.0}
-    forms = _changed_at_end(word, before, after)
     mirrored = _changed_at_end(word[::-1], before[::-1], after[::-1])
-    return {form[::-1]: weight for form, weight in mirrored.items()} | forms
+    forms = {form[::-1]: weight for form, weight in mirrored.items()}
+    return forms | _changed_at_end(word, before, after)
 
 
 def _changed_at_end(word: str, before: str, after: str) -> dict[str, float]:
     stem = len(commonprefix([before, after]))  # noqa: RUF071 (letters, not a path)
     dropped, added = before[stem:], after[stem:]
-    kept = len(word) - len(dropped)
-    if stem == 0 or kept < 1:
+    if stem == 0:
         return {}
-    if word.endswith(dropped):
-        return {word[:kept] + added: 1.0}
-    return {} if added else {word[:kept]: 0.6}  # stems are often cut to a length
+    if len(word) > len(dropped) and word.endswith(dropped):
+        return {word.removesuffix(dropped) + added: 1.0}
+    if added or len(word) <= stem:
+        return {}
+    return {word[:stem]: _CUT_TO_LENGTH}

@@ -40,6 +40,8 @@ _OPERATIONS = 8
 SYMBOL, ROLE, OWNER, DEPTH = range(4)
 # A word's role is FREE, or else twice its junction's symbol, less 1 if it is on the right.
 FREE = 0
+# A junction's role is FREE too, unless a place is empty: the "zero" or "and" of 103.
+_SKIPS_PLACE = 1
 
 
 @inline
@@ -52,6 +54,10 @@ def operation_and_rule(junction: int) -> tuple[int, int]:
     return -junction % _OPERATIONS, -junction // _OPERATIONS
 
 
+def sum_junction(rule: int) -> int:
+    return -(rule * _OPERATIONS + PLUS)
+
+
 def operation_of(junction: int) -> int:
     return -junction % _OPERATIONS
 
@@ -62,7 +68,8 @@ def rule_of(junction: int) -> int:
 
 @inline
 def _covering_rule(rules: I64, n: int) -> int:
-    for k in range(len(rules) - 1, -1, -1):
+    covering = -1
+    for k in range(len(rules)):
         base = rules[k, BASE]
         if base == 0:
             if n == rules[k, START]:
@@ -70,8 +77,8 @@ def _covering_rule(rules: I64, n: int) -> int:
         elif n >= rules[k, START] - rules[k, BACK] and (
             rules[k, LOWEST] == 0 or n >= base + rules[k, LOWEST] or n % base == 0
         ):
-            return k
-    return -1
+            covering = k
+    return covering
 
 
 @inline
@@ -120,6 +127,15 @@ def base_side(rules: I64, junction: int) -> int:
     return -1 if operation != TIMES else 0 if rules[k, HEAD] == BASE_FIRST else 1
 
 
+@inline
+def _skips_place(rules: I64, junction: int, number: int) -> bool:
+    operation, k = operation_and_rule(junction)
+    remainder, skips = number % rules[k, BASE], False
+    for lower in range(k):
+        skips |= remainder < rules[lower, BASE] <= rules[k, BASE] // 10
+    return skips and operation == PLUS
+
+
 @step
 def _expand(rules: I64, number: int, tokens: I64, stack: I64) -> int:
     """Fill `tokens` and give their count, which is 0 if the rules never finish the number."""
@@ -139,7 +155,8 @@ def _expand(rules: I64, number: int, tokens: I64, stack: I64) -> int:
             return count + 1
         waiting -= 1
         junction, number, owner = stack[waiting, 0], stack[waiting, 1], stack[waiting, 2]
-        _put(tokens, count + 1, junction, FREE, owner, stack[waiting, 3])
+        role = _SKIPS_PLACE if _skips_place(rules, junction, owner) else FREE
+        _put(tokens, count + 1, junction, role, owner, stack[waiting, 3])
         count, depth = count + 2, stack[waiting, 3] + 1
         is_word = base_side(rules, junction) == 1
         # The last word of a sum inflects for the whole: the "one" of "twenty-one thousand".
@@ -173,7 +190,7 @@ class Expansions(NamedTuple):
 
 @kernel
 def expand_all(rules: I64, numbers: I64) -> tuple[Expansions, int]:
-    """The expansions, and a hash that is equal for grammars that these numbers cannot tell apart."""
+    """The expansions, and a hash that is equal for grammars which these numbers confuse."""
     tokens = np.empty((MAX_TOKENS + 1, 4), np.int64)
     stack = np.empty((MAX_TOKENS, 5), np.int64)
     starts = np.empty(len(numbers) + 1, np.int64)

@@ -15,13 +15,13 @@ from smt.jit import inline, kernel, step
 from smt.numerals.align import Alignment
 from smt.numerals.arithmetic import Expansions
 from smt.numerals.letters import MAX_LETTERS, SPACE, edit_bits
-from smt.numerals.phrases import EMPTY_JUNCTION, Phrases, spelling_id
+from smt.numerals.phrases import EMPTY_JUNCTION, LONE_SPACE, Phrases, spelling_id
 
 _NEW_IN_ROLE, _NEW_SPELLING = 0.5, 0.15
 _EDIT_SOURCES = 6
 _IMPOSSIBLE_BITS = 1e4
 _UNSPELLED_BITS = 30.0
-_EXAMPLES_PER_MISTAKE = 25
+_FEWEST_TO_DOUBT, _EXAMPLES_PER_MISTAKE = 8, 25
 
 # A table is one spelling of one symbol in one role.
 _ROLE, _SPELLING, _BEGIN, _END, _COUNT = range(5)
@@ -69,13 +69,15 @@ def seat(phrases: Phrases, code: Code, t: int, change: int) -> None:
 
 @inline
 def _spelled_bits(phrases: Phrases, kind: int, begin: int, end: int) -> float:
-    chance = phrases.opens[kind, begin] * phrases.closes[kind, end]
-    if begin == end:
-        chance = EMPTY_JUNCTION * kind
-    bits = -math.log2(chance) if chance else _IMPOSSIBLE_BITS
+    if kind and begin == end:
+        return -math.log2(EMPTY_JUNCTION)
+    if kind and begin + 1 == end and phrases.letters[begin] == SPACE:
+        return -math.log2(LONE_SPACE)
+    chance, bits = phrases.opens[kind, begin] * phrases.closes[kind, end], 0.0
     for p in range(begin, end):
+        chance *= phrases.spacing[kind, p]
         bits += phrases.letter_bits[p]
-    return bits
+    return bits - math.log2(chance) if chance and begin < end else _IMPOSSIBLE_BITS
 
 
 @inline
@@ -150,7 +152,7 @@ def settle(phrases: Phrases, tokens: Expansions, alignment: Alignment, code: Cod
             bits += _spelled_bits(phrases, 1, phrases.starts[e], phrases.starts[e + 1] - 1)
         elif code.aside[e]:
             _toggle(phrases, tokens, code, e)
-    for _ in range(1 + len(code.aside) // _EXAMPLES_PER_MISTAKE):
+    for _ in range(1 + (len(code.aside) - _FEWEST_TO_DOUBT) // _EXAMPLES_PER_MISTAKE):
         worst = 0
         for e in range(len(suspicion)):
             worst = e if suspicion[e] > suspicion[worst] else worst

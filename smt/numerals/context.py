@@ -41,7 +41,7 @@ class _Question(NamedTuple):
 
     def holds(self, context: Context) -> bool:
         found = context[self.feature]
-        return found < self.value if self.below else found == self.value  # type: ignore[operator,no-any-return]
+        return found < self.value if self.below else found == self.value  # type: ignore[operator]
 
 
 class Branch(NamedTuple):
@@ -60,13 +60,17 @@ def choose(choice: Choice, context: Context) -> str:
     return choice
 
 
-def grow(cases: Sequence[Case], depth: int = 0) -> Choice:
+def grow(cases: Sequence[Case], plain: str, depth: int = 0) -> Choice:
+    """`plain` is the spelling that contexts unlike any of these should get, if possible."""
     spellings = Counter(spelling for _, spelling in cases)
     usual = spellings.most_common(1)[0][0]
     if len(spellings) == 1 or depth > 50:
         return usual
     questions = [
-        (_entropy(yes) + _entropy(spellings - yes) + _bits(question) - 1e-3 * yes[usual], question)
+        (
+            _entropy(yes) + _entropy(spellings - yes) + _bits(question) + _tie(yes, plain, usual),
+            question,
+        )
         for question, yes in _questions(cases)
         if 0 < yes.total() < len(cases)
     ]
@@ -76,7 +80,7 @@ def grow(cases: Sequence[Case], depth: int = 0) -> Choice:
     yes, no = (
         [case for case in cases if question.holds(case[0]) == side] for side in (True, False)
     )
-    return Branch(question, grow(yes, depth + 1), grow(no, depth + 1))
+    return Branch(question, grow(yes, plain, depth + 1), grow(no, plain, depth + 1))
 
 
 def _questions(cases: Sequence[Case]) -> Iterator[tuple[_Question, Counter[str]]]:
@@ -91,6 +95,10 @@ def _questions(cases: Sequence[Case]) -> Iterator[tuple[_Question, Counter[str]]
         if value <= _LAST_BAND:
             yield _Question(PREVIOUS, value, below=True), smaller.copy()
         smaller += equal[_Question(PREVIOUS, value)]
+
+
+def _tie(yes: Counter[str], plain: str, usual: str) -> float:
+    return 0.5 * (plain in yes) + 0.01 * (usual in yes)
 
 
 def _bits(question: _Question) -> float:

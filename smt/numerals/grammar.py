@@ -84,7 +84,8 @@ def grammar_bits(grammar: Grammar) -> float:
 
 def _base_bits(rule: Rule, below: Rule | None) -> float:
     if below is None:
-        return _COMMON_FIRST_BASES.get(rule.base, 1.5 * math.log2(rule.base + 1))
+        unruled = max(0, rule.start - 2 * rule.base) / 4  # each needs a word of its own
+        return unruled + _COMMON_FIRST_BASES.get(rule.base, 1.5 * math.log2(rule.base + 1))
     step, rest = divmod(rule.base, below.base)
     if rest:
         return 3 + 2 * math.log2(rule.base)
@@ -92,7 +93,7 @@ def _base_bits(rule: Rule, below: Rule | None) -> float:
 
 
 def _option_bits(rule: Rule) -> float:
-    bits = 4.0 * (rule.names != LAST_MULTIPLE) + 4.0 * rule.halves + 0.1 * rule.says_one
+    bits = 6.0 * (rule.names != LAST_MULTIPLE) + 4.0 * rule.halves + 0.1 * rule.says_one
     if rule.start != rule.base:
         bits += 1.0 if rule.start == 2 * rule.base else 4.0
     if rule.back:

@@ -1,19 +1,22 @@
 """Scoring grammars: align each afresh, and count the bits of its rules and its spellings."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from smt.numerals.align import align
-from smt.numerals.arithmetic import MAX_TOKENS, Expansions, expand_all
+from smt.arrays import I64
+from smt.numerals.align import Alignment, Schedule, align
+from smt.numerals.arithmetic import MAX_TOKENS, Expansions, expand, expand_all
 from smt.numerals.code import rising_factorials, settle, tabulate
 from smt.numerals.examples import Example
 from smt.numerals.grammar import Grammar, as_array, grammar_bits
+from smt.numerals.letters import fold, surface
 from smt.numerals.phrases import index_phrases
 from smt.numerals.polish import polish
 from smt.workers import Workers
 
 _BATCH = 16
+_SCHEDULES = (Schedule(0.1, 3, 30.0), Schedule(0.1, 6, 6.0), Schedule(10.0, 3, 1.0))
 
 
 class Fit(NamedTuple):
@@ -28,6 +31,7 @@ class Judge:
     """Scores grammars on one list of examples, and remembers what it has seen."""
 
     def __init__(self, examples: Sequence[Example], workers: Workers) -> None:
+        self.examples = examples
         self.phrases = index_phrases(examples)
         self.workers = workers
         self.rising = rising_factorials(len(examples) * MAX_TOKENS)
@@ -49,6 +53,14 @@ class Judge:
 
     def fit(self, grammar: Grammar) -> Fit:
         return self.fits[self.signatures[grammar]]
+
+    def spelled(self, grammar: Grammar) -> list[tuple[str, I64, list[int]]]:
+        """Each example's folded phrase, tokens and cuts, under a polished grammar."""
+        rules = as_array(grammar)
+        return [
+            (fold(surface(phrase)), expand(rules, number), list(cuts))
+            for (phrase, number), cuts in zip(self.examples, self.fit(grammar).cuts, strict=True)
+        ]
 
     def ranked(self) -> list[Grammar]:
         return sorted(self.signatures, key=self.bits)
@@ -80,28 +92,33 @@ class Judge:
     def polish(self, grammars: Iterable[Grammar]) -> None:
         wanted = {self.signatures[grammar]: grammar for grammar in grammars}
         wanted = {key: grammar for key, grammar in wanted.items() if key not in self.fits}
-        self.fits.update(zip(wanted, self.workers.map(self._fit, wanted.values()), strict=True))
+        self.fits.update(
+            zip(wanted, self.workers.map(self._best_fit, wanted.values()), strict=True)
+        )
 
     def _align(self, batch: list[Expansions]) -> list[float]:
         scores = []
         for tokens in batch:
-            alignment = align(self.phrases, tokens)
+            alignment = align(self.phrases, tokens, _SCHEDULES[0])
             code = tabulate(self.phrases, tokens, alignment, self.rising)
             scores.append(settle(self.phrases, tokens, alignment, code))
         return scores
 
-    def _fit(self, grammar: Grammar) -> Fit:
+    def _best_fit(self, grammar: Grammar) -> Fit:
+        tokens, _ = expand_all(as_array(grammar), self.phrases.numbers)
+        alignments = (align(self.phrases, tokens, schedule) for schedule in _SCHEDULES)
+        distinct = {alignment.ends.tobytes(): alignment for alignment in alignments}
+        fits = (self._polished(tokens, alignment) for alignment in distinct.values())
+        return min(fits, key=lambda fit: fit.bits)
+
+    def _polished(self, tokens: Expansions, alignment: Alignment) -> Fit:
         phrases = self.phrases
-        tokens, _ = expand_all(as_array(grammar), phrases.numbers)
-        alignment = align(phrases, tokens)
         code = tabulate(phrases, tokens, alignment, self.rising)
         settle(phrases, tokens, alignment, code)
         polish(phrases, code)
         bits = settle(phrases, tokens, alignment, code)
-        cuts = [
-            [] if aside else (code.ends[first:last] - start).tolist()
-            for aside, start, first, last in zip(
-                code.aside, phrases.starts, tokens.starts, tokens.starts[1:], strict=False
-            )
+        cuts: list[list[int]] = [
+            [] if code.aside[e] else (code.ends[first:last] - phrases.starts[e]).tolist()
+            for e, (first, last) in enumerate(pairwise(tokens.starts))
         ]
         return Fit(bits, cuts)

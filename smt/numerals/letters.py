@@ -34,6 +34,10 @@ def composed(written: str) -> str:
     return unicodedata.normalize("NFC", written)
 
 
+def without_marks(written: str) -> str:
+    return "".join(letter for letter in written if not unicodedata.combining(letter))
+
+
 def code_points(text: str) -> I32:
     return np.frombuffer(bytearray(text.encode("utf-32-le", "surrogatepass")), np.int32)
 

@@ -5,14 +5,24 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.arrays import starts_of
-from smt.numerals.analogy import infer
-from smt.numerals.arithmetic import MAX_NUMBER, OWNER, PLUS, SYMBOL, TIMES, expand, operation_of
+from smt.numerals.analogy import Paradigms
+from smt.numerals.arithmetic import (
+    MAX_NUMBER,
+    OWNER,
+    PLUS,
+    ROLE,
+    SYMBOL,
+    TIMES,
+    expand,
+    operation_of,
+    sum_junction,
+)
 from smt.numerals.context import NOBODY, Case, Choice, Context, choose, grow
 from smt.numerals.grammar import LARGEST_SMALL_BASE, Grammar, as_array, regular_rules
 from smt.numerals.letters import code_points, fold
@@ -58,11 +68,13 @@ class Lexicon:
             self.cases[slot][self.cases[slot].index(case)] = case[0], expected
         self._tally = regularity(self.cases)
         self._owned: defaultdict[tuple[Slot, int], Counter[str]] = defaultdict(Counter)
-        self._paradigms: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        self._forms: defaultdict[int, dict[int, str]] = defaultdict(dict)
         for slot, seen in self.cases.items():
-            self._paradigms[slot[0]][slot[1]] = _commonest(spelling for _, spelling in seen)
+            self._forms[slot[0]][slot[1]] = _commonest(spelling for _, spelling in seen)
             for context, spelling in seen:
                 self._owned[slot, context.owner][fold(spelling)] += 1
+        self._lend_junctions()
+        self._paradigms = Paradigms(self._forms, self._bound_roles())
         self._choices: dict[Slot, tuple[Choice, float]] = {}
 
     def tokens(self, number: int) -> list[Token]:
@@ -93,14 +105,21 @@ class Lexicon:
         """How a slot is spelled, and the chance that this holds in a number not yet seen."""
         if slot not in self._choices:
             if slot in self.cases:
-                self._choices[slot] = (
-                    grow(list(dict.fromkeys(self.cases[slot]))),
-                    self.regularity(slot),
-                )
+                cases = list(dict.fromkeys(self.cases[slot]))
+                self._choices[slot] = grow(cases, self._plain(slot)), self.regularity(slot)
             else:
-                spelling, share = infer(self._paradigms, *slot)
+                spelling, share = self._paradigms.infer(*slot)
                 self._choices[slot] = spelling, share * self.regularity(slot)
         return self._choices[slot]
+
+    def _plain(self, slot: Slot) -> str:
+        """Of a slot's spellings, the one found in most roles, and then beside most junctions."""
+        roles = Counter(self._forms[slot[0]].values())
+        roles[self._forms[slot[0]][slot[1]]] -= 1
+        places = {(form, c.previous_junction, c.following_junction) for c, form in self.cases[slot]}
+        spread = Counter(form for form, _, _ in places)
+        seen = Counter(form for _, form in self.cases[slot])
+        return max(seen, key=lambda form: (roles[form], spread[form], seen[form]))
 
     def regularity(self, slot: Slot) -> float:
         shared, total = self._tally.get(kind_of(slot), (0, 0))
@@ -133,7 +152,7 @@ class Lexicon:
         entries = [(symbol, form) for symbol, forms in self.spellings.items() for form in forms]
         roles = sorted({role for _, role in self.cases})
         entries += [
-            (symbol, infer(self._paradigms, symbol, role)[0])
+            (symbol, self._paradigms.infer(symbol, role)[0])
             for symbol in self.spellings
             for role in roles
             if symbol >= 0 and (symbol, role) not in self.cases
@@ -161,6 +180,23 @@ class Lexicon:
         """The last number to write. A small base is often counted all the way to its square."""
         top = max(self.bases, default=0)
         return max(self.reach - 1, top * top if top <= LARGEST_SMALL_BASE else 0)
+
+    def _lend_junctions(self) -> None:
+        """A sum that no example shows is joined like one that has the same base and order."""
+        sums = {sum_junction(k): rule for k, rule in enumerate(self.grammar) if rule.base}
+        for (junction, rule), (other, lender) in permutations(sums.items(), 2):
+            alike = rule.base == lender.base and rule.remainder_first == lender.remainder_first
+            if alike and junction not in self.spellings and other in self.spellings:
+                self.spellings[junction] = self.spellings[other]
+                self._forms[junction] = self._forms[other]
+
+    def _bound_roles(self) -> set[int]:
+        balance: Counter[int] = Counter()
+        for _, tokens, pieces, _ in self.analyses:
+            for k in range(0, len(tokens), 2):
+                runs_on = fold("".join(pieces[k + 1 : k + 3]))[:1].strip()
+                balance[tokens[k][ROLE]] += 1 if runs_on else -1
+        return set(+balance)
 
     def _cases_by_slot(self) -> dict[Slot, list[Case]]:
         cases: dict[Slot, list[Case]] = {}

@@ -207,7 +207,9 @@ class NumeralModel:
             behind = math.log2(1 + candidate.bits - self._candidates[0].bits)
             for reading in near_readings(lexicon, phrase):
                 number = reading.analysis.number
-                if number not in self._phrases or not reading.new_spellings:
+                if not reading.new_spellings or (
+                    number not in self._phrases and not self._beyond(number)
+                ):
                     readings.append((behind + reading.bits + math.log2(number + 1), reading))
         if not readings:
             if unknown := unknown_words(self._lexicon(0), phrase):

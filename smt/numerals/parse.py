@@ -29,7 +29,7 @@ from smt.numerals.letters import edit_bits
 BEGIN, END, VALUE, EDITS, LEFT, RIGHT = range(6)
 NO_ITEM = -1
 
-_LETTER_BITS = 4.0
+_LETTER_BITS = 5.0
 _MOST_GROWTH = 4
 _ITEMS_PER_LETTER = 200
 
@@ -92,7 +92,7 @@ def _match(
         for length in range(symbol >= 0, longest + 1):
             # A variant must keep some of the spelling: it is cheaper than letter by letter.
             edits = int(scratch[0, length])
-            if edits <= slack and edits < _LETTER_BITS * (length + (symbol < 0)) + 1:
+            if edits <= slack and edits <= _LETTER_BITS * length + (3 if symbol < 0 else -2):
                 _add(
                     charts[np.int64(symbol < 0)], end - length, end, symbol, edits, NO_ITEM, NO_ITEM
                 )

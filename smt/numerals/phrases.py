@@ -1,7 +1,7 @@
 """The examples as arrays, with all that does not depend on the grammar worked out once.
 
 A spelling never seen before costs its letters, plus a price for where it opens and closes.
-Words shun spaces at their edges, and junctions like them.
+Words shun spaces, and junctions like them. Arrays of two rows are for words and for junctions.
 """
 
 import math
@@ -18,13 +18,12 @@ from smt.numerals.letters import SPACE, code_points, fold, surface
 
 MAX_SPAN = 28
 UNSHARED, NOTHING = 0, 1
-EMPTY_JUNCTION = 0.35
+EMPTY_JUNCTION, LONE_SPACE = 0.35, 0.3
 
-_INNER_SPACE = 0.02
-_ANY_LETTER = 0.8
-# For a word and for a junction: the chance of any spelling, and the factor for a space at an edge.
-_OPENING = np.array([[0.25], [0.02]])
-_EDGE_SPACE = np.array([[1e-3], [28.0]])
+_ANY_SPACE, _ANY_LETTER = 0.02, 0.8
+_OPENING = np.array([[0.25], [0.04]])
+_SPACE_FACTOR = np.array([[0.2], [25.0]])
+_EDGE_SPACE_FACTOR = np.array([[1e-3], [1.0]])
 _ASIDE_BITS = 10.0
 
 
@@ -38,10 +37,11 @@ class Phrases(NamedTuple):
     spans: I32  # (P, MAX_SPAN + 1) the id of each substring that occurs twice, or UNSHARED
     longest: I32  # (P,) the longest such substring from here
     letter_bits: F64  # (P,)
+    spacing: F64  # (2, P) a factor on the chance of each letter
     opens: F64  # (2, P)
     closes: F64  # (2, P)
     # Charts multiply each letter by 1/√p, so that neither known nor new phrases leave float range.
-    scaled_letters: F64  # (P,)
+    scaled_letters: F64  # (2, P)
     scales: F64  # (W,)
     aside_bits: F64
     """The cost of each example if it is set aside as a mistake."""
@@ -66,7 +66,8 @@ def index_phrases(examples: Sequence[Example]) -> Phrases:
     # No cut falls before an accent, or inside a Hangul syllable.
     bound = ((letters >= 0x300) & (letters < 0x370)) | ((letters >= 0x1160) & (letters < 0x1200))
     bound[starts[:-1]] = False
-    edges = np.where(letters == SPACE, _EDGE_SPACE, 1.0)
+    edges = np.where(letters == SPACE, _EDGE_SPACE_FACTOR, 1.0)
+    spacing = np.where(letters == SPACE, _SPACE_FACTOR, 1.0)
     return Phrases(
         np.array([number for _, number in examples], np.int64),
         starts,
@@ -75,9 +76,10 @@ def index_phrases(examples: Sequence[Example]) -> Phrases:
         spans,
         longest,
         letter_bits,
+        spacing,
         _OPENING * edges,
         np.roll(edges, 1, axis=1) * ~bound,
-        np.exp2(-letter_bits / 2),
+        np.exp2(-letter_bits / 2) * spacing,
         np.exp2(span_bits / 2),
         _aside_bits(starts, longest, letter_bits),
     )
@@ -87,7 +89,7 @@ def _letter_chances(texts: Sequence[str]) -> dict[str, float]:
     counts = Counter("".join({word for text in texts for word in text.split()}))
     total = counts.total() + len(counts)
     chances = {letter: _ANY_LETTER * (count + 1) / total for letter, count in counts.items()}
-    return chances | {" ": _INNER_SPACE, "\n": 1.0}
+    return chances | {" ": _ANY_SPACE, "\n": 1.0}
 
 
 def _number_substrings(initials: I64, starts: I64, letter_bits: F64) -> tuple[I32, F64]:
@@ -118,4 +120,4 @@ def _aside_bits(starts: I64, longest: I32, letter_bits: F64) -> F64:
         if spelled[p]:
             copied = copy_bits + to_end[p + reach[p]] if reach[p] else math.inf
             to_end[p] = min(copied, spelled[p] + to_end[p + 1])
-    return np.array(to_end)[starts[:-1]] + _ASIDE_BITS + math.log2(len(starts))
+    return np.array([to_end[p] + _ASIDE_BITS + math.log2(len(starts)) for p in starts[:-1]])

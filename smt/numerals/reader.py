@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.arrays import I64
-from smt.numerals.lexicon import Analysis, Lexicon, Token
 from smt.numerals.letters import code_points, fold
+from smt.numerals.lexicon import Analysis, Lexicon, Token
 from smt.numerals.parse import BEGIN, EDITS, END, LEFT, NO_ITEM, RIGHT, VALUE, parse
 
-_SLACK_BITS = 16
+_SLACK_BITS = 20
 _MOST_READINGS = 24
+_FUSED_BELOW = 1000
 _IRREGULAR = 0.85
 
 
@@ -88,17 +89,22 @@ def _weigh(
 ) -> Reading | None:
     pieces = [phrase[begin:end] for begin, end, _ in spans]
     bits = 0.0
-    for token, piece, expected, (_, _, edits) in zip(
-        usual.tokens, pieces, usual.pieces, spans, strict=True
-    ):
-        if edits and not _may_be_new(lexicon, token, piece, expected):
+    for token, expected, (begin, end, edits) in zip(usual.tokens, usual.pieces, spans, strict=True):
+        piece, expected = phrase[begin:end], fold(expected)
+        is_bound = bool((phrase[:begin][-1:] + phrase[end:][:1]).strip())
+        if edits and not (
+            piece.count(" ") == expected.count(" ") and _may_be_new(lexicon, token, is_bound)
+        ):
             return None
-        bits += lexicon.bits(token, piece, fold(expected), float(edits))
+        bits += lexicon.bits(token, piece, expected, float(edits))
     return Reading(bits, usual._replace(pieces=pieces), usual, any(span[2] for span in spans))
 
 
-def _may_be_new(lexicon: Lexicon, token: Token, piece: str, expected: str) -> bool:
-    slot = token[0], token[1]
-    if lexicon.shows(token) or piece.count(" ") != fold(expected).count(" "):
-        return False
-    return token[0] < 0 or lexicon.choice(slot)[1] < _IRREGULAR
+def _may_be_new(lexicon: Lexicon, token: Token, is_bound: bool) -> bool:
+    symbol, role, owner, _ = token
+    if symbol < 0:
+        return True
+    may_have_fused = is_bound and owner < _FUSED_BELOW
+    return not lexicon.shows(token) and (
+        may_have_fused or lexicon.choice((symbol, role))[1] < _IRREGULAR
+    )

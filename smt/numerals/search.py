@@ -4,14 +4,17 @@ Best-first search, widely on a few examples and then narrowly on more. It is bou
 work, never by the clock, so the same examples always give the same model.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.numerals.arithmetic import SYMBOL, expand, expand_all
+from smt.numerals.affixes import reattach_endings
+from smt.numerals.arithmetic import OWNER, SYMBOL, expand, expand_all
 from smt.numerals.examples import Example
-from smt.numerals.grammar import Grammar, as_array
+from smt.numerals.grammar import Grammar, as_array, irregular
 from smt.numerals.judge import Judge
 from smt.numerals.moves import neighbours, openings
 from smt.workers import Workers
@@ -22,6 +25,7 @@ RIVAL_BITS = 3.0
 _FEW, _MORE, _MOST = 32, 120, 400
 _WIDE_WORK, _NARROW_WORK = 12_000_000, 15_000_000
 _MOST_RIVALS, _MOST_RESERVES = 5, 3
+_MOST_ODD_NUMBERS = 24
 _RESERVE_SHARE = 0.25
 
 
@@ -33,7 +37,7 @@ class Candidate(NamedTuple):
 
 
 def find_grammars(examples: Sequence[Example], workers: Workers) -> list[Candidate]:
-    """The best grammar, its rivals and some reserves, best first. Examples come in order of size."""
+    """The best grammar, its rivals and some reserves, best first. Examples come sorted."""
     judge = Judge([examples[e] for e in _spread(len(examples), _FEW)], workers)
     judge.score(openings(examples[-1][1]))
     _climb(judge, beam=24 if len(examples) <= 20 else 3, work=_WIDE_WORK, new_bases=True)
@@ -42,18 +46,24 @@ def find_grammars(examples: Sequence[Example], workers: Workers) -> list[Candida
         judge = Judge([examples[e] for e in _spread(len(examples), _MORE)], workers)
         judge.score(leaders)
         _climb(judge, beam=1, work=_NARROW_WORK, new_bases=False)
+    for grammar in judge.leaders(3):
+        _try_irregulars(judge, grammar)
     finalists = _finalists(judge)
     chosen = _informative(examples, finalists[0])
     if len(examples) > _MORE:
         judge = Judge([examples[e] for e in chosen], workers)
         judge.score(finalists)
     judge.polish(finalists)
-    return [
-        Candidate(
-            grammar, judge.bits(grammar), dict(zip(chosen, judge.fit(grammar).cuts, strict=True))
-        )
-        for grammar in sorted(finalists, key=judge.bits)
+    return [_candidate(judge, grammar, chosen) for grammar in sorted(finalists, key=judge.bits)]
+
+
+def _candidate(judge: Judge, grammar: Grammar, chosen: Sequence[int]) -> Candidate:
+    spelled = [
+        (text, tokens[:, SYMBOL].tolist(), cuts) for text, tokens, cuts in judge.spelled(grammar)
     ]
+    reattach_endings(spelled)
+    cuts = {e: cuts for e, (_, _, cuts) in zip(chosen, spelled, strict=True)}
+    return Candidate(grammar, judge.bits(grammar), cuts)
 
 
 def _spread(size: int, count: int) -> list[int]:
@@ -76,6 +86,40 @@ def _climb(judge: Judge, *, beam: int, work: int, new_bases: bool) -> None:
             judge.score(steps)
             # Unpolished, a step would lose to its polished parent even when it is the better.
             judge.polish(sorted(steps, key=judge.rough_bits)[:3])
+
+
+def _try_irregulars(judge: Judge, grammar: Grammar) -> None:
+    """Let numbers that the rules fit badly be words of their own, one by one and then together."""
+    trials = {n: tuple(sorted((*grammar, irregular(n)))) for n in _odd_numbers(judge, grammar)}
+    judge.score(trials.values())
+    hopeful = [n for n in trials if judge.rough_bits(trials[n]) < judge.rough_bits(grammar)]
+    hopeful.sort(key=lambda n: judge.rough_bits(trials[n]))
+    together = [
+        tuple(sorted((*grammar, *map(irregular, hopeful[:count]))))
+        for count in range(1, len(hopeful) + 1)
+    ]
+    judge.score(together)
+    judge.polish(sorted(together, key=judge.rough_bits)[:2])
+
+
+def _odd_numbers(judge: Judge, grammar: Grammar) -> list[int]:
+    """Numbers of two words, one of which is spelled as it is in no other number."""
+    owners: defaultdict[int, defaultdict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+    pairs = set()
+    for text, tokens, cuts in judge.spelled(grammar):
+        rows = tokens.tolist()
+        for (symbol, _, owner, _), (begin, end) in zip(rows, pairwise([0, *cuts]), strict=False):
+            owners[symbol][text[begin:end]].add(owner)
+        pairs |= {
+            a[OWNER] for a, b in zip(rows[::2], rows[2::2], strict=False) if a[OWNER] == b[OWNER]
+        }
+    odd = {
+        min(numbers)
+        for forms in owners.values()
+        for numbers in forms.values()
+        if len(numbers) == 1 < len(forms)
+    }
+    return sorted(n for n in odd & pairs if n > 0)[:_MOST_ODD_NUMBERS]
 
 
 def _symbols(grammar: Grammar, numbers: Iterable[int]) -> list[set[int]]:

@@ -31,7 +31,7 @@ def kind_of(slot: Slot) -> Slot:
 
 
 def regularity(cases: Mapping[Slot, Sequence[Case]]) -> dict[Slot, tuple[int, int]]:
-    """For each kind of slot, how often a number's spelling is shared by another, and of how many."""
+    """For each kind of slot, how many numbers share their spelling with another, of how many."""
     tally: dict[Slot, tuple[int, int]] = {}
     for slot, seen in cases.items():
         owners = Counter(spelling for _, spelling in {(c.owner, spelling) for c, spelling in seen})
