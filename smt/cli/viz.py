@@ -36,8 +36,8 @@ def _line_range(
 )
 @click.option("--links", type=options.PATH, help="Draw another aligner's Pharaoh output.")
 @click.option("--gold", type=options.PATH, help="Mark right, wrong and missed links.")
-@click.option("--gold-one-based", is_flag=True, help="The gold links count from 1.")
-@click.option("--gold-reversed", is_flag=True, help="The gold links put the target first.")
+@options.gold_one_based
+@options.gold_reversed
 @options.aligner
 @options.glossary
 @options.source

@@ -1,20 +1,16 @@
 """An aligner's pictures, also as they stood after each pass of training."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from smt.align import Aligner, Alignment
-from smt.align.alignment import Link
-from smt.align.links import find_links
-from smt.align.training import ALIGNERS
+from smt.align.aligner import Aligner
+from smt.align.settings import ALIGNERS
 from smt.corpus import CorpusLike
 from smt.illustrate.chosen import Pairs
 from smt.report import log
 from smt.text.tokenizer import CHUNK
 from smt.viz import Picture
 
-_FAINTEST = 0.05
+_FAINTEST, _CHOSEN = 0.05, 0.5
 
 Step = tuple[str, float, Aligner]
 """A pass's name, its log-likelihood, and the aligner that it gave."""
@@ -47,23 +43,15 @@ def replay(aligner: Aligner) -> list[Step]:
 
 def draw(aligner: Aligner, pairs: Pairs, by_chunk: bool) -> dict[int, Picture]:
     """With `by_chunk`, words are the lines' space-separated tokens, as gold links count them."""
-    alignments = aligner.align_many(pairs.values())
     pictures = {}
-    for line, chosen, all_ in zip(pairs, alignments, _faint(aligner, alignments), strict=True):
+    for line, likely in zip(
+        pairs, aligner.align_many(pairs.values(), threshold=_FAINTEST), strict=True
+    ):
         if by_chunk:
-            source, target = CHUNK.findall(chosen.source), CHUNK.findall(chosen.target)
-            pictures[line] = Picture(source, target, chosen.chunk_links(), all_.chunk_links())
+            words = CHUNK.findall(likely.source), CHUNK.findall(likely.target)
         else:
-            pictures[line] = replace(chosen.picture(), candidates=all_.links)
+            words = likely.source_words, likely.target_words
+        links = likely.chunk_links() if by_chunk else likely.links
+        chosen = [link for link in links if link.probability > _CHOSEN]
+        pictures[line] = Picture(*words, chosen, candidates=links)
     return pictures
-
-
-def _faint(aligner: Aligner, alignments: Sequence[Alignment]) -> list[Alignment]:
-    """The same pairs with every link that is likely enough to be seen."""
-    source = aligner.source.text([alignment.source_tokens for alignment in alignments])
-    target = aligner.target.text([alignment.target_tokens for alignment in alignments])
-    links = find_links(aligner.model, source, target, "posterior", _FAINTEST)
-    return [
-        replace(alignment, links=[Link(*link) for link in links.row(n)])
-        for n, alignment in enumerate(alignments)
-    ]

@@ -159,6 +159,7 @@ def _from_aligner(
     if aligner is None:
         aligner, steps = learn(chosen.corpus, is_small, **settings)
     else:
+        aligner = aligner.reading(tokenized=settings.get("tokenized", False))
         is_its_own = is_small and list(chosen.corpus.pairs()) == list(aligner.examples)
         steps = replay(aligner) if is_its_own else []
 

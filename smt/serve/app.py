@@ -1,0 +1,180 @@
+"""The routes, and who may use them.
+
+With no API key, only this machine's own programs and the server's own page get an answer. Requests
+are parsed and answered on worker threads, so that a long one holds up no other.
+"""
+
+import asyncio
+import base64
+import hashlib
+import hmac
+import re
+import traceback
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from smt.errors import SmtError
+from smt.report import log
+from smt.serve import protocols
+from smt.serve.catalogue import Catalogue
+from smt.serve.fields import Fields, RefusedError
+from smt.serve.services import ModelLike
+from smt.viz.page import render_page
+
+MOST_BODY_BYTES = 1 << 20
+_BODY_SECONDS = 30
+# More than the cores, so that a short request need not wait for long ones to end.
+_THREADS = 32
+_THIS_MACHINE = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+Answer = Callable[[Catalogue, Fields], object]
+
+
+def create_app(models: Iterable[ModelLike], *, api_key: str | None = None) -> Starlette:
+    """The server as an ASGI application."""
+    catalogue = Catalogue(models)
+    gate = _Gate(catalogue, api_key or None, ThreadPoolExecutor(_THREADS))
+    return Starlette(
+        routes=[
+            Route("/translate", gate.answering(protocols.translate), methods=["POST"]),
+            Route("/translate", gate.answering(protocols.apertium), methods=["GET"]),
+            Route("/detect", gate.answering(protocols.detect), methods=["POST"]),
+            Route("/align", gate.answering(protocols.align), methods=["POST"]),
+            Route("/explain", gate.answering(protocols.explain), methods=["POST"]),
+            # These hold no one's text, and Weblate sends no key for the languages.
+            Route("/languages", gate.fixed(_json(protocols.languages(catalogue)))),
+            Route("/health", gate.fixed(_json({"status": "ok"}))),
+            Route("/", gate.fixed(_page(catalogue, needs_key=bool(api_key)))),
+        ],
+        exception_handlers={HTTPException: _no_such_route},
+    )
+
+
+class _Gate:
+    """Makes endpoints that check the caller, and that turn every failure into a reply."""
+
+    def __init__(self, catalogue: Catalogue, key: str | None, workers: ThreadPoolExecutor) -> None:
+        self.catalogue, self.workers = catalogue, workers
+        self.key_digest = _digest(key) if key else None
+
+    def fixed(self, response: Response) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            return self._refuse_other_sites(request) or response
+
+        return endpoint
+
+    def answering(self, answer: Answer) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            try:
+                if refusal := self._refuse_other_sites(request):
+                    return refusal
+                work = partial(self._answer, answer, request, await _read_body(request))
+                return await asyncio.get_running_loop().run_in_executor(self.workers, work)
+            except SmtError as error:
+                return _failure(request, getattr(error, "status", 400), str(error))
+            except Exception as error:
+                # The exception's own message may quote the text, so only its place is logged.
+                place = "".join(traceback.format_tb(error.__traceback__))
+                log.error("A request failed with %s:\n%s", type(error).__name__, place)
+                return _failure(request, 500, "The server failed on this request.")
+
+        return endpoint
+
+    def _answer(self, answer: Answer, request: Request, body: bytes) -> Response:
+        content_type = request.headers.get("content-type", "")
+        fields = Fields.parse(request.scope["query_string"], content_type, body)
+        if self.key_digest:
+            key = fields.text("api_key", "") or fields.text("key", "")
+            if not hmac.compare_digest(_digest(key), self.key_digest):
+                raise RefusedError(403, "The API key is missing or wrong.")
+        return _json(answer(self.catalogue, fields))
+
+    def _refuse_other_sites(self, request: Request) -> Response | None:
+        """A site can point its own name at this machine, but cannot forge Host or Origin."""
+        if self.key_digest:
+            return None
+        host = request.headers.get("host", "localhost")
+        is_own_page = request.headers.get("origin", f"//{host}").partition("//")[2] == host
+        # A script or image tag sends no Origin. Following a link to the page is harmless.
+        is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        is_embedded = is_foreign and request.scope["path"] != "/"
+        if _THIS_MACHINE.fullmatch(host) and is_own_page and not is_embedded:
+            return None
+        message = (
+            "Without SMT_API_KEY set, the server answers only at localhost, and no other site."
+        )
+        return _failure(request, 403, message)
+
+
+def _digest(key: str) -> bytes:
+    """Digests compare in constant time whatever the keys' lengths."""
+    # OmegaT does not escape its key, so a plus sign arrives as a space.
+    return hashlib.sha256(key.replace(" ", "+").encode(errors="surrogateescape")).digest()
+
+
+async def _read_body(request: Request) -> bytes:
+    too_large = RefusedError(413, f"The request is over the limit of {MOST_BODY_BYTES:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
+        raise too_large
+    body = bytearray()
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MOST_BODY_BYTES:
+                    raise too_large
+    except (TimeoutError, ClientDisconnect) as error:
+        raise RefusedError(408, "The request did not arrive in full.") from error
+    return bytes(body)
+
+
+def _json(value: object, status: int = 200) -> Response:
+    # Unless told the charset, OmegaT reads the reply to a POST as Latin-1.
+    return JSONResponse(value, status, _HEADERS, "application/json; charset=utf-8")
+
+
+def _failure(request: Request, status: int, message: str) -> Response:
+    if request.method != "GET" or request.scope["path"] != "/translate":
+        return _json({"error": message}, status)
+    reply = {"responseStatus": status, "responseData": None, "responseDetails": message}
+    # OmegaT takes any HTTP status but 200 to mean "server not found", and shows no details.
+    is_omegat = request.headers.get("user-agent", "").startswith(("Java", "OmegaT"))
+    return _json(reply | {"error": message}, 200 if is_omegat else status)
+
+
+def _no_such_route(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    headers = _HEADERS | dict(error.headers or {})
+    return JSONResponse({"error": f"{error.detail}."}, error.status_code, headers)
+
+
+def _page(catalogue: Catalogue, needs_key: bool) -> Response:
+    page = render_page(
+        "live.html",
+        Path(__file__).with_name("assets"),
+        title="Translate",
+        summary="Type, and see how the model gets its answer.",
+        services=catalogue.services,
+        needs_key=needs_key,
+    )
+    script = page.partition('<script type="module">')[2].partition("</script>")[0]
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        "img-src data:; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+    )
+    return HTMLResponse(page, headers=_HEADERS | {"Content-Security-Policy": policy})

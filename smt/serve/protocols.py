@@ -1,0 +1,86 @@
+"""What each endpoint answers. Every function here takes a request's fields and gives JSON."""
+
+from smt.errors import InputError
+from smt.serve.catalogue import Catalogue
+from smt.serve.fields import Fields
+from smt.serve.markup import translate_html
+
+MOST_ALTERNATIVES = 10
+MOST_EXPLAINED_CHARACTERS = 2000
+
+
+def languages(catalogue: Catalogue) -> object:
+    """Weblate uses a pair only if both of its languages are listed."""
+    pairs = [(service.source, service.target) for service in catalogue.translating]
+    return [
+        {"code": code, "name": code, "targets": [to for start, to in pairs if start == code]}
+        for code in dict.fromkeys(code for pair in pairs for code in pair)
+    ]
+
+
+def translate(catalogue: Catalogue, fields: Fields) -> object:
+    """LibreTranslate's POST /translate."""
+    texts, source, target = fields.texts("q"), fields.text("source"), fields.text("target")
+    alternatives = fields.count("alternatives", MOST_ALTERNATIVES)
+    if (text_format := fields.text("format", "text")) not in ("text", "html"):
+        raise InputError("format must be text or html.")
+    reply: dict[str, list[object]] = {}
+    if source.lower() == "auto":
+        confidence, service = catalogue.detect(texts, target)[0]
+        detected = {"confidence": confidence, "language": service.source}
+        reply["detectedLanguage"] = [detected] * len(texts)
+    elif (texts, source, target) == (["test"], "en", "de") and not catalogue.has(source, target):
+        # Weblate saves its settings only if this succeeds, whatever languages are listed.
+        return {"translatedText": fields.values["q"]}
+    else:
+        service = catalogue.find(source, target)
+
+    if text_format == "html":
+        ranked = [[translate_html(text, service.translate)] for text in texts]
+    else:
+        ranked = [service.ranked(text, 1 + alternatives) for text in texts]
+    reply["translatedText"] = [best for best, *_ in ranked]
+    if alternatives:
+        reply["alternatives"] = [others for _, *others in ranked]
+    return reply if fields.is_batch("q") else {name: items[0] for name, items in reply.items()}
+
+
+def detect(catalogue: Catalogue, fields: Fields) -> object:
+    """LibreTranslate's POST /detect, among the languages that can be translated from."""
+    best: dict[str, float] = {}
+    for confidence, service in catalogue.detect(fields.texts("q")):
+        best.setdefault(service.source, confidence)
+    return [{"confidence": confidence, "language": code} for code, confidence in best.items()]
+
+
+def apertium(catalogue: Catalogue, fields: Fields) -> object:
+    """Apertium's GET /translate, as OmegaT sends it."""
+    source, bar, target = fields.text("langpair").partition("|")
+    if not bar:
+        raise InputError("langpair must be two language codes around a bar, as in de|en.")
+    translation = catalogue.find(source, target).translate(fields.texts("q")[0])
+    return {
+        "responseStatus": 200,
+        "responseData": {"translatedText": translation},
+        "responseDetails": None,
+    }
+
+
+def align(catalogue: Catalogue, fields: Fields) -> object:
+    """The links between `q` and its `translation`, or between two lists of them."""
+    texts, translations = fields.texts("q"), fields.texts("translation")
+    if len(texts) != len(translations):
+        raise InputError(f"q has {len(texts)} texts and translation has {len(translations)}.")
+    aligner = catalogue.find_aligner(fields.text("source", ""), fields.text("target", "")).aligner
+    replies = [aligner.align(*pair).as_json() for pair in zip(texts, translations, strict=True)]
+    return replies if fields.is_batch("q") else replies[0]
+
+
+def explain(catalogue: Catalogue, fields: Fields) -> object:
+    """For the server's own page: the best few answers, each with its picture."""
+    text = " ".join(fields.texts("q", MOST_EXPLAINED_CHARACTERS)[0].split())
+    source, target = fields.text("source"), fields.text("target")
+    if fields.text("translation", ""):
+        translation = " ".join(fields.texts("translation", MOST_EXPLAINED_CHARACTERS)[0].split())
+        return [catalogue.find_aligner(source, target).explain_pair(text, translation)]
+    return catalogue.find(source, target).explain(text)

@@ -1,0 +1,136 @@
+"""Each kind of model as a service from one language code to another."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from smt.align.aligner import Aligner
+from smt.api import load
+from smt.corpus import whole_number
+from smt.numerals.model import NumeralModel
+from smt.translator.model import Translator
+from smt.viz.page import picture_data
+
+Model = str | os.PathLike[str] | Translator | NumeralModel | Aligner
+Shown = dict[str, Any]
+"""An answer for the server's page: its `text`, a `note`, and a `picture` or a `tree`."""
+
+_EXPLAINED = 5
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+
+
+class Served(NamedTuple):
+    """A model or its path, and the language codes to serve it as in place of its own."""
+
+    model: Model
+    source: str | None = None
+    target: str | None = None
+
+
+ModelLike = Model | Served
+
+
+@dataclass(frozen=True)
+class Service:
+    source: str
+    target: str
+
+    translates = True
+
+    def translate(self, text: str) -> str:
+        return self.ranked(text, 1)[0]
+
+    def ranked(self, text: str, most: int) -> list[str]:
+        """Distinct translations, best first. Line breaks and the space around them are kept."""
+        found = {line: self.ranked_line(line, most) for line in _LINE.findall(text)}
+
+        def at_rank(rank: int) -> str:
+            return _LINE.sub(lambda line: (found[line[0]][rank:] or found[line[0]])[0], text)
+
+        return list(dict.fromkeys(map(at_rank, range(most))))
+
+    def ranked_line(self, line: str, most: int) -> list[str]:
+        raise NotImplementedError
+
+    def explain(self, line: str) -> list[Shown]:
+        raise NotImplementedError
+
+    def familiarity(self, text: str) -> float:
+        """The share of the text that the model knows, from 0 to 1."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class AlignerService(Service):
+    aligner: Aligner
+
+    translates = False
+
+    def explain_pair(self, text: str, translation: str) -> Shown:
+        return {"picture": picture_data(self.aligner.align(text, translation).picture())}
+
+
+@dataclass(frozen=True)
+class TranslatorService(AlignerService):
+    translator: Translator
+
+    translates = True
+
+    def ranked_line(self, line: str, most: int) -> list[str]:
+        return [translation.text for translation in self.translator.decode(line, nbest=most)]
+
+    def explain(self, line: str) -> list[Shown]:
+        return [
+            {"text": translation.text, "picture": picture_data(translation.picture())}
+            for translation in self.translator.decode(line, nbest=_EXPLAINED)
+        ]
+
+    def familiarity(self, text: str) -> float:
+        side = self.aligner.source
+        words = [word for word in side.tokenizer.words(text) if word[0].isalnum()]
+        return sum(word in side.vocabulary for word in words) / max(len(words), 1)
+
+
+@dataclass(frozen=True)
+class NumeralService(Service):
+    """Reads phrases and writes digits, whichever of its two directions was asked for."""
+
+    model: NumeralModel
+    is_from_digits: bool
+
+    def ranked_line(self, line: str, most: int) -> list[str]:
+        answer = self.model.answer(line, most)
+        return [str(answer), *answer.rivals]
+
+    def explain(self, line: str) -> list[Shown]:
+        answer = self.model.answer(line, _EXPLAINED)
+        tree = answer.tree()
+        note = ". ".join(filter(None, (answer.working, answer.doubt and f"Note: {answer.doubt}.")))
+        best = {"text": str(answer), "note": note, "tree": tree.svg() if tree else None}
+        return [best, *({"text": rival} for rival in answer.rivals)]
+
+    def familiarity(self, text: str) -> float:
+        is_digits = whole_number(text) is not None
+        return is_digits == self.is_from_digits and self.model.answer(text).text is not None
+
+
+def services_of(served: ModelLike) -> list[Service]:
+    model, source, target = served if isinstance(served, Served) else Served(served)
+    name = "words"
+    if isinstance(model, str | os.PathLike):
+        model, name = load(model), Path(model).resolve().name
+    if isinstance(model, NumeralModel):
+        words, digits = source or name, target or "digits"
+        if words == "digits":
+            words, digits = digits, words
+        return [
+            NumeralService(words, digits, model, False),
+            NumeralService(digits, words, model, True),
+        ]
+    source = source or getattr(model, "source_language", None) or "source"
+    target = target or getattr(model, "target_language", None) or "target"
+    if isinstance(model, Aligner):
+        return [AlignerService(source, target, model)]
+    return [TranslatorService(source, target, model.aligner, model)]

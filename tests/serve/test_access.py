@@ -1,0 +1,123 @@
+import asyncio
+import logging
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+
+from smt.errors import ModelError
+
+httpx = pytest.importorskip("httpx")
+
+REQUEST = {"q": "confidential", "source": "arcturan", "target": "centauri"}
+
+
+def post(server, **options):
+    return httpx.post(f"{server.url}/translate", timeout=300, trust_env=False, **options)
+
+
+def connect(server):
+    return socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=20)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:5000", "Origin": "http://localhost:5000"}, 200),
+        ({"Host": "[::1]:5000"}, 200),
+        ({"Host": "rebound.example", "Origin": "http://rebound.example"}, 403),
+        ({"Host": "localhost.rebound.example"}, 403),
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+    ],
+)
+def test_other_sites_get_no_answer(server, headers, status):
+    languages = httpx.get(f"{server.url}/languages", headers=headers, trust_env=False)
+    for response in (post(server, json=REQUEST, headers=headers), languages):
+        assert response.status_code == status
+        assert "access-control-allow-origin" not in response.headers
+
+
+def test_size_is_limited_whether_or_not_it_is_declared(server):
+    assert post(server, content=b"q" * (2**20 + 1)).status_code == 413
+    assert post(server, content=iter([b"q" * 2**16] * 17)).status_code == 413
+
+
+def test_broken_requests_hold_up_no_other(server):
+    with connect(server) as stalled, connect(server) as garbled:
+        stalled.sendall(
+            b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nq="
+        )
+        garbled.sendall(b"confidential\r\n\r\n")
+        assert garbled.recv(100).startswith(b"HTTP/1.1 400")
+        assert post(server, json=REQUEST).status_code == 200
+
+
+def test_a_key_is_required_once_set_and_nothing_is_logged(start_server):
+    with (
+        start_server(key="se+cret") as server,
+        httpx.Client(base_url=server.url, trust_env=False, timeout=300) as client,
+    ):
+        for key, status in [(None, 403), ("wröng", 403), ("se+cret", 200)]:
+            assert post(server, json=REQUEST | {"api_key": key}).status_code == status
+            query = f"q=confidential&langpair=arcturan|centauri&key={key}"
+            assert client.get(f"/translate?{query}").status_code == status
+        for path in ("/align", "/detect", "/explain"):
+            assert client.post(path, json=REQUEST).status_code == 403
+        assert client.get("/languages", headers={"Host": "mt.example"}).status_code == 200
+        assert client.get("/confidential").json() == {"error": "Not Found."}
+    assert "confidential" not in server.log
+    assert "cret" not in server.log
+
+
+def test_a_failure_is_contained_and_logged_without_its_text(models, monkeypatch, caplog):
+    from smt.serve import create_app
+    from smt.serve.services import Service
+
+    transport = httpx.ASGITransport(create_app([models / "arcturan"]))
+
+    def status():
+        client = httpx.AsyncClient(transport=transport, base_url="http://localhost")
+        return asyncio.run(client.post("/translate", json=REQUEST)).status_code
+
+    monkeypatch.setattr(logging.getLogger("smt"), "handlers", [caplog.handler])
+    with monkeypatch.context() as patch:
+        patch.setattr(Service, "ranked", lambda _, text, most: {}[text])
+        assert status() == 500
+    assert status() == 200
+    assert "KeyError" in caplog.text
+    assert REQUEST["q"] not in caplog.text
+
+
+def test_beyond_loopback_it_will_not_start_without_a_key(run, models, monkeypatch):
+    monkeypatch.setenv("SMT_API_KEY", " ")
+    done = run("serve", "-m", models / "aligner", "--host", "0.0.0.0")
+    assert done.returncode == 1
+    assert "SMT_API_KEY" in done.stderr
+
+
+def test_a_port_in_use_is_named(run, models, server):
+    port = urlsplit(server.url).port
+    done = run("serve", "-m", models / "aligner", "--port", port)
+    assert done.returncode == 1
+    assert f"port {port}" in done.stderr
+
+
+def test_language_codes_as_clients_spell_them(models):
+    from smt.serve import Served
+    from smt.serve.catalogue import Catalogue
+
+    targets = ["zh", "pt-BR", "de", "de-CH"]
+    catalogue = Catalogue(Served(models / "arcturan", "en", target) for target in targets)
+    for asked, served in [
+        ("zh-Hans", "zh"),
+        ("pb", "pt-BR"),
+        ("pt", "pt-BR"),
+        ("DE", "de"),
+        ("de_CH", "de-CH"),
+    ]:
+        assert catalogue.find("en_US", asked).target == served
+    assert not any(catalogue.has("en", asked) for asked in ("zh-Hant", "zt", "pt-PT"))
+    with pytest.raises(ModelError, match="-m de:en=PATH"):
+        Catalogue([models / "aligner"] * 2)
