@@ -16,7 +16,7 @@ from smt.phrases.extract import ORIENTATIONS, Limits, Strengths, extract
 from smt.report import progress
 from smt.workers import Workers
 
-_SHORT_PHRASE = 3
+_SHORT_PHRASE = 2
 _MORE_THAN_ONCE = 1.2
 _LEAST_COUNT = 0.25
 _SHARD_WORDS = 50_000
@@ -83,7 +83,8 @@ def _count_shard(
     source, target = source[firsts], target[firsts]
 
     # A long phrase that was seen once says little that its parts do not.
-    worth_keeping = (found["source_length"][firsts] <= _SHORT_PHRASE) | (count > _MORE_THAN_ONCE)
+    shorter = np.minimum(found["source_length"], found["target_length"])[firsts]
+    worth_keeping = (shorter <= _SHORT_PHRASE) | (count > _MORE_THAN_ONCE)
     worth_keeping &= (found["source_length"][firsts] <= 1) | (count > _LEAST_COUNT)
     kept = np.flatnonzero(worth_keeping)
     merit = count[kept] - 1e-3 * found["target_length"][firsts[kept]]
