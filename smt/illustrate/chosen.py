@@ -14,6 +14,8 @@ from smt.report import log
 from smt.text.tokenizer import CHUNK
 from smt.viz.page import MOST_PAIRS, evenly
 
+_LONGEST_USUAL_TOKEN = 30
+
 Pairs = Mapping[int, tuple[str, str]]
 """By line number, from 1."""
 Lines = int | tuple[int, int | None]
@@ -55,7 +57,7 @@ class Chosen:
         short = {
             line: pair
             for line, pair in pairs.items()
-            if all(len(CHUNK.findall(side)) <= max_length for side in pair)
+            if all(_length(side) <= max_length for side in pair)
         }
         if len(short) < len(pairs):
             line = min(pairs.keys() - short.keys())
@@ -87,6 +89,11 @@ class Chosen:
         for line, pair in self.pairs(self.lines).items():
             _check_fit(by_line[line], pair, f"{name}, pair {line}")
         return by_line
+
+
+def _length(line: str) -> int:
+    """At least how many tokens a line has, even in a script without spaces."""
+    return max(len(CHUNK.findall(line)), len(line) // _LONGEST_USUAL_TOKEN)
 
 
 def _check_fit(links: Gold, pair: tuple[str, str], place: str) -> None:

@@ -1,13 +1,14 @@
 """Works out what there is to draw, and where its links come from."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from smt import store
 from smt.align.gold import Gold, accuracy
+from smt.api import load
 from smt.corpus import Corpus, CorpusLike, open_corpus
 from smt.errors import InputError
 from smt.illustrate.chosen import Chosen, Lines, LinksLike, Pairs
@@ -20,6 +21,7 @@ from smt.viz.page import Pass
 if TYPE_CHECKING:
     from smt.align import Aligner
     from smt.numerals import NumeralModel
+    from smt.translator.model import Translator
 
 KINDS = ("translator", "aligner", "numerals")
 MOST_PAIRS_WITH_PASSES = 100
@@ -29,7 +31,7 @@ _MOST_WORDS_WITH_PASSES = 2500
 def illustrate(
     corpus: CorpusLike | None = None,
     *,
-    model: "StrPath | Aligner | NumeralModel | None" = None,
+    model: "StrPath | Translator | Aligner | NumeralModel | None" = None,
     lines: Lines | None = None,
     brief: bool = False,
     links: LinksLike | None = None,
@@ -50,10 +52,9 @@ def illustrate(
     """
     if links is not None and (model is not None or corpus is None):
         raise InputError("--links draws links on a corpus. Name the corpus, and leave out -m.")
-    loaded: Any = _load(model) if isinstance(model, str | os.PathLike) else model
-    loaded = getattr(loaded, "aligner", loaded)
+    loaded: Any = load(model) if isinstance(model, str | os.PathLike) else model
     if corpus is not None:
-        opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
+        opened = _open(corpus, loaded, encoding, source=source, target=target)
     elif loaded is not None:
         opened = _remembered(loaded, model)
     else:
@@ -66,7 +67,7 @@ def illustrate(
     if brief and lines is None:
         chosen = chosen.first(MOST_IN_AN_IMAGE if is_numerals else 1)
     pairs = chosen.sample(max_length)
-    blank = _blank(chosen, [file for file in (links, gold) if isinstance(file, str | os.PathLike)])
+    blank = _blank(chosen, (links, gold, training.get("glossary")))
     if corpus is None:
         blank = replace(blank, note=" that the model remembers of its corpus")
     golds = {}
@@ -76,7 +77,10 @@ def illustrate(
         return _from_file(blank, pairs, chosen.read_links(links, "links"), golds)
     if is_numerals:
         return _from_numerals(blank, pairs, loaded, golds)
-    return _from_aligner(blank, pairs, chosen, loaded, golds, training | {"max_length": max_length})
+    aligner = getattr(loaded, "aligner", loaded)
+    return _from_aligner(
+        blank, pairs, chosen, aligner, golds, training | {"max_length": max_length}
+    )
 
 
 def _learn_numerals(corpus: Corpus, threads: int | None) -> "NumeralModel | None":
@@ -87,34 +91,38 @@ def _learn_numerals(corpus: Corpus, threads: int | None) -> "NumeralModel | None
     return NumeralModel.train(examples, threads)
 
 
-def _load(path: StrPath) -> "Aligner | NumeralModel":
-    """Of a translator, only the aligner."""
-    from smt.align.aligner import Aligner
-    from smt.numerals.model import NumeralModel
-
-    with store.load(path, KINDS) as (kind, stored):
-        if kind == "numerals":
-            return NumeralModel.restore(stored)
-        return Aligner.restore(stored.part("aligner"))
+def _languages(model: object) -> dict[str, Any]:
+    return {side: getattr(model, f"{side}_language", None) for side in ("source", "target")}
 
 
-def _remembered(loaded: Any, model: object) -> Corpus:
-    if not loaded.examples:
+def _open(corpus: CorpusLike, model: object, encoding: str | None, **sides: str | None) -> Corpus:
+    """Unless told otherwise, in the model's own direction, if the corpus has its languages."""
+    if not any(sides.values()) and any(_languages(model).values()):
+        with suppress(InputError):
+            return open_corpus(corpus, encoding=encoding, **_languages(model))
+    return open_corpus(corpus, encoding=encoding, source=sides["source"], target=sides["target"])
+
+
+def _remembered(model: Any, path: object) -> Corpus:
+    if not (examples := getattr(model, "aligner", model).examples):
         raise InputError("The model remembers no sentences. Name a corpus to draw.")
-    corpus = open_corpus(loaded.examples)
-    corpus.name = Path(model).resolve().name if isinstance(model, str | os.PathLike) else "model"
+    corpus = open_corpus(examples, **_languages(model))
+    corpus.name = Path(path).resolve().name if isinstance(path, str | os.PathLike) else "model"
     corpus.where = "The model's sample of its corpus"
     return corpus
 
 
-def _blank(chosen: Chosen, link_files: list[StrPath]) -> Illustration:
+def _blank(chosen: Chosen, other_inputs: Iterable[object]) -> Illustration:
     corpus = chosen.corpus
     names = " and ".join(path.name for path in corpus.paths)
     return Illustration(
         names if names and not corpus.siblings else corpus.name,
         len(chosen.lines),
         languages=(corpus.source_language, corpus.target_language),
-        inputs=[*corpus.paths, *link_files],
+        inputs=[
+            *corpus.paths,
+            *(file for file in other_inputs if isinstance(file, str | os.PathLike)),
+        ],
     )
 
 

@@ -47,6 +47,10 @@ Answer = Callable[[Catalogue, Fields], object]
 def create_app(models: Iterable[ModelLike], *, api_key: str | None = None) -> Starlette:
     """The server as an ASGI application."""
     catalogue = Catalogue(models)
+    for service in catalogue.services:
+        service.warm_up()
+        verb = "translate" if service.translates else "align"
+        log.info("Ready to %s from %s to %s.", verb, service.source, service.target)
     gate = _Gate(catalogue, api_key or None, ThreadPoolExecutor(_THREADS))
     return Starlette(
         routes=[

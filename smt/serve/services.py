@@ -51,6 +51,10 @@ class Service:
 
         return list(dict.fromkeys(map(at_rank, range(most))))
 
+    def warm_up(self) -> None:
+        """Load or compile the kernels now, which can take longer than a client will wait."""
+        raise NotImplementedError
+
     def ranked_line(self, line: str, most: int) -> list[str]:
         raise NotImplementedError
 
@@ -68,6 +72,9 @@ class AlignerService(Service):
 
     translates = False
 
+    def warm_up(self) -> None:
+        self.aligner.align("a", "a")
+
     def explain_pair(self, text: str, translation: str) -> Shown:
         return {"picture": picture_data(self.aligner.align(text, translation).picture())}
 
@@ -78,13 +85,18 @@ class TranslatorService(AlignerService):
 
     translates = True
 
+    def warm_up(self) -> None:
+        super().warm_up()
+        self.explain("a b")
+
     def ranked_line(self, line: str, most: int) -> list[str]:
         return [translation.text for translation in self.translator.decode(line, nbest=most)]
 
     def explain(self, line: str) -> list[Shown]:
+        # The decoder's links are choices, and have no probabilities.
         return [
-            {"text": translation.text, "picture": picture_data(translation.picture())}
-            for translation in self.translator.decode(line, nbest=_EXPLAINED)
+            {"text": found.text, "picture": picture_data(found.picture()) | {"unweighted": True}}
+            for found in self.translator.decode(line, nbest=_EXPLAINED)
         ]
 
     def familiarity(self, text: str) -> float:
@@ -100,6 +112,10 @@ class NumeralService(Service):
     model: NumeralModel
     is_from_digits: bool
 
+    def warm_up(self) -> None:
+        phrase, number = self.model.examples[-1]
+        self.explain(str(number) if self.is_from_digits else f"{phrase}a")
+
     def ranked_line(self, line: str, most: int) -> list[str]:
         answer = self.model.answer(line, most)
         return [str(answer), *answer.rivals]
@@ -107,7 +123,7 @@ class NumeralService(Service):
     def explain(self, line: str) -> list[Shown]:
         answer = self.model.answer(line, _EXPLAINED)
         tree = answer.tree()
-        note = ". ".join(filter(None, (answer.working, answer.doubt and f"Note: {answer.doubt}.")))
+        note = "; ".join(filter(None, (answer.working, answer.doubt)))
         best = {"text": str(answer), "note": note, "tree": tree.svg() if tree else None}
         return [best, *({"text": rival} for rival in answer.rivals)]
 
@@ -120,7 +136,8 @@ def services_of(served: ModelLike) -> list[Service]:
     model, source, target = served if isinstance(served, Served) else Served(served)
     name = "words"
     if isinstance(model, str | os.PathLike):
-        model, name = load(model), Path(model).resolve().name
+        name = Path(model).resolve().name
+        model = load(model)
     if isinstance(model, NumeralModel):
         words, digits = source or name, target or "digits"
         if words == "digits":

@@ -91,6 +91,15 @@ def test_a_model_is_frozen_on_other_text():
     assert not drawn.passes
 
 
+def test_a_corpus_is_read_in_a_translators_own_direction():
+    import smt
+
+    backwards = smt.train("arcturan", source="centauri")
+    for drawn in (illustrate("arcturan", model=backwards), illustrate(model=backwards)):
+        assert drawn.languages == ("centauri", "arcturan")
+        assert drawn.pictures[1].source[0] == "ok-voon"
+
+
 def test_numerals_are_cut_into_morphemes_under_their_arithmetic(tmp_path):
     from smt.numerals import NumeralModel, numeral_examples
 

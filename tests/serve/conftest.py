@@ -47,7 +47,8 @@ def start_server(smt_command, models):
         try:
             log = ""
             while not (url := re.search(r"http://127\.0\.0\.1:\d+", log)):
-                assert (line := process.stdout.readline()), log
+                line = process.stdout.readline()
+                assert line, log
                 log += line
             server = Server(url[0])
             yield server

@@ -13,7 +13,7 @@ REQUEST = {"q": "confidential", "source": "arcturan", "target": "centauri"}
 
 
 def post(server, **options):
-    return httpx.post(f"{server.url}/translate", timeout=300, trust_env=False, **options)
+    return httpx.post(f"{server.url}/translate", timeout=60, trust_env=False, **options)
 
 
 def connect(server):
@@ -57,7 +57,7 @@ def test_broken_requests_hold_up_no_other(server):
 def test_a_key_is_required_once_set_and_nothing_is_logged(start_server):
     with (
         start_server(key="se+cret") as server,
-        httpx.Client(base_url=server.url, trust_env=False, timeout=300) as client,
+        httpx.Client(base_url=server.url, trust_env=False, timeout=60) as client,
     ):
         for key, status in [(None, 403), ("wröng", 403), ("se+cret", 200)]:
             assert post(server, json=REQUEST | {"api_key": key}).status_code == status

@@ -1,7 +1,7 @@
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright").expect
-expect.set_options(timeout=120_000)  # the first answer may wait for kernels to compile
+expect.set_options(timeout=20_000)
 
 
 def test_typing_shows_translation_alternatives_and_picture(page, server):

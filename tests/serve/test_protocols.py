@@ -15,7 +15,7 @@ TEXT, TRANSLATION = "at-voon bichat dat.", "ok-voon ororok sprok."
 
 @pytest.fixture(scope="module")
 def client(server):
-    with httpx.Client(base_url=server.url, timeout=300, trust_env=False) as client:
+    with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as client:
         yield client
 
 
@@ -97,8 +97,8 @@ def test_only_weblates_probe_gets_by_without_a_model(client):
 
 
 def test_omegats_request_with_its_bare_bar(server, client):
-    url = f"{server.url}/translate?q={quote_plus(TEXT)}&markUnknown=no&langpair=arcturan|centauri&key="
-    with urlopen(url) as response:
+    query = f"q={quote_plus(TEXT)}&markUnknown=no&langpair=arcturan|centauri&key="
+    with urlopen(f"{server.url}/translate?{query}") as response:
         reply = json.load(response)
     assert (reply["responseStatus"], reply["responseData"]) == (
         200,

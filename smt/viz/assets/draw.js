@@ -125,10 +125,11 @@ class Figure {
     for (const mark of marks) {
       this.shapes[this.marks.indexOf(mark)].classList.add("lit");
       this.labels[far][mark.ends[far]].classList.add("lit");
-      if (mark.p) this.overlay.append(this.paintProbability(mark, far));
+      const probability = this.data.unweighted ? "" : ` ${mark.p.toFixed(2)}`;
+      if (probability && mark.p) this.overlay.append(this.paintProbability(mark, far));
       const verdict = ["link", "candidate"].includes(mark.kind.name) ? "" : ` ${mark.kind.name}`;
       const partner = html("bdi", {}, this.data.words[far][mark.ends[far]]);
-      this.readout.append(mark === marks[0] ? "" : ", ", partner, ` ${mark.p.toFixed(2)}${verdict}`);
+      this.readout.append(mark === marks[0] ? "" : ", ", partner, probability, verdict);
     }
   }
 
