@@ -31,8 +31,9 @@ from smt.viz.page import render_page
 
 MOST_BODY_BYTES = 1 << 20
 _BODY_SECONDS = 30
-# More than the cores, so that a short request need not wait for long ones to end.
-_THREADS = 32
+# Short requests have threads of their own, so they never queue behind a long one. They are few,
+# because about half of a short request is Python, and more only fight over the interpreter lock.
+_SHORT_BYTES, _SHORT_THREADS, _LONG_THREADS = 1000, 2, 8
 _THIS_MACHINE = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -51,7 +52,7 @@ def create_app(models: Iterable[ModelLike], *, api_key: str | None = None) -> St
         service.warm_up()
         verb = "translate" if service.translates else "align"
         log.info("Ready to %s from %s to %s.", verb, service.source, service.target)
-    gate = _Gate(catalogue, api_key or None, ThreadPoolExecutor(_THREADS))
+    gate = _Gate(catalogue, api_key or None)
     return Starlette(
         routes=[
             Route("/translate", gate.answering(protocols.translate), methods=["POST"]),
@@ -71,8 +72,10 @@ def create_app(models: Iterable[ModelLike], *, api_key: str | None = None) -> St
 class _Gate:
     """Makes endpoints that check the caller, and that turn every failure into a reply."""
 
-    def __init__(self, catalogue: Catalogue, key: str | None, workers: ThreadPoolExecutor) -> None:
-        self.catalogue, self.workers = catalogue, workers
+    def __init__(self, catalogue: Catalogue, key: str | None) -> None:
+        self.catalogue = catalogue
+        self.short_lane = ThreadPoolExecutor(_SHORT_THREADS)
+        self.long_lane = ThreadPoolExecutor(_LONG_THREADS)
         self.key_digest = _digest(key) if key else None
 
     def fixed(self, response: Response) -> Endpoint:
@@ -86,8 +89,11 @@ class _Gate:
             try:
                 if refusal := self._refuse_other_sites(request):
                     return refusal
-                work = partial(self._answer, answer, request, await _read_body(request))
-                return await asyncio.get_running_loop().run_in_executor(self.workers, work)
+                body = await _read_body(request)
+                is_short = len(body) + len(request.scope["query_string"]) <= _SHORT_BYTES
+                lane = self.short_lane if is_short else self.long_lane
+                work = partial(self._answer, answer, request, body)
+                return await asyncio.get_running_loop().run_in_executor(lane, work)
             except SmtError as error:
                 return _failure(request, getattr(error, "status", 400), str(error))
             except Exception as error:
