@@ -71,8 +71,8 @@ def align(catalogue: Catalogue, fields: Fields) -> object:
     texts, translations = fields.texts("q"), fields.texts("translation")
     if len(texts) != len(translations):
         raise InputError(f"q has {len(texts)} texts and translation has {len(translations)}.")
-    aligner = catalogue.find_aligner(fields.text("source", ""), fields.text("target", "")).aligner
-    replies = [aligner.align(*pair).as_json() for pair in zip(texts, translations, strict=True)]
+    service = catalogue.find_aligner(fields.text("source", ""), fields.text("target", ""))
+    replies = [found.as_json() for found in service.align(zip(texts, translations, strict=True))]
     return replies if fields.is_batch("q") else replies[0]
 
 

@@ -2,13 +2,16 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from smt.align.aligner import Aligner
+from smt.align.alignment import Alignment
 from smt.api import load
 from smt.corpus import whole_number
+from smt.errors import InputError
 from smt.numerals.model import NumeralModel
 from smt.translator.model import Translator
 from smt.viz.page import picture_data
@@ -75,8 +78,14 @@ class AlignerService(Service):
     def warm_up(self) -> None:
         self.aligner.align("a", "a")
 
+    def align(self, pairs: Iterable[tuple[str, str]]) -> list[Alignment]:
+        found, limit = list(self.aligner.alignments(pairs)), self.aligner.model.max_length
+        if any(max(len(pair.source_tokens), len(pair.target_tokens)) > limit for pair in found):
+            raise InputError(f"A side has over {limit} tokens. Align one sentence at a time.")
+        return found
+
     def explain_pair(self, text: str, translation: str) -> Shown:
-        return {"picture": picture_data(self.aligner.align(text, translation).picture())}
+        return {"picture": picture_data(self.align([(text, translation)])[0].picture())}
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,8 @@ def test_align(client):
     ]
     batch = client.post("/align", json=PAIR | {"q": [TEXT, ""], "translation": [TRANSLATION, ""]})
     assert [len(reply["links"]) for reply in batch.json()] == [4, 0]
+    too_long = client.post("/align", json=PAIR | pair | {"q": "dat " * 251})
+    assert "over 250 tokens" in too_long.json()["error"]
     assert "Give source and target" in client.post("/align", json=pair).json()["error"]
 
 
