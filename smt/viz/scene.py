@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -83,6 +84,7 @@ def image_format(path: str | os.PathLike[str]) -> str:
 
 def render(drawings: Sequence[Draw], file_format: str) -> bytes:
     """The drawings, one below another, as the bytes of an SVG, PNG or PDF file."""
+    drawings = [*(partial(_ruled_off, draw) for draw in drawings[:-1]), drawings[-1]]
     if file_format == "svg":
         from smt.viz.svg import to_svg
 
@@ -90,6 +92,12 @@ def render(drawings: Sequence[Draw], file_format: str) -> bytes:
     with needs_extra("pictures", f"Writing {file_format.upper()}"):
         from smt.viz.plot import plot
     return plot(drawings, file_format)
+
+
+def _ruled_off(draw: Draw, ems: Measure) -> Scene:
+    scene = draw(ems)
+    rule = Line([(MARGIN, scene.height), (scene.width - MARGIN, scene.height)], "rule")
+    return scene._replace(shapes=[*scene.shapes, rule])
 
 
 def save(drawing: Draw, path: str | os.PathLike[str]) -> None:
