@@ -2,7 +2,7 @@
 
     python -m bench.serve DATA_FOLDER [--model PATH] [--seconds 60]
 
-Without --model it first trains Multi30k German to English. The clients share the machine's cores.
+Without --model it first trains Multi30k German to English, untuned. The clients share the cores.
 """
 
 import argparse
@@ -105,7 +105,17 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         model = arguments.model or str(Path(folder, "model"))
         if not arguments.model:
-            options = ["--source", "de", "--target", "en", "--tokenized", "-q", "-o", model]
+            options = [
+                "--source",
+                "de",
+                "--target",
+                "en",
+                "--tokenized",
+                "--no-tune",
+                "-q",
+                "-o",
+                model,
+            ]
             subprocess.run([*SMT, "train", corpus, *options], check=True, stdout=subprocess.DEVNULL)
         measure(model, corpus / "test.de", arguments.seconds)
 

@@ -52,6 +52,8 @@ def illustrate(
     """
     if links is not None and (model is not None or corpus is None):
         raise InputError("--links draws links on a corpus. Name the corpus, and leave out -m.")
+    if training.get("glossary") is not None and (model is not None or links is not None):
+        raise InputError("--glossary guides learning, and with -m or --links there is none.")
     loaded: Any = load(model) if isinstance(model, str | os.PathLike) else model
     if corpus is not None:
         opened = _open(corpus, loaded, encoding, source=source, target=target)
@@ -167,7 +169,8 @@ def _from_aligner(
     if aligner is None:
         aligner, steps = learn(chosen.corpus, is_small, **settings)
     else:
-        aligner = aligner.reading(tokenized=settings.get("tokenized", False))
+        tokenized = settings.get("tokenized", False)
+        aligner = aligner.reading(tokenized=tokenized, max_length=settings["max_length"])
         is_its_own = is_small and list(chosen.corpus.pairs()) == list(aligner.examples)
         steps = replay(aligner) if is_its_own else []
 

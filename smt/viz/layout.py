@@ -153,7 +153,7 @@ def _follow(words: _Words, pulls: Iterable[tuple[int, float, float]], span: floa
     """
     packed, length = words.packed(), sum(words.slots)
     # An even spread pulls too, which places words with no link and keeps the gaps alike.
-    spread = 0.5 if words.slanted else 0.02
+    spread = 0.5 if words.slanted else 0.001
     weights = [spread] * len(packed)
     totals = [spread * x * (span / length - 1) for x in packed]
     for n, x, strength in pulls:
