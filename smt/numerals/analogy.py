@@ -3,23 +3,34 @@
 If `ma` as a multiplier is `maria` when it stands free, then `ki` gives `kiria`.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from os.path import commonprefix
 from typing import NamedTuple
 
-from smt.numerals.arithmetic import FREE
+from smt.numerals.analysis import Analysis
+from smt.numerals.arithmetic import FREE, TIMES, operation_of
+from smt.numerals.letters import fold
 
 # With no model to go by, a word is more likely to stay as it is between roles that are alike.
-_UNCHANGED_IF_ALIKE, _UNCHANGED_OTHERWISE = 0.75, 0.55
+COUNTING, HEADING, MULTIPLIED = range(3)
+_UNCHANGED = ((0.6, 0.5, 0.35), (0.5, 0.6, 0.45), (0.35, 0.45, 0.6))
+_UNCHANGED_IF_EQUALLY_BOUND = 0.09
 _CUT_TO_LENGTH = 0.6
+
+
+class Habit(NamedTuple):
+    """What the words in one role usually do."""
+
+    work: int = COUNTING
+    is_bound: bool = False
+    """They run straight on into the next word."""
 
 
 class Paradigms(NamedTuple):
     forms: Mapping[int, Mapping[int, str]]
     """Each symbol's usual spelling in each of its roles."""
-    bound_roles: Set[int]
-    """The roles in which a word runs straight on into the next."""
+    roles: Mapping[int, Habit]
 
     def infer(self, symbol: int, role: int) -> tuple[str, float]:
         """The likeliest spelling, and the share of the evidence that is for it."""
@@ -32,8 +43,9 @@ class Paradigms(NamedTuple):
     def _guess(self, known: str, source: int, role: int) -> tuple[str, float, int]:
         models = self._models(source, role) or self._models(FREE, role)
         votes: defaultdict[str, float] = defaultdict(float)
-        alike = (source in self.bound_roles) == (role in self.bound_roles)
-        votes[known] = _UNCHANGED_IF_ALIKE if alike else _UNCHANGED_OTHERWISE
+        old, new = self.roles.get(source, Habit()), self.roles.get(role, Habit())
+        votes[known] = _UNCHANGED[old.work][new.work]
+        votes[known] += _UNCHANGED_IF_EQUALLY_BOUND * (old.is_bound == new.is_bound)
         for before, after in models:
             for form, weight in _after_the_model(known, before, after).items():
                 votes[form] += weight
@@ -45,6 +57,22 @@ class Paradigms(NamedTuple):
         return [
             (forms[source], forms[role]) for forms in words if source in forms and role in forms
         ]
+
+
+def habits(analyses: Iterable[Analysis]) -> dict[int, Habit]:
+    seen: defaultdict[int, Counter[Habit]] = defaultdict(Counter)
+    for _, tokens, pieces, _ in analyses:
+        for k in range(0, len(tokens), 2):
+            value, role, owner, _ = tokens[k]
+            if role == FREE:
+                work = COUNTING
+            elif operation_of(-(-role // 2)) == TIMES:
+                work = MULTIPLIED if value * value >= owner else COUNTING
+            else:
+                work = HEADING if 2 * value > abs(owner) else COUNTING
+            runs_on = fold("".join(pieces[k + 1 : k + 3]))[:1].strip()
+            seen[role][Habit(work, bool(runs_on))] += 1
+    return {role: counts.most_common(1)[0][0] for role, counts in seen.items()}
 
 
 def _after_the_model(word: str, before: str, after: str) -> dict[str, float]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from smt.numerals.analysis import Analysis, Token
 from smt.numerals.arithmetic import (
     BESIDE,
     DEPTH,
@@ -17,7 +18,6 @@ from smt.numerals.arithmetic import (
     operation_of,
 )
 from smt.numerals.letters import composed
-from smt.numerals.lexicon import Analysis, Token
 
 if TYPE_CHECKING:
     from smt.viz import Tree

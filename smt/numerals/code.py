@@ -21,6 +21,7 @@ _NEW_IN_ROLE, _NEW_SPELLING = 0.5, 0.15
 _EDIT_SOURCES = 6
 _IMPOSSIBLE_BITS = 1e4
 _UNSPELLED_BITS = 30.0
+_REUSE_BITS = 2.0
 _FEWEST_TO_DOUBT, _EXAMPLES_PER_MISTAKE = 8, 25
 
 # A table is one spelling of one symbol in one role.
@@ -139,6 +140,35 @@ def _toggle(phrases: Phrases, tokens: Expansions, code: Code, e: int) -> float:
     return change  # type: ignore[no-any-return]
 
 
+@step
+def _reuse_bits(phrases: Phrases, code: Code) -> float:
+    """What is saved when junctions share their usual spelling: one "and" often serves for all."""
+    saved = 0.0
+    for symbol in range(len(code.bits)):
+        if not (code.kinds[symbol] and code.used[symbol]):
+            continue
+        table = code.tables[_fullest_table(code, symbol)]
+        for other in range(symbol):
+            if (
+                code.kinds[other]
+                and code.used[other]
+                and code.tables[_fullest_table(code, other), _SPELLING] == table[_SPELLING]
+            ):
+                saved += max(
+                    0.0, _spelled_bits(phrases, 1, table[_BEGIN], table[_END]) - _REUSE_BITS
+                )
+                break
+    return saved
+
+
+@inline
+def _fullest_table(code: Code, symbol: int) -> int:
+    fullest = first = code.offsets[symbol]
+    for row in range(first, first + code.used[symbol]):
+        fullest = row if code.tables[row, _COUNT] > code.tables[fullest, _COUNT] else fullest
+    return fullest  # type: ignore[no-any-return]
+
+
 @kernel
 def settle(phrases: Phrases, tokens: Expansions, alignment: Alignment, code: Code) -> float:
     """Choose afresh which examples to set aside, and give the bits of all."""
@@ -165,7 +195,7 @@ def settle(phrases: Phrases, tokens: Expansions, alignment: Alignment, code: Cod
             _toggle(phrases, tokens, code, worst)
     for symbol in range(len(code.bits)):
         bits += code.bits[symbol]
-    return bits
+    return bits - _reuse_bits(phrases, code)
 
 
 @kernel

@@ -9,6 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from smt.numerals.arithmetic import TIMES, operation_of
+
 NOBODY = -1
 
 
@@ -26,10 +28,14 @@ class Context(NamedTuple):
     """"And" often comes before the last term only."""
     owner: int
 
+    @property
+    def is_multiplied(self) -> bool:
+        return operation_of(self.previous_junction) == TIMES
+
 
 PREVIOUS = Context._fields.index("previous")
 _QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.4, 1.4, 0.8, 1.1, 2.5)
-_RANGE_BITS = 1.3
+_RANGE_BITS = 0.5
 # Nouns agree with small multipliers in bands: one, a few, many.
 _LAST_BAND = 10
 
@@ -90,6 +96,8 @@ def _questions(cases: Sequence[Case]) -> Iterator[tuple[_Question, Counter[str]]
         for feature, value in enumerate(context):
             equal[_Question(feature, value)][spelling] += 1
     yield from equal.items()
+    if not all(context.is_multiplied for context, _ in cases):
+        return
     smaller: Counter[str] = Counter()
     for value in sorted({context.previous for context, _ in cases}):
         if value <= _LAST_BAND:

@@ -1,5 +1,6 @@
 """Scoring grammars: align each afresh, and count the bits of its rules and its spellings."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from smt.arrays import I64
 from smt.numerals.align import Alignment, Schedule, align
 from smt.numerals.arithmetic import MAX_TOKENS, Expansions, expand, expand_all
-from smt.numerals.code import rising_factorials, settle, tabulate
+from smt.numerals.code import Code, rising_factorials, settle, tabulate
 from smt.numerals.examples import Example
 from smt.numerals.grammar import Grammar, as_array, grammar_bits
 from smt.numerals.letters import fold, surface
@@ -65,11 +66,15 @@ class Judge:
     def ranked(self) -> list[Grammar]:
         return sorted(self.signatures, key=self.bits)
 
-    def leaders(self, count: int) -> list[Grammar]:
-        """The best grammars that differ on these examples. Ties would crowd the others out."""
+    def leaders(self, count: int, most_alike: int | None = None) -> list[Grammar]:
+        """The best grammars that differ on these examples, and only so many with the same bases."""
         best: dict[int, Grammar] = {}
+        families: Counter[frozenset[int]] = Counter()
         for grammar in self.ranked():
-            best.setdefault(self.signatures[grammar], grammar)
+            family = frozenset(rule.base for rule in grammar)
+            if self.signatures[grammar] not in best and families[family] != most_alike:
+                best[self.signatures[grammar]] = grammar
+                families[family] += 1
             if len(best) == count:
                 break
         return list(best.values())
@@ -84,7 +89,7 @@ class Judge:
                     fresh[signature] = tokens
         queue = iter(fresh.values())
         batches = iter(lambda: list(islice(queue, _BATCH)), [])
-        scores = (bits for batch in self.workers.map(self._align, batches) for bits in batch)
+        scores = (bits for batch in self.workers.map(self._rough_scores, batches) for bits in batch)
         self.rough.update(zip(fresh, scores, strict=True))
         letters = len(self.phrases.letters) // len(self.phrases.numbers)
         self.work += letters * sum(len(tokens.symbols) for tokens in fresh.values())
@@ -96,25 +101,19 @@ class Judge:
             zip(wanted, self.workers.map(self._best_fit, wanted.values()), strict=True)
         )
 
-    def _align(self, batch: list[Expansions]) -> list[float]:
-        scores = []
-        for tokens in batch:
-            alignment = align(self.phrases, tokens, _SCHEDULES[0])
-            code = tabulate(self.phrases, tokens, alignment, self.rising)
-            scores.append(settle(self.phrases, tokens, alignment, code))
-        return scores
+    def _attempt(self, tokens: Expansions, schedule: Schedule) -> tuple[float, Alignment, Code]:
+        alignment = align(self.phrases, tokens, schedule)
+        code = tabulate(self.phrases, tokens, alignment, self.rising)
+        return settle(self.phrases, tokens, alignment, code), alignment, code
+
+    def _rough_scores(self, batch: list[Expansions]) -> list[float]:
+        return [self._attempt(tokens, _SCHEDULES[0])[0] for tokens in batch]
 
     def _best_fit(self, grammar: Grammar) -> Fit:
-        tokens, _ = expand_all(as_array(grammar), self.phrases.numbers)
-        alignments = (align(self.phrases, tokens, schedule) for schedule in _SCHEDULES)
-        distinct = {alignment.ends.tobytes(): alignment for alignment in alignments}
-        fits = (self._polished(tokens, alignment) for alignment in distinct.values())
-        return min(fits, key=lambda fit: fit.bits)
-
-    def _polished(self, tokens: Expansions, alignment: Alignment) -> Fit:
         phrases = self.phrases
-        code = tabulate(phrases, tokens, alignment, self.rising)
-        settle(phrases, tokens, alignment, code)
+        tokens, _ = expand_all(as_array(grammar), phrases.numbers)
+        attempts = (self._attempt(tokens, schedule) for schedule in _SCHEDULES)
+        _, alignment, code = min(attempts, key=lambda attempt: attempt[0])
         polish(phrases, code)
         bits = settle(phrases, tokens, alignment, code)
         cuts: list[list[int]] = [

@@ -6,17 +6,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise, permutations
-from typing import NamedTuple
 
 import numpy as np
 
 from smt.arrays import starts_of
-from smt.numerals.analogy import Paradigms
+from smt.numerals.analogy import Paradigms, habits
+from smt.numerals.analysis import Analysis, Token
 from smt.numerals.arithmetic import (
     MAX_NUMBER,
     OWNER,
     PLUS,
-    ROLE,
     SYMBOL,
     TIMES,
     expand,
@@ -28,22 +27,6 @@ from smt.numerals.grammar import LARGEST_SMALL_BASE, Grammar, as_array, regular_
 from smt.numerals.letters import code_points, fold
 from smt.numerals.parse import Spellings
 from smt.numerals.typos import Slip, Slot, find_slips, kind_of, regularity
-
-Token = Sequence[int]
-"""A row of `arithmetic.expand`."""
-
-
-class Analysis(NamedTuple):
-    """A number, its tokens, and the letters of each."""
-
-    number: int
-    tokens: Sequence[Token]
-    pieces: Sequence[str]
-    confidence: float = 1.0
-
-    @property
-    def phrase(self) -> str:
-        return "".join(self.pieces)
 
 
 class Lexicon:
@@ -74,7 +57,7 @@ class Lexicon:
             for context, spelling in seen:
                 self._owned[slot, context.owner][fold(spelling)] += 1
         self._lend_junctions()
-        self._paradigms = Paradigms(self._forms, self._bound_roles())
+        self._paradigms = Paradigms(self._forms, habits(self.analyses))
         self._choices: dict[Slot, tuple[Choice, float]] = {}
 
     def tokens(self, number: int) -> list[Token]:
@@ -189,14 +172,6 @@ class Lexicon:
             if alike and junction not in self.spellings and other in self.spellings:
                 self.spellings[junction] = self.spellings[other]
                 self._forms[junction] = self._forms[other]
-
-    def _bound_roles(self) -> set[int]:
-        balance: Counter[int] = Counter()
-        for _, tokens, pieces, _ in self.analyses:
-            for k in range(0, len(tokens), 2):
-                runs_on = fold("".join(pieces[k + 1 : k + 3]))[:1].strip()
-                balance[tokens[k][ROLE]] += 1 if runs_on else -1
-        return set(+balance)
 
     def _cases_by_slot(self) -> dict[Slot, list[Case]]:
         cases: dict[Slot, list[Case]] = {}

@@ -13,12 +13,13 @@ from typing import NamedTuple, Self
 from smt import store
 from smt.corpus.numbers import whole_number
 from smt.errors import InputError
+from smt.numerals.analysis import Analysis
 from smt.numerals.answer import Answer
 from smt.numerals.arithmetic import MAX_NUMBER, OWNER, SYMBOL, expand
 from smt.numerals.examples import Example
 from smt.numerals.grammar import Rule, as_array, describe, is_sound
 from smt.numerals.letters import MAX_LETTERS, composed, fold, surface
-from smt.numerals.lexicon import Analysis, Lexicon
+from smt.numerals.lexicon import Lexicon
 from smt.numerals.reader import Reading, exact_readings, near_readings, unknown_words
 from smt.numerals.running import digitize
 from smt.numerals.search import RIVAL_BITS, Candidate, find_grammars
@@ -33,6 +34,7 @@ KIND = "numerals"
 
 # A phrase less likely than this to be right would be an invention; below _SURE it is a guess.
 _CREDIBLE, _SURE = 0.2, 0.6
+_FAR_BEHIND_BITS = 8.0
 
 
 class Score(NamedTuple):
@@ -204,7 +206,7 @@ class NumeralModel:
     def _read_loosely(self, text: str, phrase: str) -> Answer:
         readings: list[tuple[float, Reading]] = []
         for candidate, lexicon in zip(self._candidates, self._each_lexicon(), strict=True):
-            behind = math.log2(1 + candidate.bits - self._candidates[0].bits)
+            behind = min(candidate.bits - self._candidates[0].bits, _FAR_BEHIND_BITS)
             for reading in near_readings(lexicon, phrase):
                 number = reading.analysis.number
                 if not reading.new_spellings or (

@@ -62,11 +62,10 @@ def _ladders(largest: int) -> Iterator[Grammar]:
             yield (Rule(first.base, first.base), *upper)
 
 
-def neighbours(grammar: Grammar, largest: int, *, new_bases: bool) -> list[Grammar]:
+def neighbours(grammar: Grammar, largest: int, *, widely: bool) -> list[Grammar]:
     """The grammars one step away: a rule added, dropped, altered or split in two."""
-    found: list[Iterable[Rule]] = []
-    if new_bases:
-        found += [(*grammar, rule) for rule in _new_rules(regular_rules(grammar), largest)]
+    added = (_new_rules if widely else _higher_rules)(regular_rules(grammar), largest)
+    found: list[Iterable[Rule]] = [(*grammar, rule) for rule in added]
     for k, rule in enumerate(grammar):
         others = grammar[:k] + grammar[k + 1 :]
         found.append(others)
@@ -75,6 +74,13 @@ def neighbours(grammar: Grammar, largest: int, *, new_bases: bool) -> list[Gramm
             found += [(*others, changed) for changed in _alterations(rule, below)]
             found += [(*others, *pair) for pair in _splits(rule)]
     return _grammars(found)
+
+
+def _higher_rules(rules: Grammar, largest: int) -> Iterator[Rule]:
+    """Large bases, which a small sample may not have shown."""
+    for rule, step in product(rules, (10, 100, 1000, 10_000)):
+        if 1000 <= (base := rule.base * step) <= largest:
+            yield Rule(base, base, rule.head, rule.says_one, rule.remainder_first)
 
 
 def _new_rules(rules: Grammar, largest: int) -> Iterator[Rule]:
@@ -95,6 +101,11 @@ def _new_rules(rules: Grammar, largest: int) -> Iterator[Rule]:
                 yield Rule(base, base, head, 0, order)
         if base > nearest.base:
             yield Rule(base, base, nearest.head or MULTIPLIER_FIRST, 1, nearest.remainder_first)
+            if base <= LARGEST_SMALL_BASE:
+                for head, lowest in product(
+                    (MULTIPLIER_FIRST, BASE_FIRST), _lowest(base, nearest.base)
+                ):
+                    yield Rule(base, base, head, 0, nearest.remainder_first, lowest=lowest)
         elif base <= 20:
             yield Rule(base, base, OWN_WORD, 0, nearest.remainder_first, NEXT_MULTIPLE)
 
@@ -119,9 +130,13 @@ def _alterations(rule: Rule, below: int) -> Iterator[Rule]:
     yield from _counting_down(rule)
     if rule.head != OWN_WORD and base % 5 == 0:
         yield rule._replace(halves=1)
-    if below:
-        for lowest in range(below + 1, min(base, 4 * below), below):
-            yield rule._replace(lowest=lowest, back=0, back_flipped=0)
+    for lowest in _lowest(base, below or base):
+        yield rule._replace(lowest=lowest, back=0, back_flipped=0)
+
+
+def _lowest(base: int, below: int) -> range:
+    """Remainders that do not start at 1 start just after a multiple of the base below."""
+    return range(below + 1, min(base // 2 + 2, 4 * below), below)
 
 
 def _counting_down(rule: Rule) -> Iterator[Rule]:

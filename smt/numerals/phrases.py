@@ -24,7 +24,7 @@ _ANY_SPACE, _ANY_LETTER = 0.02, 0.8
 _OPENING = np.array([[0.25], [0.04]])
 _SPACE_FACTOR = np.array([[0.2], [25.0]])
 _EDGE_SPACE_FACTOR = np.array([[1e-3], [1.0]])
-_ASIDE_BITS = 10.0
+_ASIDE_BITS = 16.0
 
 
 class Phrases(NamedTuple):

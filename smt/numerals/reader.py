@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.arrays import I64
+from smt.numerals.analysis import Analysis, Token
 from smt.numerals.letters import code_points, fold
-from smt.numerals.lexicon import Analysis, Lexicon, Token
+from smt.numerals.lexicon import Lexicon
 from smt.numerals.parse import BEGIN, EDITS, END, LEFT, NO_ITEM, RIGHT, VALUE, parse
 
 _SLACK_BITS = 20

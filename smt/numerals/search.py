@@ -25,6 +25,7 @@ RIVAL_BITS = 3.0
 _FEW, _MORE, _MOST = 32, 120, 400
 _WIDE_WORK, _NARROW_WORK = 12_000_000, 15_000_000
 _MOST_RIVALS, _MOST_RESERVES = 5, 3
+_MOST_ALIKE = 3
 _MOST_ODD_NUMBERS = 24
 _RESERVE_SHARE = 0.25
 
@@ -40,12 +41,12 @@ def find_grammars(examples: Sequence[Example], workers: Workers) -> list[Candida
     """The best grammar, its rivals and some reserves, best first. Examples come sorted."""
     judge = Judge([examples[e] for e in _spread(len(examples), _FEW)], workers)
     judge.score(openings(examples[-1][1]))
-    _climb(judge, beam=24 if len(examples) <= 20 else 3, work=_WIDE_WORK, new_bases=True)
+    _climb(judge, beam=24 if len(examples) <= 20 else 3, work=_WIDE_WORK, widely=True)
     if len(examples) > _FEW:
         leaders = judge.leaders(12)
         judge = Judge([examples[e] for e in _spread(len(examples), _MORE)], workers)
         judge.score(leaders)
-        _climb(judge, beam=1, work=_NARROW_WORK, new_bases=False)
+        _climb(judge, beam=1, work=_NARROW_WORK, widely=False)
     for grammar in judge.leaders(3):
         _try_irregulars(judge, grammar)
     finalists = _finalists(judge)
@@ -71,18 +72,20 @@ def _spread(size: int, count: int) -> list[int]:
     return np.linspace(0, size - 1, min(size, count)).round().astype(int).tolist()  # type: ignore[no-any-return]
 
 
-def _climb(judge: Judge, *, beam: int, work: int, new_bases: bool) -> None:
+def _climb(judge: Judge, *, beam: int, work: int, widely: bool) -> None:
     """Expand the best grammars until all in the beam have had their turn, or the work is done."""
     largest = int(judge.phrases.numbers.max())
     expanded: set[Grammar] = set()
     while True:
-        judge.polish(judge.leaders(beam + 2))
-        waiting = [grammar for grammar in judge.leaders(beam) if grammar not in expanded]
+        judge.polish(judge.leaders(beam + 2, _MOST_ALIKE))
+        waiting = [
+            grammar for grammar in judge.leaders(beam, _MOST_ALIKE) if grammar not in expanded
+        ]
         if not waiting or judge.work > work:
             return
         for grammar in waiting[: 1 + beam // 8]:
             expanded.add(grammar)
-            steps = neighbours(grammar, largest, new_bases=new_bases)
+            steps = neighbours(grammar, largest, widely=widely)
             judge.score(steps)
             # Unpolished, a step would lose to its polished parent even when it is the better.
             judge.polish(sorted(steps, key=judge.rough_bits)[:3])

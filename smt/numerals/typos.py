@@ -85,6 +85,8 @@ def _is_inner(spelling: str, expected: str) -> bool:
 
 
 def _same_place(context: Context, usual: Sequence[Context]) -> bool:
+    if context.is_multiplied and all(context.previous != other.previous for other in usual):
+        return False
     return any(context.following_junction == other.following_junction for other in usual)
 
 
