@@ -121,7 +121,7 @@ def _backward(
             for n in range(1, min(reach, phrases.longest[p]) + 1):
                 old = _old_piece(phrases, counts, row, start + i, n)
                 total = _either(total, old * after[np.uint64(i + n)], hard)
-            here[at] = total * weight
+            here[at] = total * weight * phrases.closes[1, p]  # 0 where no cut may fall
 
 
 @inline

@@ -3,9 +3,9 @@
 If `ma` as a multiplier is `maria` when it stands free, then `ki` gives `kiria`.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from os.path import commonprefix
 from typing import NamedTuple
 
 from smt.numerals.analysis import Analysis
@@ -16,7 +16,10 @@ from smt.numerals.letters import fold
 COUNTING, HEADING, MULTIPLIED = range(3)
 _UNCHANGED = ((0.6, 0.5, 0.35), (0.5, 0.6, 0.45), (0.35, 0.45, 0.6))
 _UNCHANGED_IF_EQUALLY_BOUND = 0.09
-_CUT_TO_LENGTH = 0.6
+_SAME_LENGTH_DROPPED = 0.6
+_LETTER = re.compile(".[\u0300-\u036f]*")
+
+Letters = tuple[str, ...]
 
 
 class Habit(NamedTuple):
@@ -41,7 +44,7 @@ class Paradigms(NamedTuple):
         return form, share if models else share / len(set(spellings))
 
     def _guess(self, known: str, source: int, role: int) -> tuple[str, float, int]:
-        models = self._models(source, role) or self._models(FREE, role)
+        models = self._models(source, role)
         votes: defaultdict[str, float] = defaultdict(float)
         old, new = self.roles.get(source, Habit()), self.roles.get(role, Habit())
         votes[known] = _UNCHANGED[old.work][new.work]
@@ -53,10 +56,14 @@ class Paradigms(NamedTuple):
         return form, min(1.0, votes[form] / (len(models) + 1)), len(models)
 
     def _models(self, source: int, role: int) -> list[tuple[str, str]]:
-        words = (forms for symbol, forms in self.forms.items() if symbol >= 0)
-        return [
-            (forms[source], forms[role]) for forms in words if source in forms and role in forms
-        ]
+        """Other words before and after the change. A free form stands in for a missing source."""
+        counts = self.roles.get(source, Habit()).work == COUNTING and role != FREE
+        pairs = (
+            (forms.get(source, forms.get(FREE) if counts else None), forms[role])
+            for symbol, forms in self.forms.items()
+            if symbol >= 0 and role in forms
+        )
+        return [(before, after) for before, after in pairs if before is not None]
 
 
 def habits(analyses: Iterable[Analysis]) -> dict[int, Habit]:
@@ -79,18 +86,19 @@ def _after_the_model(word: str, before: str, after: str) -> dict[str, float]:
     """What `word` would become, changed at one end as `before` is changed to `after`."""
     if before == after:
         return {word: 1.0}
-    mirrored = _changed_at_end(word[::-1], before[::-1], after[::-1])
-    forms = {form[::-1]: weight for form, weight in mirrored.items()}
-    return forms | _changed_at_end(word, before, after)
+    letters = [tuple(_LETTER.findall(text)) for text in (word, before, after)]
+    mirrored = _changed_at_end(*(text[::-1] for text in letters))
+    forms = {form[::-1]: weight for form, weight in mirrored.items()} | _changed_at_end(*letters)
+    return {"".join(form): weight for form, weight in forms.items()}
 
 
-def _changed_at_end(word: str, before: str, after: str) -> dict[str, float]:
-    stem = len(commonprefix([before, after]))  # noqa: RUF071 (letters, not a path)
+def _changed_at_end(word: Letters, before: Letters, after: Letters) -> dict[Letters, float]:
+    stem = next((k for k, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), None)
+    stem = min(len(before), len(after)) if stem is None else stem
     dropped, added = before[stem:], after[stem:]
-    if stem == 0:
+    kept = len(word) - len(dropped)
+    if stem == 0 or kept < 1:
         return {}
-    if len(word) > len(dropped) and word.endswith(dropped):
-        return {word.removesuffix(dropped) + added: 1.0}
-    if added or len(word) <= stem:
-        return {}
-    return {word[:stem]: _CUT_TO_LENGTH}
+    if word[kept:] == dropped:
+        return {word[:kept] + added: 1.0}
+    return {} if added else {word[:kept]: _SAME_LENGTH_DROPPED}

@@ -185,6 +185,8 @@ class Expansions(NamedTuple):
     symbols: I32
     """Numbered from 0 as they first appear."""
     roles: I32
+    multiplies: I32
+    """1 for the junction of a product."""
     starts: I64
 
 
@@ -198,6 +200,7 @@ def expand_all(rules: I64, numbers: I64) -> tuple[Expansions, int]:
     for e in range(len(numbers)):
         starts[e + 1] = starts[e] + _expand(rules, numbers[e], tokens, stack)
     symbols, roles = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32)
+    multiplies = np.empty(starts[-1], np.int32)
     ids = np.empty((4 * len(symbols) + 1, 2), np.int64)
     for row in range(len(ids)):
         ids[row, 0] = ids[row, 1] = EMPTY
@@ -209,6 +212,9 @@ def expand_all(rules: I64, numbers: I64) -> tuple[Expansions, int]:
             role = intern(ids, 2 * (tokens[k, ROLE] + offset) + 1, role_count)
             symbol_count, role_count = max(symbol_count, symbol + 1), max(role_count, role + 1)
             symbols[starts[e] + k], roles[starts[e] + k] = symbol, role
-            signature = (signature ^ (signature >> 29)) * 1_000_003 + (symbol << 20) + role
+            product = k % 2 == 1 and base_side(rules, tokens[k, SYMBOL]) >= 0
+            multiplies[starts[e] + k] = product
+            signature = (signature ^ (signature >> 29)) * 1_000_003
+            signature += (symbol << 20) + 2 * role + product
         signature = signature * 31 + starts[e + 1]
-    return Expansions(symbols, roles, starts), signature
+    return Expansions(symbols, roles, multiplies, starts), signature

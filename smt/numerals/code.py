@@ -141,24 +141,27 @@ def _toggle(phrases: Phrases, tokens: Expansions, code: Code, e: int) -> float:
 
 
 @step
-def _reuse_bits(phrases: Phrases, code: Code) -> float:
-    """What is saved when junctions share their usual spelling: one "and" often serves for all."""
+def _reuse_bits(phrases: Phrases, tokens: Expansions, code: Code) -> float:
+    """What is saved when sums, or products, share a junction: one "and" often serves for all."""
     saved = 0.0
     for symbol in range(len(code.bits)):
-        if not (code.kinds[symbol] and code.used[symbol]):
-            continue
-        table = code.tables[_fullest_table(code, symbol)]
-        for other in range(symbol):
-            if (
-                code.kinds[other]
-                and code.used[other]
-                and code.tables[_fullest_table(code, other), _SPELLING] == table[_SPELLING]
-            ):
-                saved += max(
-                    0.0, _spelled_bits(phrases, 1, table[_BEGIN], table[_END]) - _REUSE_BITS
-                )
+        usual = _usual_junction(tokens, code, symbol)
+        for other in range(symbol if usual else 0):
+            if _usual_junction(tokens, code, other) == usual:
+                table = code.tables[_fullest_table(code, symbol)]
+                bits = _spelled_bits(phrases, 1, table[_BEGIN], table[_END])
+                saved += max(0.0, bits - _REUSE_BITS)
                 break
     return saved
+
+
+@inline
+def _usual_junction(tokens: Expansions, code: Code, symbol: int) -> int:
+    """One number for a junction's usual spelling and whether it multiplies; 0 for a word."""
+    if not (code.kinds[symbol] and code.used[symbol]):
+        return 0
+    multiplies = tokens.multiplies[code.members[code.offsets[symbol]]]
+    return 2 * code.tables[_fullest_table(code, symbol), _SPELLING] + multiplies  # type: ignore[no-any-return]
 
 
 @inline
@@ -195,7 +198,7 @@ def settle(phrases: Phrases, tokens: Expansions, alignment: Alignment, code: Cod
             _toggle(phrases, tokens, code, worst)
     for symbol in range(len(code.bits)):
         bits += code.bits[symbol]
-    return bits - _reuse_bits(phrases, code)
+    return bits - _reuse_bits(phrases, tokens, code)
 
 
 @kernel

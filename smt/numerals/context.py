@@ -6,7 +6,7 @@ asks the one that languages most often care about, and the number itself only as
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from smt.numerals.arithmetic import TIMES, operation_of
@@ -33,21 +33,15 @@ class Context(NamedTuple):
         return operation_of(self.previous_junction) == TIMES
 
 
-PREVIOUS = Context._fields.index("previous")
 _QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.4, 1.4, 0.8, 1.1, 2.5)
-_RANGE_BITS = 0.5
-# Nouns agree with small multipliers in bands: one, a few, many.
-_LAST_BAND = 10
 
 
 class _Question(NamedTuple):
     feature: int
     value: object
-    below: bool = False
 
     def holds(self, context: Context) -> bool:
-        found = context[self.feature]
-        return found < self.value if self.below else found == self.value  # type: ignore[operator]
+        return context[self.feature] == self.value
 
 
 class Branch(NamedTuple):
@@ -74,7 +68,10 @@ def grow(cases: Sequence[Case], plain: str, depth: int = 0) -> Choice:
         return usual
     questions = [
         (
-            _entropy(yes) + _entropy(spellings - yes) + _bits(question) + _tie(yes, plain, usual),
+            _entropy(yes)
+            + _entropy(spellings - yes)
+            + _QUESTION_BITS[question.feature]
+            + _tie(yes, plain, usual),
             question,
         )
         for question, yes in _questions(cases)
@@ -89,28 +86,17 @@ def grow(cases: Sequence[Case], plain: str, depth: int = 0) -> Choice:
     return Branch(question, grow(yes, plain, depth + 1), grow(no, plain, depth + 1))
 
 
-def _questions(cases: Sequence[Case]) -> Iterator[tuple[_Question, Counter[str]]]:
+def _questions(cases: Sequence[Case]) -> Iterable[tuple[_Question, Counter[str]]]:
     """Each question that could be asked, with the spellings for which it holds."""
-    equal: defaultdict[_Question, Counter[str]] = defaultdict(Counter)
+    holding: defaultdict[_Question, Counter[str]] = defaultdict(Counter)
     for context, spelling in cases:
         for feature, value in enumerate(context):
-            equal[_Question(feature, value)][spelling] += 1
-    yield from equal.items()
-    if not all(context.is_multiplied for context, _ in cases):
-        return
-    smaller: Counter[str] = Counter()
-    for value in sorted({context.previous for context, _ in cases}):
-        if value <= _LAST_BAND:
-            yield _Question(PREVIOUS, value, below=True), smaller.copy()
-        smaller += equal[_Question(PREVIOUS, value)]
+            holding[_Question(feature, value)][spelling] += 1
+    return holding.items()
 
 
 def _tie(yes: Counter[str], plain: str, usual: str) -> float:
     return 0.5 * (plain in yes) + 0.01 * (usual in yes)
-
-
-def _bits(question: _Question) -> float:
-    return _RANGE_BITS if question.below else _QUESTION_BITS[question.feature]
 
 
 def _entropy(counts: Counter[str]) -> float:

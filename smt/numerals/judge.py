@@ -94,12 +94,14 @@ class Judge:
         letters = len(self.phrases.letters) // len(self.phrases.numbers)
         self.work += letters * sum(len(tokens.symbols) for tokens in fresh.values())
 
-    def polish(self, grammars: Iterable[Grammar]) -> None:
+    def polish(self, grammars: Iterable[Grammar], *, thoroughly: bool = False) -> None:
+        """Polish the best of each grammar's alignments, or all of them."""
         wanted = {self.signatures[grammar]: grammar for grammar in grammars}
-        wanted = {key: grammar for key, grammar in wanted.items() if key not in self.fits}
-        self.fits.update(
-            zip(wanted, self.workers.map(self._best_fit, wanted.values()), strict=True)
+        wanted = {key: g for key, g in wanted.items() if thoroughly or key not in self.fits}
+        fits = self.workers.map(
+            self._best_fit, wanted.values(), len(_SCHEDULES) if thoroughly else 1
         )
+        self.fits.update(zip(wanted, fits, strict=True))
 
     def _attempt(self, tokens: Expansions, schedule: Schedule) -> tuple[float, Alignment, Code]:
         alignment = align(self.phrases, tokens, schedule)
@@ -109,15 +111,18 @@ class Judge:
     def _rough_scores(self, batch: list[Expansions]) -> list[float]:
         return [self._attempt(tokens, _SCHEDULES[0])[0] for tokens in batch]
 
-    def _best_fit(self, grammar: Grammar) -> Fit:
-        phrases = self.phrases
-        tokens, _ = expand_all(as_array(grammar), phrases.numbers)
-        attempts = (self._attempt(tokens, schedule) for schedule in _SCHEDULES)
-        _, alignment, code = min(attempts, key=lambda attempt: attempt[0])
-        polish(phrases, code)
-        bits = settle(phrases, tokens, alignment, code)
+    def _best_fit(self, grammar: Grammar, starts: int) -> Fit:
+        tokens, _ = expand_all(as_array(grammar), self.phrases.numbers)
+        attempts = [self._attempt(tokens, schedule) for schedule in _SCHEDULES]
+        distinct = {bits: (alignment, code) for bits, alignment, code in attempts}
+        fits = (self._polished(tokens, *distinct[bits]) for bits in sorted(distinct)[:starts])
+        return min(fits, key=lambda fit: fit.bits)
+
+    def _polished(self, tokens: Expansions, alignment: Alignment, code: Code) -> Fit:
+        polish(self.phrases, code)
+        bits = settle(self.phrases, tokens, alignment, code)
         cuts: list[list[int]] = [
-            [] if code.aside[e] else (code.ends[first:last] - phrases.starts[e]).tolist()
+            [] if code.aside[e] else (code.ends[first:last] - self.phrases.starts[e]).tolist()
             for e, (first, last) in enumerate(pairwise(tokens.starts))
         ]
         return Fit(bits, cuts)

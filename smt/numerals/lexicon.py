@@ -28,6 +28,8 @@ from smt.numerals.letters import code_points, fold
 from smt.numerals.parse import Spellings
 from smt.numerals.typos import Slip, Slot, find_slips, kind_of, regularity
 
+_FEW = (2, 3, 4)
+
 
 class Lexicon:
     def __init__(self, grammar: Grammar, aligned: Iterable[tuple[str, int, Sequence[int]]]) -> None:
@@ -75,9 +77,9 @@ class Lexicon:
             if symbol not in self.spellings:
                 return None
             choice, chance = self._choices.get((symbol, role)) or self.choice((symbol, role))
-            pieces.append(
-                choice if type(choice) is str else choose(choice, self._context(tokens, k))
-            )
+            if not isinstance(choice, str):
+                choice = choose(choice, self._familiar((symbol, role), self._context(tokens, k)))
+            pieces.append(choice)
             if chance < 1 and ((symbol, role), owner) not in self._owned:
                 doubts[owner] = doubts.get(owner, 1.0) * chance
         return (
@@ -94,6 +96,14 @@ class Lexicon:
                 spelling, share = self._paradigms.infer(*slot)
                 self._choices[slot] = spelling, share * self.regularity(slot)
         return self._choices[slot]
+
+    def _familiar(self, slot: Slot, context: Context) -> Context:
+        """Many languages have one form of a noun for "a few", so 3 and 4 may take after 2."""
+        if not (context.is_multiplied and context.previous in _FEW):
+            return context
+        seen = [other.previous for other, _ in self.cases[slot] if other.previous in _FEW]
+        nearest = min(seen, key=lambda few: abs(few - context.previous), default=context.previous)
+        return context._replace(previous=nearest, previous_letter=self._usual[nearest][-1:])
 
     def _plain(self, slot: Slot) -> str:
         """Of a slot's spellings, the one found in most roles, and then beside most junctions."""

@@ -31,10 +31,13 @@ def _has_partner(code: Code, t: int, gap: int) -> bool:
 
 @inline
 def _moved_letters(phrases: Phrases, code: Code, t: int, gap: int, shift: int) -> int:
-    """The spelling that would cross the boundary, or 0 if the giver is too short."""
+    """The spelling that would cross the boundary, or 0 if no cut can fall there."""
     left, right = min(t, t + gap), max(t, t + gap)
     cut = code.ends[left]
-    if not code.begins[left] <= cut + shift <= code.ends[right]:
+    if (
+        not code.begins[left] <= cut + shift <= code.ends[right]
+        or not phrases.closes[1, cut + shift]
+    ):
         return 0
     return spelling_id(phrases.spans, min(cut, cut + shift), max(cut, cut + shift))
 

@@ -11,13 +11,15 @@ import numpy as np
 
 from smt.arrays import I64
 from smt.numerals.analysis import Analysis, Token
-from smt.numerals.letters import code_points, fold
+from smt.numerals.arithmetic import SYMBOL
+from smt.numerals.letters import code_points, fold, without_marks
 from smt.numerals.lexicon import Lexicon
 from smt.numerals.parse import BEGIN, EDITS, END, LEFT, NO_ITEM, RIGHT, VALUE, parse
 
 _SLACK_BITS = 20
 _MOST_READINGS = 24
 _FUSED_BELOW = 1000
+_MOST_STRAIN, _NEW_JUNCTION_STRAIN = 24.0, 6.0
 _IRREGULAR = 0.85
 
 
@@ -88,17 +90,19 @@ def _pieces(items: I64, item: int) -> Iterator[tuple[int, int, int]]:
 def _weigh(
     lexicon: Lexicon, phrase: str, usual: Analysis, spans: list[tuple[int, int, int]]
 ) -> Reading | None:
-    pieces = [phrase[begin:end] for begin, end, _ in spans]
-    bits = 0.0
+    bits = strain = 0.0
     for token, expected, (begin, end, edits) in zip(usual.tokens, usual.pieces, spans, strict=True):
         piece, expected = phrase[begin:end], fold(expected)
+        surprise = lexicon.bits(token, piece, expected, float(edits))
+        bits += surprise
+        if not edits or without_marks(piece) == without_marks(expected):
+            continue
         is_bound = bool((phrase[:begin][-1:] + phrase[end:][:1]).strip())
-        if edits and not (
-            piece.count(" ") == expected.count(" ") and _may_be_new(lexicon, token, is_bound)
-        ):
+        if piece.count(" ") != expected.count(" ") or not _may_be_new(lexicon, token, is_bound):
             return None
-        bits += lexicon.bits(token, piece, expected, float(edits))
-    return Reading(bits, usual._replace(pieces=pieces), usual, any(span[2] for span in spans))
+        strain += surprise if token[SYMBOL] >= 0 else _NEW_JUNCTION_STRAIN
+    analysis = usual._replace(pieces=[phrase[begin:end] for begin, end, _ in spans])
+    return Reading(bits, analysis, usual, strain > 0) if strain <= _MOST_STRAIN else None
 
 
 def _may_be_new(lexicon: Lexicon, token: Token, is_bound: bool) -> bool:

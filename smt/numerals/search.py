@@ -82,6 +82,7 @@ def _climb(judge: Judge, *, beam: int, work: int, widely: bool) -> None:
             grammar for grammar in judge.leaders(beam, _MOST_ALIKE) if grammar not in expanded
         ]
         if not waiting or judge.work > work:
+            judge.polish(judge.leaders(2 * beam), thoroughly=True)
             return
         for grammar in waiting[: 1 + beam // 8]:
             expanded.add(grammar)

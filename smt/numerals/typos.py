@@ -14,7 +14,8 @@ from smt.numerals.context import Case, Context
 Slot = tuple[int, int]
 """A symbol in a role."""
 
-_REGULAR = 0.85
+_REGULAR = 0.8
+_FUSING_BELOW = 100
 
 
 class Slip(NamedTuple):
@@ -30,17 +31,20 @@ def kind_of(slot: Slot) -> Slot:
     return min(slot[0], 0), slot[1]
 
 
-def regularity(cases: Mapping[Slot, Sequence[Case]]) -> dict[Slot, tuple[int, int]]:
-    """For each kind of slot, how many numbers share their spelling with another, of how many."""
-    tally: dict[Slot, tuple[int, int]] = {}
+def regularity(cases: Mapping[Slot, Sequence[Case]]) -> dict[Slot, tuple[float, int]]:
+    """For each kind of slot, in how many numbers the others foretell its spelling, of how many."""
+    tally: dict[Slot, tuple[float, int]] = {}
     for slot, seen in cases.items():
-        owners = Counter(spelling for _, spelling in {(c.owner, spelling) for c, spelling in seen})
-        lonely = sum(count == 1 for count in owners.values())
-        if owners.total() > 1:
-            shared, total = tally.get(kind_of(slot), (0, 0))
-            # Of spellings that all differ, one is still the regular one.
-            lonely -= lonely == owners.total()
-            tally[kind_of(slot)] = shared + owners.total() - lonely, total + owners.total()
+        numbers = {(context.owner, spelling) for context, spelling in seen}
+        counts = Counter(spelling for _, spelling in numbers).values()
+        if len(numbers) < 2:
+            continue
+        foretold: float = sum(count for count in counts if count > 1)
+        if slot[0] >= 0 and max(numbers)[0] < _FUSING_BELOW:
+            # Here variants come of fusion, which a second number that happens to agree does not explain.
+            foretold = sum(count * (count - 1) for count in counts) / (len(numbers) - 1)
+        before = tally.get(kind_of(slot), (0, 0))
+        tally[kind_of(slot)] = before[0] + (foretold or 0.5), before[1] + len(numbers)
     return tally
 
 
@@ -60,7 +64,7 @@ def find_slips(cases: Mapping[Slot, Sequence[Case]]) -> list[Slip]:
                 continue
             expected, times = Counter(other for _, other in seen).most_common(1)[0]
             usual = [other for other, form in seen if form == expected]
-            if times > 1 and shared + 2 >= _REGULAR * total and _is_near(spelling, expected):
+            if times > 1 and shared + 3 >= _REGULAR * total and _is_near(spelling, expected):
                 if slot[0] < 0 or _is_inner(spelling, expected) or _same_place(context, usual):
                     slips.append(
                         Slip(slot, (context, spelling), expected, _unexplained(context, usual))
