@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from smt.align.posteriors import Text
 from smt.align.shards import Bitext, Shard, Skipped
 from smt.align.side import Side
 from smt.align.spelling import Classes
 from smt.align.spool import Spool
-from smt.arrays import Sentences
+from smt.arrays import I64, Sentences
 from smt.report import progress
 from smt.text.chunks import Chunks, scan
 from smt.text.encode import Tokens, WordCounter, block_of
@@ -48,8 +50,12 @@ class Examples:
         self.pairs, self._stride = self.pairs[::2], self._stride * 2
 
 
-def _pair_at(sides: Sequence[Sequence[bytes]], n: int) -> Pair:
-    return sides[0][n].decode(), sides[1][n].decode()
+def _pair_at(block: tuple[bytes, bytes], ends: Sequence[I64], n: int) -> Pair:
+    source, target = (
+        side[end[n - 1] + 1 if n else 0 : end[n]].decode()
+        for side, end in zip(block, ends, strict=True)
+    )
+    return source, target
 
 
 def _scanned(block: Block) -> tuple[Chunks, Chunks]:
@@ -89,8 +95,8 @@ class Scanned:
 
     def _sampled(self, blocks: Iterable[tuple[bytes, bytes]]) -> Iterator[Block]:
         for block in blocks:
-            sides = [side.split(b"\n") for side in block]
-            self.examples.add(len(sides[0]) - 1, partial(_pair_at, sides))
+            ends = [np.flatnonzero(np.frombuffer(side, np.uint8) == ord("\n")) for side in block]
+            self.examples.add(len(ends[0]), partial(_pair_at, block, ends))
             yield block
 
     def __iter__(self) -> Iterator[Block]:

@@ -8,7 +8,7 @@ The weight is the prior and all that the discount took from g. The textbook mode
 discount and no prior.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,8 +16,9 @@ import numpy as np
 from smt.align.cognates import likeness
 from smt.align.hmm import JUMPS
 from smt.align.ibm import position_keys
+from smt.align.jumps import LEAVING
 from smt.align.model import Language, Model
-from smt.align.posteriors import HMM, LEAVING
+from smt.align.posteriors import HMM
 from smt.align.spelling import LEVELS, Classes
 from smt.align.tally import Sums, summed
 from smt.arrays import F32, F64, I32, I64
@@ -105,6 +106,21 @@ def estimate(
     )
 
 
+def without_own_links(
+    model: Model, classes: tuple[Classes, Classes], smoothing: Smoothing
+) -> Model:
+    """The model with one link less for each word pair, so that no sentence vouches for itself."""
+    words = model.pairs[: len(model.counts)].astype(np.int64)
+    links = Sums(words[:, 0] << 32 | words[:, 1], model.counts.astype(np.float64) - 1)
+    links = links.take(np.flatnonzero(links.values.min(axis=1) >= _LEAST_LINKS))
+    tokens = model.source.tokens.astype(np.float64), model.target.tokens.astype(np.float64)
+    pairs, ratios, backoffs = _lexicon(links, tokens, classes, smoothing)
+    source = replace(model.source, backoff=_floats(backoffs[0]))
+    target = replace(model.target, backoff=_floats(backoffs[1]))
+    counts = _floats(links.values)
+    return replace(model, source=source, target=target, pairs=pairs, ratios=ratios, counts=counts)
+
+
 def _floats(array: F64) -> F32:
     return np.ascontiguousarray(array, np.float32)
 
@@ -163,7 +179,7 @@ def _shares(tokens: F64, classes: Classes) -> F64:
     """Each class's share of all tokens."""
     members = classes.forms[:-1, :LEVELS].reshape(-1)
     counts = np.bincount(members, np.repeat(tokens[:-1], LEVELS), len(classes))
-    return np.maximum(counts, 1) / max(tokens.sum(), 1)  # type: ignore[no-any-return]
+    return np.maximum(counts, 1) / max(tokens.sum(), 1)
 
 
 def _nulls(tokens: F64, unlinked: F64, smoothing: Smoothing | None, kind: int) -> F64:

@@ -81,7 +81,7 @@ def accuracy(links: Sequence[Iterable[Link]], gold: Sequence[Gold]) -> Accuracy:
 
 def _parse_line(line: str, place: str, base: int) -> list[tuple[Link, bool]]:
     fields = line.rpartition("|||")[2].split("\t")
-    after_sentences = len(fields) == 3 and not _LINK.match(fields[0])
+    after_sentences = len(fields) == 3 and not all(map(_LINK.fullmatch, " ".join(fields).split()))
     links = []
     for item in (fields[2] if after_sentences else " ".join(fields)).split():
         if not (match := _LINK.fullmatch(item)):

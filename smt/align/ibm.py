@@ -6,14 +6,16 @@ the default training uses a fixed pull towards the diagonal instead, which needs
 
 import numpy as np
 
-from smt.arrays import F32, I64
+from smt.align.lanes import LANES, load, spread, store, total
+from smt.arrays import F32, I32, I64
 from smt.hashing import EMPTY, KEY, find_row
 from smt.jit import inline, step
 
+_PLACES, _INSIDE = 0, 1
 _BITS = 14  # room for the longest sentence that `--max-length` allows
 
 
-def position_keys(source_length: I64, target_length: I64, i: I64 | int, j: I64 | int) -> I64:
+def position_keys(source_length: I64, target_length: I64, i: I32 | int, j: I32 | int) -> I64:
     """The key of positions that count from 1. With both 0, it stands for the two lengths."""
     return ((source_length << _BITS | target_length) << _BITS | i) << _BITS | j
 
@@ -38,16 +40,19 @@ def apply_table(
 
 
 @step
-def apply_diagonal(scores: F32, rows: int, columns: int, nulls: F32, tension: float) -> None:
+def apply_diagonal(scores: F32, rows: int, columns: int, tension: float, spare: F32) -> None:
     """Multiply by a prior that falls off about as exp(-tension * distance from the diagonal)."""
+    for c in range(columns + 1 + LANES):
+        spare[_PLACES, c], spare[_INSIDE, c] = (c - 0.5) / columns, 0 < c <= columns
     for r in range(1, rows + 1):
-        mass = 0.0
-        for c in range(1, columns + 1):
-            weight = (1 - tension / 8 * abs((r - 0.5) / rows - (c - 0.5) / columns)) ** 8
-            scores[r, c] *= weight
+        mass = spread(0)
+        for c in range(0, columns + 1, LANES):
+            distance = abs(load(spare, _PLACES, c) + spread((0.5 - r) / rows))
+            weight = (spread(1) + distance * spread(-tension / 4)) * load(spare, _INSIDE, c)
+            weight = (weight * weight) * (weight * weight)
+            store(scores, r, c, load(scores, r, c) * weight)
             mass += weight
-        for c in range(1, columns + 1):
-            scores[r, c] /= mass
+        _scale(scores, r, columns, 1 / total(mass))
 
 
 @step
@@ -55,10 +60,16 @@ def normalise(scores: F32, rows: int, columns: int, nulls: F32) -> float:
     """Replace the scores with the links' posteriors, and give the log of their sum."""
     log_sum = 0.0
     for r in range(1, rows + 1):
-        mass = np.float64(nulls[r])
-        for c in range(1, columns + 1):
-            mass += scores[r, c]
-        for c in range(1, columns + 1):
-            scores[r, c] /= mass
-        log_sum += np.log(mass)
+        mass = spread(0)
+        for c in range(0, columns + 1, LANES):
+            mass += load(scores, r, c)
+        whole = total(mass) + nulls[r]
+        _scale(scores, r, columns, 1 / whole)
+        log_sum += np.log(whole)
     return log_sum
+
+
+@inline
+def _scale(scores: F32, row: int, columns: int, factor: float) -> None:
+    for c in range(0, columns + 1, LANES):
+        store(scores, row, c, load(scores, row, c) * spread(factor))

@@ -82,7 +82,7 @@ def open_job(
     memory: str | int = DEFAULT_MEMORY,
 ) -> Iterator[Job]:
     """Learn from the corpus, unless `model` is given. The options are those of `smt align`."""
-    if model is not None and not (aligner is glossary is passes is None):
+    if model is not None and any(choice is not None for choice in (aligner, glossary, passes)):
         raise InputError(
             "A saved model learns nothing more, so --aligner, --glossary and --passes cannot "
             "change it. Leave them out, or leave out -m."

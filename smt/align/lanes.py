@@ -1,6 +1,6 @@
 """Sixteen floats as one value in a kernel, because LLVM does not vectorise loops this short.
 
-`+` and `*` work lane by lane. The order of every sum is fixed and nothing is fused, so each
+`+`, `*` and `abs` work lane by lane. The order of every sum is fixed and nothing is fused, so each
 processor rounds alike, however wide its own registers are.
 """
 
@@ -32,9 +32,9 @@ _lanes = _LanesType("Lanes")
 
 
 @register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+        super().__init__(manager, numba_type, _VECTOR)  # type: ignore[no-untyped-call]
 
 
 def _define(symbol: Callable[..., Any], instruction: str) -> None:
@@ -45,6 +45,15 @@ def _define(symbol: Callable[..., Any], instruction: str) -> None:
 _define(operator.add, "fadd")
 _define(operator.iadd, "fadd")
 _define(operator.mul, "fmul")
+
+
+def _absolute(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    negated = builder.fneg(args[0])
+    return builder.select(builder.fcmp_ordered("<", args[0], negated), negated, args[0])
+
+
+type_callable(abs)(lambda _: lambda a: _lanes if a == _lanes else None)
+lower_builtin(abs, _lanes)(_absolute)
 
 
 def matrices(count: int, size: int) -> F32:
@@ -114,6 +123,47 @@ def total(_: Any, lanes: Any) -> Any:
         return builder.extract_element(sums, _INDEX(0))
 
     return types.float32(_lanes), build
+
+
+@_primitive
+def at_least(_: Any, lanes: Any, value: Any) -> Any:
+    """An integer whose bit k says whether lane k is `value` or more."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        flags = builder.fcmp_ordered(">=", args[0], _spread(builder, args[1]))
+        return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(_lanes, types.float32), build
+
+
+@_primitive
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set."""
+    return types.int64(types.int64), lambda _, ir_, __, args: ir_.cttz(args[0], cgutils.true_bit)
+
+
+@_primitive
+def transpose(_: Any, matrix: Any, row: Any, column: Any, into: Any) -> Any:
+    """Write the square tile at `matrix[row, column]`, transposed, at `into[column, row]`."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        def tile(matrix: Any, row: Any, column: Any) -> list[Any]:
+            rows = [builder.add(row, row.type(n)) for n in range(LANES)]
+            return [_address(context, builder, signature, [matrix, r, column]) for r in rows]
+
+        rows, half = [builder.load(at, align=4) for at in tile(*args[:3])], LANES // 2
+        woven = [n + side for n in range(LANES) for side in (0, LANES)]
+        for _ in range(half.bit_length()):
+            pairs = zip(rows[:half], rows[half:], strict=True)
+            rows = [
+                _pick(builder, *two, part)
+                for two in pairs
+                for part in (woven[:LANES], woven[LANES:])
+            ]
+        for lanes, at in zip(rows, tile(args[3], args[2], args[1]), strict=True):
+            builder.store(lanes, at, align=4)
+
+    return types.void(matrix, types.intp, types.intp, matrix), build
 
 
 def convolution(shifts: range) -> Callable[..., Any]:

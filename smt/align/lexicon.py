@@ -14,10 +14,13 @@ from smt.align.spelling import LEVELS, LOOK
 from smt.arrays import F32, I32, I64, U64
 from smt.hashing import EMPTY, KEY, find_row, insert_all, new_table, pair_key
 from smt.jit import inline, kernel, step
+from smt.text.vocabulary import UNKNOWN
 
 FORWARD, REVERSE = 0, 1
 _COMMON_WORDS = 1024
 _FLOOR = 1e-7
+_KEYS_PER_SIEVE_WORD = 5
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Lexicon(NamedTuple):
@@ -31,9 +34,8 @@ class Lexicon(NamedTuple):
     """[source word, target word, direction]: the answers for the commonest words."""
     source_backoff: F32
     target_backoff: F32
-    source_partners: U64
-    """Bit `c % 64` is set if the class has an entry with class c. This spares most searches."""
-    target_partners: U64
+    sieve: U64
+    """A Bloom filter of the keys. It fits in the processor's cache, and spares most searches."""
     lookalike: np.float32
     """What is added to the ratio of two words that begin alike."""
 
@@ -50,17 +52,19 @@ def build_lexicon(
         table.view(np.float32),
         np.empty((*sizes, 2), np.float32),
         *backoffs,
-        np.zeros(len(backoffs[0]), np.uint64),
-        np.zeros(len(backoffs[1]), np.uint64),
+        np.zeros(len(keys) // _KEYS_PER_SIEVE_WORD + 1, np.uint64),
         np.float32(lookalike),
     )
-    _fill_shortcuts(lexicon, pairs, *forms)
+    _fill_shortcuts(lexicon, keys, *forms)
     return lexicon
 
 
 @inline
-def _bit(number: int) -> np.uint64:
-    return np.uint64(1) << np.uint64(number & 63)
+def _sieve_bits(sieve: U64, key: int) -> tuple[np.uint64, np.uint64]:
+    """Which word of the sieve a key marks, and with which two bits."""
+    mixed, one, place = np.uint64(key) * _MULTIPLIER >> np.uint64(32), np.uint64(1), np.uint64(63)
+    word = mixed * np.uint64(len(sieve)) >> np.uint64(32)
+    return word, one << (mixed & place) | one << (mixed >> np.uint64(6) & place)
 
 
 @inline
@@ -70,8 +74,9 @@ def _look_up(lexicon: Lexicon, source: I32, e: int, target: I32, f: int) -> tupl
     forward_sum = reverse_sum = np.float32(_FLOOR)
     for level in range(LEVELS):
         a, b = source[e, level], target[f, level]
-        if lexicon.source_partners[a] & _bit(b) and lexicon.target_partners[b] & _bit(a):
-            row = find_row(lexicon.table, pair_key(a, b))
+        word, bits = _sieve_bits(lexicon.sieve, pair_key(a, b))
+        if lexicon.sieve[word] & bits == bits and min(a, b) != UNKNOWN:
+            row = np.uint64(find_row(lexicon.table, pair_key(a, b)))
             if lexicon.table[row, KEY] != EMPTY:
                 forward *= lexicon.ratios[row, 2]
                 reverse *= lexicon.ratios[row, 3]
@@ -85,10 +90,10 @@ def _look_up(lexicon: Lexicon, source: I32, e: int, target: I32, f: int) -> tupl
 
 
 @kernel
-def _fill_shortcuts(lexicon: Lexicon, pairs: I32, source: I32, target: I32) -> None:
-    for n in range(len(pairs)):
-        lexicon.source_partners[pairs[n, 0]] |= _bit(pairs[n, 1])
-        lexicon.target_partners[pairs[n, 1]] |= _bit(pairs[n, 0])
+def _fill_shortcuts(lexicon: Lexicon, keys: I64, source: I32, target: I32) -> None:
+    for key in keys:
+        word, bits = _sieve_bits(lexicon.sieve, key)
+        lexicon.sieve[word] |= bits
     common = lexicon.common
     for e in range(common.shape[0]):
         for f in range(common.shape[1]):

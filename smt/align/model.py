@@ -6,15 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from smt.align.hmm import FAR
+from smt.align.jumps import JUMPS_SHAPE
 from smt.align.lexicon import Lexicon, build_lexicon
-from smt.align.posteriors import HMM, JUMP_CLASSES, TABLE, Expectations, Positions, Text, expect
+from smt.align.posteriors import HMM, TABLE, Expectations, Positions, Text, expect
 from smt.align.spelling import Classes
 from smt.arrays import F32, I32, I64
 from smt.hashing import table_of
 from smt.store import Contents, Stored
 
-JUMPS_SHAPE = (2, 2, JUMP_CLASSES, FAR + 1)
 _FAINTEST = 0.01
 
 
@@ -98,7 +97,7 @@ class Model:
         keys = stored.array("position_keys", np.int64, within=range(2**62))
         kind, max_length = stored.value("kind", int), stored.value("max_length", int)
         lookalike, tension = stored.value("lookalike", float), stored.value("tension", float)
-        sound = 0 <= kind <= HMM and 0 <= tension < 8 and 0 <= lookalike < 1e9 and max_length > 0
+        sound = 0 <= kind <= HMM and 0 <= tension < 4 and 0 <= lookalike < 1e9 and max_length > 0
         stored.require(sound, "a setting is out of range")
         return cls(
             _restore_language(stored.part("source"), source),

@@ -4,19 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.hmm import FAR, MOVES, UNLINKED, Trellis, run_backward, run_forward
+from smt.align.hmm import MOVES, Trellis, run_backward, run_forward
 from smt.align.ibm import apply_diagonal, apply_table, normalise
-from smt.align.lanes import LANES, load, matrices, spread, store, total
+from smt.align.jumps import count_jumps, set_moves
+from smt.align.lanes import (
+    LANES,
+    at_least,
+    load,
+    lowest_bit,
+    matrices,
+    spread,
+    store,
+    transpose,
+)
 from smt.align.lexicon import Lexicon, score_pair
 from smt.arrays import F32, F64, I32, I64, Bools
 from smt.jit import inline, kernel, step
 
 TABLE, DIAGONAL, HMM = range(3)
 """The ways to choose a position."""
-LEAVING, ENTERING = 0, 1
-JUMP_WORDS = 126
-"""So many of the commonest words have jumps of their own. Then come the rest, and the ends."""
-JUMP_CLASSES = JUMP_WORDS + 2
 
 
 class Text(NamedTuple):
@@ -39,7 +45,6 @@ class Positions(NamedTuple):
     table: I64
     weights: F32
     jumps: F32
-    """[direction, LEAVING or ENTERING, class of the generated word, move]"""
     source_nulls: F32
     """The ratio of each word given no word, times the prior of that; the last is for UNKNOWN."""
     target_nulls: F32
@@ -105,7 +110,7 @@ def expect(
         trellis,
         found,
     )
-    return found._replace(cells=Cells(*(column[:kept] for column in found.cells)))
+    return found._replace(cells=Cells._make(column[:kept] for column in found.cells))
 
 
 @kernel
@@ -134,8 +139,10 @@ def _expect(
                 positions, direction, scores, words, len(given), trellis, count
             )
             if count and positions.kind == HMM:
-                _count_jumps(found.jumps, direction, words, trellis.taken)
-        kept = _keep(found.cells, kept, n, forward, reverse, len(e), len(f), cutoff)
+                count_jumps(found.jumps, direction, words, trellis.taken)
+        kept = _keep(
+            found.cells, kept, n, (forward, reverse, trellis.linked), len(e), len(f), cutoff
+        )
     return kept
 
 
@@ -154,14 +161,16 @@ def _posteriors(
     null_of = positions.source_nulls if direction else positions.target_nulls
     for r in range(rows):
         nulls[r + 1] = null_of[words[r, 0]]
+        scores[r + 1, 0] = 0  # no word links outside the sentence
+        store(scores, r + 1, columns + 1, spread(0))
     if positions.kind == HMM:
         _set_ends(scores, rows, columns)
-        _set_moves(trellis.moves, positions.jumps[direction], words, nulls, columns)
+        set_moves(trellis.moves, positions.jumps[direction], words, nulls, columns)
         log_ratio = run_forward(scores, rows + 2, columns + 2, trellis)
         run_backward(scores, rows + 2, columns + 2, trellis, count)
         return log_ratio
     if positions.kind == DIAGONAL:
-        apply_diagonal(scores, rows, columns, nulls, positions.tension)
+        apply_diagonal(scores, rows, columns, positions.tension, trellis.behind)
     else:
         apply_table(scores, rows, columns, nulls, positions.table, positions.weights, direction)
     return normalise(scores, rows, columns, nulls)
@@ -169,41 +178,10 @@ def _posteriors(
 
 @inline
 def _set_ends(scores: F32, rows: int, columns: int) -> None:
-    """No word links outside the sentence, and its end links to the other's end."""
-    for r in range(1, rows + 1):
-        scores[r, 0] = 0
-        store(scores, r, columns + 1, spread(0))
+    """The end of one sentence links to the end of the other."""
     for c in range(0, columns + 2, LANES):
         store(scores, rows + 1, c, spread(0))
     scores[rows + 1, columns + 1] = 1
-
-
-@inline
-def _jump_class(words: I32, row: int) -> int:
-    if not 0 < row <= len(words):
-        return JUMP_WORDS + 1
-    return min(np.uint32(words[row - 1, 0]), JUMP_WORDS)  # type: ignore[return-value]
-
-
-@inline
-def _set_moves(moves: F32, jumps: F32, words: I32, nulls: F32, columns: int) -> None:
-    """The word that a jump leaves and the word that it enters both have a say."""
-    leaving, entering = jumps[LEAVING], jumps[ENTERING]
-    for r in range(1, len(words) + 2):
-        a, b = _jump_class(words, r - 1), _jump_class(words, r)
-        near, far = load(leaving, a, 0) * load(entering, b, 0), leaving[a, FAR] * entering[b, FAR]
-        scale = np.float32(1) / (total(near) + far)
-        store(moves, r, 0, near * spread(scale))
-        moves[r, FAR] = far * scale / np.float32(columns + 1)
-        moves[r, UNLINKED] = nulls[r] if r <= len(words) else 0
-
-
-@step
-def _count_jumps(counts: F64, direction: int, words: I32, taken: F32) -> None:
-    for r in range(1, len(words) + 2):
-        for move in range(FAR + 1):
-            counts[direction, LEAVING, _jump_class(words, r - 1), move] += taken[r, move]
-            counts[direction, ENTERING, _jump_class(words, r), move] += taken[r, move]
 
 
 @step
@@ -211,17 +189,23 @@ def _keep(
     cells: Cells,
     kept: int,
     n: int,
-    forward: F32,
-    reverse: F32,
+    both: tuple[F32, F32, F32],
     rows: int,
     columns: int,
     cutoff: float,
 ) -> int:
-    for i in range(rows):
-        for j in range(columns):
-            if forward[j + 1, i + 1] + reverse[i + 1, j + 1] >= cutoff:
-                cells.pair[kept], cells.i[kept], cells.j[kept] = n, i, j
-                cells.forward[kept] = forward[j + 1, i + 1]
-                cells.reverse[kept] = reverse[i + 1, j + 1]
-                kept += 1
+    """Add pair n's probable cells after the first `kept`, and give their new number."""
+    forward, reverse, flipped = both
+    for r in range(0, rows + 1, LANES):
+        for c in range(0, columns + 1, LANES):
+            transpose(forward, c, r, flipped)
+    for r in range(1, rows + 1):
+        for c in range(1, columns + 1, LANES):
+            bits = at_least(load(flipped, r, c) + load(reverse, r, c), cutoff)
+            bits &= (1 << min(columns + 1 - c, LANES)) - 1
+            while bits:
+                at, column = np.uint64(kept), c + lowest_bit(bits)
+                cells.pair[at], cells.i[at], cells.j[at] = n, r - 1, column - 1
+                cells.forward[at], cells.reverse[at] = flipped[r, column], reverse[r, column]
+                kept, bits = kept + 1, bits & (bits - 1)
     return kept

@@ -98,7 +98,7 @@ class Bitext:
             np.add.at(tokens, side.ids, 1.0)
             self.longest = max(self.longest, int(side.lengths.max(initial=0)))
             for array in side:
-                self.digest.update(np.ascontiguousarray(array))
+                self.digest.update(np.ascontiguousarray(array).data)
         self._spool.append(*shard.source, *shard.target)
 
     def _batches(self) -> Iterator[Shard]:

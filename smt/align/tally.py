@@ -17,6 +17,16 @@ class Sums(NamedTuple):
     def take(self, rows: I64) -> "Sums":
         return Sums(self.keys[rows], self.values.take(rows, axis=0))
 
+    def heaviest(self, most: int) -> "Sums":
+        """So many keys with the largest sums, in their order. Of equals, the first are kept."""
+        if len(self.keys) <= most:
+            return self
+        weights = self.values[:, 0] + self.values[:, 1]
+        least = np.partition(weights, -most)[-most]
+        keep = weights > least
+        keep[np.flatnonzero(weights == least)[: most - np.count_nonzero(keep)]] = True
+        return self.take(np.flatnonzero(keep))
+
 
 NO_SUMS = Sums(np.empty(0, np.int64), np.empty((0, 2)))
 
@@ -27,6 +37,7 @@ class Tally:
     def __init__(self, limit: float = np.inf) -> None:
         self._limit = limit
         self.has_forgotten = False
+        self._size = 0
         self._make_room(0)
 
     @property
@@ -37,9 +48,7 @@ class Tally:
         """Give the row of `sums` to which each key went."""
         if self._size > self._limit:
             self.has_forgotten = True
-            weights = self.sums.values[:, 0] + self.sums.values[:, 1]
-            heavy = np.argsort(-weights, kind="stable")[: int(self._limit) // 2]
-            self._refill(self.sums.take(np.sort(heavy)), len(more.keys))
+            self._refill(self.sums.heaviest(int(self._limit) // 2), len(more.keys))
         elif self._size + len(more.keys) > len(self._room.keys):
             self._refill(self.sums, len(more.keys))
         rows = np.empty(len(more.keys), np.int64)
@@ -49,7 +58,6 @@ class Tally:
     def _make_room(self, entries: int) -> None:
         self._table = new_table(entries, load=0.75)
         self._room = Sums(np.empty(entries, np.int64), np.zeros((entries, 2)))
-        self._size = 0
 
     def _refill(self, kept: Sums, spare: int) -> None:
         size = len(kept.keys)

@@ -6,14 +6,16 @@ bounded size. Words outside the sample find their links by prefix, spelling and 
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from smt.align.checkpoint import Checkpoint
 from smt.align.counting import count, glossary_counts
 from smt.align.estimate import Counts, Smoothing, estimate
-from smt.align.model import JUMPS_SHAPE, Model
+from smt.align.jumps import JUMPS_SHAPE
+from smt.align.model import Model
 from smt.align.posteriors import DIAGONAL, HMM, TABLE
 from smt.align.settings import ALIGNERS, Settings
 from smt.align.shards import Bitext, Shard
@@ -27,6 +29,7 @@ from smt.workers import Workers
 __all__ = ["ALIGNERS", "Training"]
 
 _SAMPLE_CELLS = 3_000_000
+_SAMPLE_ENTRIES = 250_000
 _JUMP_SAMPLE_PAIRS = 30_000
 _TENSION = 2.0
 _TEXTBOOK_PASSES = 5
@@ -72,7 +75,7 @@ class Training:
         self._bitext, self._classes, self._glossary = bitext, classes, glossary
         self._settings = settings
         self._smoothing = None if settings.is_textbook else Smoothing.for_corpus(bitext.pairs)
-        arrays = [*glossary.source, *glossary.target]
+        arrays: list[NDArray[Any]] = [*glossary.source, *glossary.target]
         arrays += [array for side in classes for array in (side.forms, side.letters)]
         facts = [bitext.digest.digest(), repr(settings).encode()]
         self._checkpoint = Checkpoint([*facts, *(array.tobytes() for array in arrays)])
@@ -132,7 +135,8 @@ class Training:
             log.warning("%s: the rarest word pairs were dropped to fit in memory.", label)
         words = text.tokens[1]
         likelihood = (log_ratio + _log_unigram(words, model.target.tokens)) / words.sum()
-        return Counts(links.sums, positions.sums, jumps, text.tokens), float(likelihood)
+        sums = links.sums if this.whole else links.sums.heaviest(_SAMPLE_ENTRIES)
+        return Counts(sums, positions.sums, jumps, text.tokens), float(likelihood)
 
 
 def _log_unigram(tokens: F64, before: F32) -> float:
