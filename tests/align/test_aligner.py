@@ -1,0 +1,210 @@
+import io
+import json
+import random
+import string
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smt import store
+from smt.align import Aligner, training
+from smt.align.job import open_job
+from smt.align.symmetrize import METHODS
+from smt.errors import InputError, ModelError
+from smt.text.encode import encode
+from smt.text.tokenizer import CHUNK
+from smt.workers import Workers
+
+ARCTURAN = """
+    at-voon/ok-voon bichat/ororok dat/sprok at-drubel/ok-drubel pippat/anok rrat/plok totat/erok
+    totat/wiwok arrat/hihok vat/izok quat/izok hilat/ghirok krat/jok sat/drok lat/brok jjat/farok
+    cat/stok wat/lalok eneat/enemok iat/lalok nnat/nok oloat/kantok gat/mok mat/yorok bat/clok
+    zanzanat/zanzanok forat/rarok at-yurp/ok-yurp ./.
+"""
+
+
+def lines_of(corpus, method="posterior", **options):
+    with open_job(corpus, **options) as job:
+        return b"".join(job.pharaoh(method)).decode().split("\n")[:-1]
+
+
+def right_share(aligner, pairs):
+    found = aligner.align_many(pairs)
+    right = sum(
+        a.source_words[i][1:] == a.target_words[j][:-1] for a in found for i, j, _ in a.links
+    )
+    return right / max(sum(len(a.links) for a in found), sum(len(a.source_words) for a in found))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_arcturan_in_any_cipher_and_order(arcturan, seed):
+    chance, letters = random.Random(seed), string.ascii_lowercase
+    ciphers = [
+        str.maketrans(letters, "".join(chance.sample(letters, 26)) if seed else letters)
+        for _ in "st"
+    ]
+
+    def enciphered(pair):
+        return tuple(side.translate(cipher) for side, cipher in zip(pair, ciphers, strict=True))
+
+    pairs = chance.sample([enciphered(pair) for pair in arcturan], len(arcturan))
+    found = Aligner.train(pairs).align_many(pairs)
+    linked = [(a.source_words[i], a.target_words[j]) for a in found for i, j, _ in a.links]
+    assert set(linked) == {enciphered(entry.split("/")) for entry in ARCTURAN.split()}
+    assert len(linked) == sum(len(a.source_words) for a in found)
+
+
+def test_arcturan_dictionary(arcturan):
+    dictionary = Aligner.train(arcturan).dictionary
+    assert [t.word for t in dictionary.get("totat").translations] == ["wiwok", "erok"]
+    assert [entry.word for entry in dictionary.sourceless()] == ["crrrok"]
+    assert [entry.word for entry in dictionary][:2] == [".", "wat"]
+    assert dictionary.get("uskrat") is None
+
+
+def test_marian_rows_are_triples():
+    stream = io.StringIO()
+    pairs = [("a", "x"), ("b\u00a0c", "y"), ("NULL", "z")]
+    Aligner.train(pairs, tokenized=True).dictionary.write_marian(stream)
+    assert stream.getvalue() == "x a 1.0000000\nz null 1.0000000\n"
+
+
+def test_learns_an_invented_language(trained, invented):
+    assert right_share(trained, invented) > 0.97
+
+
+def test_words_outside_the_early_sample_are_learned(invented, monkeypatch):
+    monkeypatch.setattr(training, "_SAMPLE_CELLS", 30_000)
+    assert right_share(Aligner.train(invented), invented) > 0.97
+
+
+def test_thread_count_changes_no_byte(trained, invented):
+    for threads in (1, 7):
+        model = Aligner.train(invented, threads=threads).model
+        for name in ("pairs", "ratios", "jumps"):
+            assert getattr(model, name).tobytes() == getattr(trained.model, name).tobytes()
+
+
+@pytest.mark.parametrize("kind", training.ALIGNERS)
+def test_saved_model_gives_the_links_of_training(invented, tmp_path, kind):
+    pairs = invented[:200]
+    with open_job(pairs, aligner=kind) as job:
+        job.aligner.save(tmp_path / "model")
+        wanted = b"".join(job.json_lines())
+    with open_job(pairs, model=tmp_path / "model") as job:
+        assert b"".join(job.json_lines()) == wanted
+        assert list(job.aligner.examples) == pairs
+
+
+@pytest.mark.parametrize("method", ["posterior", *METHODS])
+def test_a_pair_has_the_same_links_alone_and_in_a_batch(trained, invented, method):
+    pairs = [(invented[n][0], invented[n - n % 2][1]) for n in range(60)]
+    alone = [trained.align(*pair, method) for pair in pairs]
+    assert alone == trained.align_many(pairs, method)
+    assert [one.pharaoh() for one in alone] == lines_of(pairs, method, model=trained)
+
+
+line = st.lists(
+    st.sampled_from(["s1", "1t", "s2,s3", "(2t)", " ", " ", "\t", "\u00a0", "\u2028", "|||", "語"])
+    | st.text(st.characters(codec="utf-8", exclude_characters="\n\r\0\ufeff"), max_size=3)
+).map("".join)
+
+
+@given(st.lists(st.tuples(line, line), min_size=1, max_size=5), st.booleans())
+def test_any_text_gives_one_line_with_indices_in_range(trained, pairs, fresh):
+    pairs = [*pairs, ("s1", "1t")]
+    with open_job(pairs, model=None if fresh else trained) as job:
+        lines = b"".join(job.pharaoh()).decode().split("\n")[:-1]
+        objects = list(map(json.loads, b"".join(job.json_lines()).decode().splitlines()))
+        assert lines == [one.pharaoh() for one in job.aligner.align_many(pairs)]
+    for (source, target), text, found in zip(pairs, lines, objects, strict=True):
+        for i, j in (map(int, link.split("-")) for link in text.split()):
+            assert i < len(CHUNK.findall(source)) and j < len(CHUNK.findall(target))
+        for link in found["links"]:
+            assert source[slice(*link["source"])] == found["source_tokens"][link["i"]]
+            assert 0.5 <= link["probability"] <= 1
+
+
+def test_unknown_words_link_by_spelling_and_position(trained):
+    assert trained.align("s1 s2 qqq s3", "1t 2t zzz 3t").pharaoh() == "0-0 1-1 2-2 3-3"
+    assert trained.align("s1 Oslo Lima s2", "1t Lima Oslo 2t").pharaoh() == "0-0 1-2 2-1 3-3"
+    assert "qqq" not in trained.source.vocabulary
+
+
+def test_a_thousand_tokens(trained, caplog):
+    words = [n * n % 89 + 1 for n in range(1000)]
+    pair = " ".join(f"s{w}" for w in words), " ".join(f"{w}t" for w in words)
+    assert trained.align(*pair).links == []
+    assert "over 250 tokens: 1" in caplog.text
+    links = trained.reading(max_length=1000).align(*pair).links
+    assert [(i, j) for i, j, _ in links] == [(n, n) for n in range(1000)]
+
+
+def test_spans_project_both_ways(trained):
+    found = trained.align("s1  s8 s9 s4", "1t 9t 8t 4t")
+    assert found.target[slice(*found.project(4, 9))] == "9t 8t"
+    assert found.source[slice(*found.project(3, 4, reverse=True))] == "s9"
+    assert found.project(2, 4) is None
+    assert found._repr_svg_().startswith("<svg")
+
+
+@pytest.mark.parametrize("glossary", [{"A": "y"}, [("a", "y"), ("never seen", "nor this")]])
+def test_glossary_settles_what_the_corpus_leaves_open(glossary):
+    pairs = [("a b", "x y"), ("c", "z")]
+    assert Aligner.train(pairs).align(*pairs[0]).pharaoh() == "0-0 1-1"
+    assert Aligner.train(pairs, glossary=glossary).align(*pairs[0]).links[0][:2] == (0, 1)
+
+
+def test_ids_give_the_links_of_text(invented):
+    pairs = [*invented[:100], ("", "1t"), ("s1", "")]
+    source = encode([pair[0] for pair in pairs])
+    target = encode([*(pair[1] for pair in pairs), "only monolingual"])
+    parallel = target.sentences.take(np.arange(len(pairs)))
+    aligner = Aligner.fit(source, type(target)(target.tokenizer, target.vocabulary, parallel))
+    links = aligner.link_ids(source.sentences, parallel, threshold=0.1, workers=Workers(2))
+    wanted = aligner.align_many(pairs, threshold=0.1)
+    assert [links.row(n) for n in range(len(pairs))] == [one.links for one in wanted]
+    assert aligner.dictionary.sourceless() == []
+
+
+def test_examples_are_bounded(trained, invented):
+    assert trained.examples == invented[::2]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "options", "message"),
+    [
+        ([("", "x"), ("a b", "y")], {"max_length": 1}, "1 have an empty side and 1 are too long"),
+        ([("a", "x")], {"aligner": "ibm4"}, "no aligner"),
+        ([("a", "x")], {"memory": "lots"}, "not a size"),
+        ([("a", "x")], {"memory": "512"}, "too little"),
+        ([("a " * 5000, "x")], {"memory": "400M", "max_length": 5000}, "more memory"),
+    ],
+)
+def test_mistakes_are_named(pairs, options, message):
+    with pytest.raises(InputError, match=message):
+        Aligner.train(pairs, **options)
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "damage"),
+    [
+        (["model"], "pairs", lambda array: array + 10_000),
+        (["model"], "ratios", lambda array: array[:-1]),
+        (["model"], "jumps", lambda array: array[:, :, :5]),
+        (["model"], "kind", lambda _: 7),
+        (["model", "source"], "nulls", lambda array: array * np.nan),
+        (["model", "target"], "backoff", lambda array: array[:-1]),
+        (["source", "classes"], "forms", lambda array: array - 5),
+    ],
+)
+def test_loading_checks_every_array(trained, tmp_path, part, name, damage):
+    contents = inner = trained.contents()
+    for key in part:
+        inner = inner[key]
+    inner[name] = damage(inner[name])
+    store.save(tmp_path / "model", "aligner", {"aligner": contents})
+    with pytest.raises(ModelError, match="damaged"):
+        Aligner.load(tmp_path / "model")

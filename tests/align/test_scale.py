@@ -1,0 +1,116 @@
+"""Bounded memory, resuming, and a real cluster on this machine's loopback address."""
+
+import logging
+import os
+import signal
+
+import pytest
+
+from smt.align import Aligner, checkpoint
+from smt.align.job import open_job
+from smt.align.settings import Budget
+from smt.corpus import blocks
+from smt.errors import SmtError
+from smt.workers import make_workers
+
+
+def links(pairs, **options):
+    with open_job(pairs, **options) as job:
+        return b"".join(job.pharaoh())
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint, "_LONG_RUN_SECONDS", 0)
+    monkeypatch.setattr(checkpoint.platformdirs, "user_cache_path", lambda _: tmp_path)
+    return tmp_path / "resume"
+
+
+def interrupt(pairs, after):
+    heard = []
+
+    def on_pass(*step):
+        heard.append(step)
+        if len(heard) == after:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Aligner.train(pairs, on_pass=on_pass)
+
+
+@pytest.mark.parametrize("after", [1, 4, 7])
+def test_a_run_resumes_to_the_same_result(invented, trained, cache, caplog, after):
+    caplog.set_level(logging.INFO, "smt")
+    interrupt(invented, after)
+    caplog.clear()
+    resumed = Aligner.train(invented)
+    assert f"after pass {after} of 7" in caplog.text and f"Pass {after} of" not in caplog.text
+    assert resumed.model.ratios.tobytes() == trained.model.ratios.tobytes()
+    assert not list(cache.iterdir())
+
+
+def test_other_input_or_settings_or_damage_start_afresh(invented, cache, caplog):
+    caplog.set_level(logging.INFO, "smt")
+    interrupt(invented[:300], 2)
+    Aligner.train(invented[:301])
+    Aligner.train(invented[:300], max_length=20)
+    next(cache.rglob("*ratios.npy")).write_bytes(b"")
+    Aligner.train(invented[:300])
+    assert "Resuming" not in caplog.text
+
+
+def test_a_tight_budget_drops_only_the_rare(invented, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 10_000)
+    roomy = links(invented).split()
+    monkeypatch.setattr(Budget, "words", 300)
+    monkeypatch.setattr(Budget, "entries", 2000)
+    with open_job(invented, threads=1) as job:
+        assert len(job.aligner.source.vocabulary) <= 300
+        assert job.aligner.dictionary.get("s2").translations[0].word == "2t"
+        tight = b"".join(job.pharaoh())
+    assert tight == links(invented, threads=3)
+    assert tight.count(b"\n") == len(invented)
+    assert len(tight.split()) > 0.9 * len(roomy)
+
+
+@pytest.fixture
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        dashboard_address=None,
+        worker_dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        silence_logs=logging.CRITICAL,
+    ) as started:
+        yield started
+
+
+def test_a_cluster_gives_the_same_bytes_when_a_worker_is_killed(invented, cluster, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 10_000)
+    address = cluster.scheduler_address
+    wanted = links(invented)
+    assert links(invented, cluster=address) == wanted
+
+    from smt.align import training
+
+    victim, shards, real = cluster.workers[0].pid, [], training.Tally.add
+
+    def add_then_kill(tally, more):
+        shards.append(len(more.keys))
+        if len(shards) == 3:  # in the first pass, with more shards under way
+            os.kill(victim, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+        return real(tally, more)
+
+    monkeypatch.setattr(training, "Tally", type("Tally", (training.Tally,), {"add": add_then_kill}))
+    assert links(invented, cluster=address) == wanted
+    assert cluster.workers[0].pid != victim
+
+
+def test_a_bad_address_is_named():
+    pytest.importorskip("distributed")
+    with pytest.raises(SmtError, match="No Dask scheduler answers at nonsense://"):
+        make_workers(cluster="nonsense://127.0.0.1:1")

@@ -1,0 +1,100 @@
+"""IBM Models 1 and 2 against the loops of a textbook."""
+
+import math
+from collections import defaultdict
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from smt.align import Aligner
+
+
+def naive(pairs, model1_passes, model2_passes):
+    """Give t(f | e), a(i | j, l, m) and the log-likelihood per target word of each pass."""
+    words = [f for _, target in pairs for f in target]
+    t, a, likelihoods = defaultdict(lambda: 1 / len(set(words))), {}, []
+    for n in range(model1_passes + model2_passes):
+        links, places, log_sum = defaultdict(float), defaultdict(float), 0
+        for source, target in pairs:
+            shape = len(source), len(target)
+            for j, f in enumerate(target):
+                terms = [
+                    t[f, e] * a.get((i, j, shape), 1 / (len(source) + 1))
+                    for i, e in enumerate([None, *source])
+                ]
+                log_sum += math.log(sum(terms))
+                for i, e in enumerate([None, *source]):
+                    links[f, e] += terms[i] / sum(terms)
+                    places[i, j, shape] += terms[i] / sum(terms)
+        t = normalised(links)
+        a = normalised(places) if n >= model1_passes else {}
+        likelihoods.append(log_sum / len(words))
+    return t, a, likelihoods
+
+
+def normalised(counts):
+    totals = defaultdict(float)
+    for key, count in counts.items():
+        totals[key[1:]] += count
+    return {key: count / totals[key[1:]] for key, count in counts.items()}
+
+
+def check(pairs, kind, passes):
+    heard = []
+    aligner = Aligner.train(
+        [(" ".join(source), " ".join(target)) for source, target in pairs],
+        aligner=kind,
+        passes=passes,
+        tokenized=True,
+        on_pass=lambda _name, likelihood, _aligner: heard.append(likelihood),
+    )
+    schedule = passes, passes * (kind == "ibm2")
+    forward, _, likelihoods = naive(pairs, *schedule)
+    reverse, _, _ = naive([pair[::-1] for pair in pairs], *schedule)
+    table = aligner.table
+    names = [
+        (aligner.source.vocabulary.words[e], aligner.target.vocabulary.words[f])
+        for e, f in zip(table.source, table.target, strict=True)
+    ]
+    assert set(names) == {(e, f) for f, e in forward if e}
+    assert table.forward == pytest.approx([forward[f, e] for e, f in names], abs=2e-4)
+    assert table.reverse == pytest.approx([reverse[e, f] for e, f in names], abs=2e-4)
+    assert heard == pytest.approx(likelihoods, abs=2e-4)
+    return aligner
+
+
+@pytest.mark.parametrize("kind", ["ibm1", "ibm2"])
+def test_arcturan_equals_the_naive_model(arcturan, kind):
+    check([(source.split(), target.split()) for source, target in arcturan], kind, 5)
+
+
+def sentences(letters):
+    return st.lists(st.sampled_from(letters), min_size=1, max_size=18)
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.tuples(sentences("abcde"), sentences("abxyz")), min_size=1, max_size=5),
+    st.sampled_from(["ibm1", "ibm2"]),
+)
+def test_any_corpus_equals_the_naive_model(pairs, kind):
+    check(pairs, kind, 2)
+
+
+def test_rows_sum_to_one_when_a_word_repeats():
+    table = check([(["a", "."], ["x", "."]), (["b", "b", "."], ["z", "."])], "ibm1", 1).table
+    for word in set(table.source):
+        assert table.forward[table.source == word].sum() == pytest.approx(1)
+
+
+def test_forward_links_are_the_viterbi_links(arcturan):
+    pairs = [(source.split(), target.split()) for source, target in arcturan]
+    aligner = check(pairs, "ibm2", 3)
+    t, a, _ = naive(pairs, 3, 3)
+    for (source, target), text in zip(pairs, arcturan, strict=True):
+        chosen = {j: i + 1 for i, j, _ in aligner.align(*text, "forward").links}
+        for j, f in enumerate(target):
+            shape = len(source), len(target)
+            terms = [t[f, e] * a[i, j, shape] for i, e in enumerate([None, *source])]
+            assert terms[chosen.get(j, 0)] == pytest.approx(max(terms), rel=1e-3)
