@@ -38,7 +38,7 @@ class Numbering:
 
     def add(self, keys: I64) -> tuple[I32, I64]:
         """Give the number of each key, and where in `keys` the new ones first stand."""
-        if self.size + len(keys) >= len(self.table) * _LOAD + 1:
+        if self.size + len(keys) >= len(self.table) * _LOAD:
             self.table = grown(self.table, 2 * self.size + len(keys), _LOAD)
         numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
         fresh = _number(self.table, keys, self.size, numbers, firsts)
