@@ -6,7 +6,9 @@
 'wiwok rarok nok crrrok hihok yorok clok.'
 """
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -16,8 +18,10 @@ if TYPE_CHECKING:
     from smt.api import load as load
     from smt.api import train as train
     from smt.errors import SmtError as SmtError
+    from smt.illustrate import illustrate as illustrate
     from smt.lm.model import LanguageModel as LanguageModel
     from smt.numerals.model import NumeralModel as NumeralModel
+    from smt.suggest import suggest as suggest
     from smt.translator.model import Translator as Translator
     from smt.translator.translation import Translation as Translation
 
@@ -31,7 +35,9 @@ _HOMES = {
     "Translation": "smt.translator.translation",
     "Translator": "smt.translator.model",
     "evaluate": "smt.api",
+    "illustrate": "smt.illustrate",
     "load": "smt.api",
+    "suggest": "smt.suggest",
     "train": "smt.api",
 }
 __all__ = list(_HOMES)
@@ -45,3 +51,13 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+class _Package(ModuleType):
+    def __setattr__(self, name: str, value: object) -> None:
+        # Importing the module `smt.suggest` would otherwise hide the function of that name.
+        if not (name in _HOMES and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from smt.report import log, show_messages
 
@@ -56,6 +57,19 @@ quiet = click.option(
     callback=lambda _context, _option, quiet: show_messages(quiet=quiet),
     help="Show only warnings and errors on stderr.",
 )
+
+
+def refuse(what: str, *names: str) -> None:
+    """Stop if the user gave any of these options, which would have no effect on `what`."""
+    context = click.get_current_context()
+    given = [
+        max(option.opts, key=len)
+        for option in context.command.params
+        if option.name in names
+        and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE
+    ]
+    if given:
+        raise click.UsageError(f"Leave out {' and '.join(given)}, which cannot apply to {what}.")
 
 
 def require_corpus(paths: tuple[Path, ...]) -> None:
