@@ -26,6 +26,8 @@ class Context(NamedTuple):
     """How many bases do not exceed the remainder: a skipped place is often marked."""
     more_sums: bool
     """"And" often comes before the last term only."""
+    is_teen: bool
+    """The number is just above the first base, where forms are oldest and most worn."""
     owner: int
 
     @property
@@ -33,7 +35,7 @@ class Context(NamedTuple):
         return operation_of(self.previous_junction) == TIMES
 
 
-_QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.4, 1.4, 0.8, 1.1, 2.5)
+_QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.4, 1.4, 0.8, 1.1, 0.4, 2.5)
 
 
 class _Question(NamedTuple):

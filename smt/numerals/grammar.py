@@ -5,6 +5,7 @@ the *remainder*, r, are then split in the same way. A number that no rule covers
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,7 @@ LARGEST_SMALL_BASE = 60
 """Only bases up to here have teens, count down or count towards the next multiple."""
 
 _RULE_BITS = 5.0
+_LONE_MULTIPLIER_BITS = 20.0  # for a rule whose only multiplier is 1, and says it
 _COMMON_FIRST_BASES = {10: 0.0, 20: 2.0, 5: 2.0}
 _COMMON_STEPS = {1: 1.0, 10: 0.0, 1000: 1.0, 100: 2.0}
 
@@ -71,25 +73,31 @@ def as_array(grammar: Grammar) -> I64:
 
 def grammar_bits(grammar: Grammar) -> float:
     """The prior: what many languages do is cheap, and so is doing as the rule below does."""
-    bits, below = 0.0, None
-    for rule in grammar:
-        if rule.base:
-            bits += _RULE_BITS + _base_bits(rule, below) + _option_bits(rule)
-            bits += _disharmony_bits(rule, below or Rule(1, 1, rule.head))
-            below = rule
-        else:
-            bits += 1 + math.log2(rule.start + 1)
+    bits = sum(1 + math.log2(rule.start + 1) for rule in grammar if not rule.base)
+    rules = regular_rules(grammar)
+    bits += sum(_RULE_BITS + _option_bits(rule) for rule in rules)
+    if rules:
+        bits += _first_rule_bits(rules[0])
+    for below, rule in pairwise(rules):
+        bits += _step_bits(rule.base, below.base, rules[0].base) + _disharmony_bits(rule, below)
+        if below.says_one and rule.start <= 2 * below.base:
+            bits += _LONE_MULTIPLIER_BITS
     return bits
 
 
-def _base_bits(rule: Rule, below: Rule | None) -> float:
-    if below is None:
-        unruled = max(0, rule.start - 2 * rule.base) / 4  # each needs a word of its own
-        return unruled + _COMMON_FIRST_BASES.get(rule.base, 1.5 * math.log2(rule.base + 1))
-    step, rest = divmod(rule.base, below.base)
+def _first_rule_bits(rule: Rule) -> float:
+    unruled = max(0, rule.start - 2 * rule.base) / 4  # each needs a word of its own
+    base = _COMMON_FIRST_BASES.get(rule.base, 1.5 * math.log2(rule.base + 1))
+    return unruled + base + rule.remainder_first
+
+
+def _step_bits(base: int, below: int, first: int) -> float:
+    step, rest = divmod(base, below)
     if rest:
-        return 3 + 2 * math.log2(rule.base)
-    return 1.0 if rule.base == 20 else _COMMON_STEPS.get(step, 1.5 * math.log2(step + 1))
+        return 3 + 2 * math.log2(base)
+    if base == 20 or step == first != 10:
+        return 1.0
+    return _COMMON_STEPS.get(step, 1.5 * math.log2(step + 1))
 
 
 def _option_bits(rule: Rule) -> float:
@@ -97,7 +105,7 @@ def _option_bits(rule: Rule) -> float:
     if rule.start != rule.base:
         bits += 1.0 if rule.start == 2 * rule.base else 4.0
     if rule.back:
-        bits += 4 + math.log2(rule.back + 1)
+        bits += 5 + math.log2(rule.back + 1)
     if rule.lowest:
         bits += 2 + math.log2(rule.base)
     return bits

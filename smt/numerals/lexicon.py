@@ -26,7 +26,7 @@ from smt.numerals.context import NOBODY, Case, Choice, Context, choose, grow
 from smt.numerals.grammar import LARGEST_SMALL_BASE, Grammar, as_array, regular_rules
 from smt.numerals.letters import code_points, fold
 from smt.numerals.parse import Spellings
-from smt.numerals.typos import Slip, Slot, find_slips, kind_of, regularity
+from smt.numerals.typos import Proofreader, Slip, Slot, kind_of, regularity
 
 _FEW = (2, 3, 4)
 
@@ -48,7 +48,7 @@ class Lexicon:
             symbol: _commonest(seen.elements()) for symbol, seen in self.spellings.items()
         }
         self.cases = self._cases_by_slot()
-        self.slips: list[Slip] = find_slips(self.cases)
+        self.slips: list[Slip] = Proofreader(self.cases).slips()
         for slot, case, expected, _ in self.slips:
             self.cases[slot][self.cases[slot].index(case)] = case[0], expected
         self._tally = regularity(self.cases)
@@ -209,6 +209,7 @@ class Lexicon:
             self._usual.get(following, "")[:1],
             level,
             any(operation_of(token[SYMBOL]) != TIMES for token in tokens[k + 3 - to_word :: 2]),
+            any(base < owner < 2 * base for base in self.bases[:1]),
             tokens[k][OWNER],
         )
 

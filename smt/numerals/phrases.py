@@ -24,7 +24,7 @@ _ANY_SPACE, _ANY_LETTER = 0.02, 0.8
 _OPENING = np.array([[0.25], [0.04]])
 _SPACE_FACTOR = np.array([[0.2], [25.0]])
 _EDGE_SPACE_FACTOR = np.array([[1e-3], [1.0]])
-_ASIDE_BITS = 16.0
+_ASIDE_BITS = 11.0
 
 
 class Phrases(NamedTuple):
@@ -120,4 +120,6 @@ def _aside_bits(starts: I64, longest: I32, letter_bits: F64) -> F64:
         if spelled[p]:
             copied = copy_bits + to_end[p + reach[p]] if reach[p] else math.inf
             to_end[p] = min(copied, spelled[p] + to_end[p + 1])
-    return np.array([to_end[p] + _ASIDE_BITS + math.log2(len(starts)) for p in starts[:-1]])
+    # A long list survives a mistake that stays in, and has more rare forms that must.
+    penalty = _ASIDE_BITS + math.log2(len(starts)) + min(len(starts), 100) / 3
+    return np.array([to_end[p] + penalty for p in starts[:-1]])

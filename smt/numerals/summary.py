@@ -79,12 +79,17 @@ def _misspelled(lexicon: Lexicon) -> Iterator[Typo]:
         if any(found):
             mended = (s.expected if s else p for s, p in zip(found, analysis.pieces, strict=True))
             certain = all(slip.certain for slip in found if slip)
-            yield Typo(analysis.phrase, analysis.number, "".join(mended), None, certain)
+            means = _other_meaning(lexicon, analysis.phrase)
+            yield Typo(analysis.phrase, analysis.number, "".join(mended), means, certain)
 
 
 def _misfits(lexicon: Lexicon, examples: Iterable[Example]) -> Iterator[Typo]:
     for phrase, number in examples:
         usual = lexicon.spell(number)
         if usual and usual.confidence >= _REGULAR_ENOUGH and fold(usual.phrase) != fold(phrase):
-            means = next((other.number for other in exact_readings(lexicon, fold(phrase))), None)
+            means = _other_meaning(lexicon, phrase)
             yield Typo(phrase, number, usual.phrase, means, certain=means is not None)
+
+
+def _other_meaning(lexicon: Lexicon, phrase: str) -> int | None:
+    return next((reading.number for reading in exact_readings(lexicon, fold(phrase))), None)

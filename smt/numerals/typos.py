@@ -41,40 +41,59 @@ def regularity(cases: Mapping[Slot, Sequence[Case]]) -> dict[Slot, tuple[float, 
             continue
         foretold: float = sum(count for count in counts if count > 1)
         if slot[0] >= 0 and max(numbers)[0] < _FUSING_BELOW:
-            # Here variants come of fusion, which a second number that happens to agree does not explain.
+            # Small numbers fuse in ways that no neighbour explains, so each must agree with all.
             foretold = sum(count * (count - 1) for count in counts) / (len(numbers) - 1)
         before = tally.get(kind_of(slot), (0, 0))
         tally[kind_of(slot)] = before[0] + (foretold or 0.5), before[1] + len(numbers)
     return tally
 
 
-def find_slips(cases: Mapping[Slot, Sequence[Case]]) -> list[Slip]:
-    spellings: dict[int, Counter[str]] = {}
-    for (symbol, _), seen in cases.items():
-        spellings.setdefault(symbol, Counter()).update(spelling for _, spelling in seen)
-    words = [counts for symbol, counts in spellings.items() if symbol >= 0]
-    invariable = sum(len(counts) > 1 for counts in words) <= 1 < len(words) // 2
-    tally = regularity(cases)
-    slips = []
-    for slot, seen in cases.items():
-        shared, total = tally.get(kind_of(slot), (0, 0))
-        for context, spelling in seen:
-            counts = spellings[slot[0]]
-            if counts[spelling] > 1 or len(counts) == 1:
-                continue
-            expected, times = Counter(other for _, other in seen).most_common(1)[0]
-            usual = [other for other, form in seen if form == expected]
-            if times > 1 and shared + 3 >= _REGULAR * total and _is_near(spelling, expected):
-                if slot[0] < 0 or _is_inner(spelling, expected) or _same_place(context, usual):
-                    slips.append(
-                        Slip(slot, (context, spelling), expected, _unexplained(context, usual))
-                    )
-            elif invariable and slot[0] >= 0:
-                others = [word for counts in spellings.values() for word in counts]
-                expected = max(counts, key=lambda form: (counts[form], _familiarity(form, others)))
-                if _is_near(spelling, expected) and _is_inner(spelling, expected):
-                    slips.append(Slip(slot, (context, spelling), expected, False))
-    return slips
+class Proofreader:
+    def __init__(self, cases: Mapping[Slot, Sequence[Case]]) -> None:
+        self.cases, self.tally = cases, regularity(cases)
+        self.spellings: dict[int, Counter[str]] = {}
+        for (symbol, _), seen in cases.items():
+            self.spellings.setdefault(symbol, Counter()).update(form for _, form in seen)
+        words = [counts for symbol, counts in self.spellings.items() if symbol >= 0]
+        self.words = [form for counts in words for form in counts]
+        self.common_words = {form for counts in words for form, n in counts.items() if n > 1}
+        self.words_never_vary = sum(len(counts) > 1 for counts in words) <= 1 < len(words) // 2
+
+    def slips(self) -> list[Slip]:
+        found = (
+            self._beside_the_usual(slot, case) or self._in_a_fixed_word(slot, case)
+            for slot, seen in self.cases.items()
+            for case in seen
+            if self.spellings[slot[0]][case[1]] == 1 < len(self.spellings[slot[0]])
+        )
+        return [slip for slip in found if slip]
+
+    def _beside_the_usual(self, slot: Slot, case: Case) -> Slip | None:
+        context, spelling = case
+        peers = [peer for peer in self.cases[slot] if peer[0].is_teen == context.is_teen]
+        expected, times = Counter(form for _, form in peers).most_common(1)[0]
+        usual = [other for other, form in peers if form == expected]
+        foretold, total = self.tally.get(kind_of(slot), (0, 0))
+        if times == 1 or foretold + 3 < _REGULAR * total:
+            return None
+        if slot[0] >= 0 and spelling in self.common_words:  # the right word for another number
+            return Slip(slot, case, expected, certain=True)
+        if not _is_near(spelling, expected):
+            return None
+        if _unexplained(context, usual):
+            return Slip(slot, case, expected, certain=True)
+        if _is_inner(spelling, expected) or (self.words_never_vary and _same_place(context, usual)):
+            return Slip(slot, case, expected, certain=False)
+        return None
+
+    def _in_a_fixed_word(self, slot: Slot, case: Case) -> Slip | None:
+        if slot[0] < 0 or not self.words_never_vary:
+            return None
+        counts = self.spellings[slot[0]]
+        expected = max(counts, key=lambda form: (counts[form], _familiarity(form, self.words)))
+        if _is_near(case[1], expected) and _is_inner(case[1], expected):
+            return Slip(slot, case, expected, certain=False)
+        return None
 
 
 def _is_near(spelling: str, expected: str) -> bool:
