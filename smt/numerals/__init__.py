@@ -6,7 +6,8 @@ align.py, code.py, polish.py  the bits that one grammar needs to spell the examp
 moves.py, judge.py, search.py the search for the best grammars
 lexicon.py, typos.py, ...     what an aligned grammar knows of spelling
 parse.py, reader.py           phrases to numbers
-model.py, answer.py           the public face
+panel.py, answer.py           answers, with their doubts and working
+model.py                      the public face
 """
 
 from typing import TYPE_CHECKING, Any

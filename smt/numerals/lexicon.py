@@ -52,12 +52,14 @@ class Lexicon:
         for slot, case, expected, _ in self.slips:
             self.cases[slot][self.cases[slot].index(case)] = case[0], expected
         self._tally = regularity(self.cases)
+        self._in_role: defaultdict[Slot, Counter[str]] = defaultdict(Counter)
         self._owned: defaultdict[tuple[Slot, int], Counter[str]] = defaultdict(Counter)
         self._forms: defaultdict[int, dict[int, str]] = defaultdict(dict)
         for slot, seen in self.cases.items():
             self._forms[slot[0]][slot[1]] = _commonest(spelling for _, spelling in seen)
             for context, spelling in seen:
                 self._owned[slot, context.owner][fold(spelling)] += 1
+                self._in_role[slot][fold(spelling)] += 1
         self._lend_junctions()
         self._paradigms = Paradigms(self._forms, habits(self.analyses))
         self._choices: dict[Slot, tuple[Choice, float]] = {}
@@ -123,11 +125,11 @@ class Lexicon:
         symbol, role, owner, _ = token
         slot = symbol, role
         known = [fold(spelling) for spelling in self.spellings[symbol]]
-        in_role = [fold(spelling) for _, spelling in self.cases.get(slot, ())]
+        in_role = self._in_role.get(slot)
         chance = 0.5 / len(known) if piece in known else 0.25 * 2.0**-edits
         novelty = max(1 - self.choice(slot)[1], 0.02)
         if in_role:
-            chance = novelty * chance + (1 - novelty) * in_role.count(piece) / len(in_role) / 2
+            chance = novelty * chance + (1 - novelty) * in_role[piece] / in_role.total() / 2
         else:
             chance *= novelty
         chance += (1 - novelty) / 2 * (piece == expected)

@@ -60,6 +60,9 @@ def _ladders(largest: int) -> Iterator[Grammar]:
         if upper:
             yield (first._replace(says_one=0), *upper)
             yield (Rule(first.base, first.base), *upper)
+            if first.base == 10 and upper[0].base == 100 and not order:
+                teens = Rule(10, 10, remainder_first=1)
+                yield (teens, first._replace(start=20, says_one=0), *upper)
 
 
 def neighbours(grammar: Grammar, largest: int, *, widely: bool) -> list[Grammar]:
@@ -127,6 +130,7 @@ def _alterations(rule: Rule, below: int) -> Iterator[Rule]:
         for multiple in range(3, 9):
             yield rule._replace(start=multiple * base)
     yield rule._replace(back=0, back_flipped=0, lowest=0, halves=0)
+    yield Rule(rule.start, base, rule.head, rule.says_one, rule.remainder_first)
     yield from _counting_down(rule)
     if rule.head != OWN_WORD and base % 5 == 0:
         yield rule._replace(halves=1)

@@ -148,21 +148,23 @@ def _extend(rules: I64, items: _Chart, junctions: _Chart, right: int, budget: in
 
 
 @kernel
-def parse(rules: I64, spellings: Spellings, backwards: I32, slack: int, whole: bool) -> I64:
+def parse(rules: I64, spellings: Spellings, backwards: I32, slack: I64, whole: bool) -> I64:
     """All items, with those that are not numbers by themselves given the value −1.
 
-    `slack` is the most bits by which a piece may differ from a known spelling. With `whole`, only
-    items that span the text count as numbers.
+    `slack[j]` is the most bits by which a piece that ends at j may differ from a known spelling.
+    With `whole`, only items that span the text count as numbers.
     """
-    size = len(backwards)
-    room = (size + 1) * (_ITEMS_PER_LETTER if slack else 32)
+    size, budget = len(backwards), 0
+    for bits in slack:
+        budget = max(budget, 2 * bits)
+    room = (size + 1) * (_ITEMS_PER_LETTER if budget else 32)
     items = _Chart(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
     junctions = _Chart(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
     scratch = np.empty((3, size + 1))
     scratch.fill(_LETTER_BITS)
     for end in range(1, size + 1):
         items.ends[end + 1], junctions.ends[end + 1] = items.ends[end], junctions.ends[end]
-        _match(spellings, backwards, end, slack, (items, junctions), scratch)
+        _match(spellings, backwards, end, slack[end], (items, junctions), scratch)
         # Shortest first, so that an item has its best cost before anything is built on it.
         begin = end
         while begin > 0:
@@ -173,7 +175,7 @@ def parse(rules: I64, spellings: Spellings, backwards: I32, slack: int, whole: b
             begin = following
             for item in range(items.ends[end], items.ends[end + 1]):
                 if items.rows[item, BEGIN] == begin:
-                    _extend(rules, items, junctions, item, 2 * slack)
+                    _extend(rules, items, junctions, item, budget)
     rows = items.rows[: items.ends[size + 1]]
     for item in range(len(rows)):
         partial = whole and rows[item, END] - rows[item, BEGIN] < size

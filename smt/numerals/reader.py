@@ -17,7 +17,9 @@ from smt.numerals.lexicon import Lexicon
 from smt.numerals.parse import BEGIN, EDITS, END, LEFT, NO_ITEM, RIGHT, VALUE, parse
 
 _SLACK_BITS = 20
-_MOST_READINGS = 24
+_EDGE_LETTERS = 10
+_PLAUSIBLE_BITS = 10.0
+_MOST_READINGS = 12
 _FUSED_BELOW = 1000
 _MOST_STRAIN, _NEW_JUNCTION_STRAIN = 24.0, 6.0
 _IRREGULAR = 0.85
@@ -31,32 +33,45 @@ class Reading(NamedTuple):
     new_spellings: bool
 
 
-def _items(lexicon: Lexicon, text: str, slack: int, whole: bool) -> tuple[I64, list[int]]:
+def _items(
+    lexicon: Lexicon, text: str, slack: I64 | None = None, whole: bool = True
+) -> tuple[I64, list[int]]:
+    slack = np.zeros(len(text) + 1, np.int64) if slack is None else slack
     items = parse(lexicon.rules, lexicon.readable, code_points(text[::-1]), slack, whole)
     return items, np.flatnonzero(items[:, VALUE] >= 0).tolist()
 
 
 def stretches(lexicon: Lexicon, text: str) -> list[tuple[int, int, int]]:
     """The begin, end and value of each part of a folded text that has only known spellings."""
-    items, numbers = _items(lexicon, text, 0, False)
+    items, numbers = _items(lexicon, text, whole=False)
     return [(begin, end, value) for begin, end, value in items[numbers, : VALUE + 1].tolist()]
 
 
 def exact_readings(lexicon: Lexicon, phrase: str) -> list[Analysis]:
     """The numbers that the grammar would write as just this folded phrase, smallest first."""
-    items, numbers = _items(lexicon, phrase, 0, True)
+    items, numbers = _items(lexicon, phrase)
     spelled = map(lexicon.spell, sorted(items[numbers, VALUE].tolist()))
     return [analysis for analysis in spelled if analysis and fold(analysis.phrase) == phrase]
 
 
-def near_readings(lexicon: Lexicon, phrase: str) -> Iterator[Reading]:
-    """Readings that need a spelling out of its usual place, or a new one."""
-    for slack in (0, _SLACK_BITS):
-        items, numbers = _items(lexicon, phrase, slack, True)
-        for item in sorted(numbers, key=lambda item: items[item, EDITS])[:_MOST_READINGS]:
-            usual = lexicon.spell(int(items[item, VALUE]))
-            if usual and (reading := _weigh(lexicon, phrase, usual, list(_pieces(items, item)))):
-                yield reading
+def near_readings(lexicon: Lexicon, phrase: str) -> list[Reading]:
+    """Readings that need a spelling out of its usual place, or else a new one."""
+    readings = list(_readings(lexicon, phrase, None))
+    if any(reading.bits < _PLAUSIBLE_BITS + len(reading.usual.tokens) / 2 for reading in readings):
+        return readings
+    # A new spelling is not looked for deep inside a stretch that reads well as it is.
+    slack = np.full(len(phrase) + 1, _SLACK_BITS, np.int64)
+    for begin, end, _ in stretches(lexicon, phrase):
+        slack[begin + _EDGE_LETTERS : max(end - _EDGE_LETTERS // 2, 0)] = 0
+    return readings + list(_readings(lexicon, phrase, slack))
+
+
+def _readings(lexicon: Lexicon, phrase: str, slack: I64 | None) -> Iterator[Reading]:
+    items, numbers = _items(lexicon, phrase, slack)
+    for item in sorted(numbers, key=lambda item: items[item, EDITS])[:_MOST_READINGS]:
+        usual = lexicon.spell(int(items[item, VALUE]))
+        if usual and (reading := _weigh(lexicon, phrase, usual, list(_pieces(items, item)))):
+            yield reading
 
 
 def unknown_words(lexicon: Lexicon, phrase: str) -> list[str]:

@@ -23,8 +23,9 @@ RIVAL_BITS = 3.0
 """A grammar this close to the best is not ruled out by the examples."""
 
 _FEW, _MORE, _MOST = 32, 120, 400
-_WIDE_WORK, _NARROW_WORK = 12_000_000, 15_000_000
+_WIDE_WORK, _NARROW_WORK = 12_000_000, 60_000_000
 _MOST_RIVALS, _MOST_RESERVES = 5, 3
+_SMALL = 1000
 _MOST_ALIKE = 3
 _MOST_ODD_NUMBERS = 24
 _RESERVE_SHARE = 0.25
@@ -39,12 +40,12 @@ class Candidate(NamedTuple):
 
 def find_grammars(examples: Sequence[Example], workers: Workers) -> list[Candidate]:
     """The best grammar, its rivals and some reserves, best first. Examples come sorted."""
-    judge = Judge([examples[e] for e in _spread(len(examples), _FEW)], workers)
+    judge = Judge([examples[e] for e in _sample(examples, _FEW)], workers)
     judge.score(openings(examples[-1][1]))
     _climb(judge, beam=24 if len(examples) <= 20 else 3, work=_WIDE_WORK, widely=True)
     if len(examples) > _FEW:
         leaders = judge.leaders(12)
-        judge = Judge([examples[e] for e in _spread(len(examples), _MORE)], workers)
+        judge = Judge([examples[e] for e in _sample(examples, _MORE)], workers)
         judge.score(leaders)
         _climb(judge, beam=1, work=_NARROW_WORK, widely=False)
     for grammar in judge.leaders(3):
@@ -65,6 +66,13 @@ def _candidate(judge: Judge, grammar: Grammar, chosen: Sequence[int]) -> Candida
     reattach_endings(spelled)
     cuts = {e: cuts for e, (_, _, cuts) in zip(chosen, spelled, strict=True)}
     return Candidate(grammar, judge.bits(grammar), cuts)
+
+
+def _sample(examples: Sequence[Example], count: int) -> list[int]:
+    """Up to `count` indices. Most go to small numbers, which show the words and align fast."""
+    small = sum(number < _SMALL for _, number in examples)
+    large = _spread(len(examples) - small, max(count // 3, count - small))
+    return [*_spread(small, count - len(large)), *(small + e for e in large)]
 
 
 def _spread(size: int, count: int) -> list[int]:
@@ -165,7 +173,7 @@ def _informative(examples: Sequence[Example], grammar: Grammar) -> list[int]:
     if len(examples) <= _MOST:
         return list(range(len(examples)))
     rules = as_array(grammar)
-    chosen = set(_spread(len(examples), _MORE))
+    chosen = set(_sample(examples, _MORE))
     for width, most in ((1, 2 * _MOST), (3, _MOST)):
         seen: set[object] = set()
         for e, (phrase, number) in enumerate(examples):
