@@ -13,7 +13,7 @@ import numpy as np
 
 from smt.align.ibm import position_keys
 from smt.align.model import Model
-from smt.align.posteriors import HMM, TABLE, Cells
+from smt.align.posteriors import DIAGONAL, HMM, TABLE, Cells
 from smt.align.shards import Shard
 from smt.align.tally import NO_SUMS, Sums, summed
 from smt.arrays import F64
@@ -44,7 +44,9 @@ def count(shard: Shard, model: Model, with_positions: bool = False, jumps_every:
         both = cells.forward * cells.reverse
         weights[:, 0] = weights[:, 1] = both if model.kind == HMM else np.sqrt(both)
         keep &= weights[:, 0] >= _LEAST_WEIGHT
-    links = summed(Sums(e.astype(np.int64) << 32 | f, weights).take(np.flatnonzero(keep)))[0]
+    links = Sums(e.astype(np.int64) << 32 | f, weights).take(np.flatnonzero(keep))
+    if model.kind != DIAGONAL:  # whose word pairs repeat too seldom for this to pay
+        links = summed(links)[0]
     positions = _position_counts(shard, cells, weights) if with_positions else NO_SUMS
     return Found(links, positions, jumps, log_ratios[:, 0].sum(), int(shard.cells().sum()))
 

@@ -5,7 +5,6 @@ words with no entry takes the entry of its prefixes, times the given word's back
 on down the levels to 1.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,6 @@ from smt.jit import inline, kernel, step
 from smt.text.vocabulary import UNKNOWN
 
 FORWARD, REVERSE = 0, 1
-_COMMON_WORDS = 1024
 _FLOOR = 1e-7
 _KEYS_PER_SIEVE_WORD = 5
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -41,12 +39,17 @@ class Lexicon(NamedTuple):
 
 
 def build_lexicon(
-    pairs: I32, ratios: F32, backoffs: tuple[F32, F32], forms: tuple[I32, I32], lookalike: float
+    pairs: I32,
+    ratios: F32,
+    backoffs: tuple[F32, F32],
+    forms: tuple[I32, I32],
+    lookalike: float,
+    common_words: int,
 ) -> Lexicon:
     table = new_table(len(pairs), load=0.4)
     keys = pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
     insert_all(table, keys, ratios.view(np.int64).reshape(-1))
-    sizes = [min(len(side) - 1, _COMMON_WORDS, 2 * math.isqrt(len(pairs))) for side in forms]
+    sizes = [min(len(side) - 1, common_words) for side in forms]
     lexicon = Lexicon(
         table,
         table.view(np.float32),

@@ -1,5 +1,6 @@
 """What an aligner has learned, as the plain arrays that are saved and sent to a cluster."""
 
+import math
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
@@ -15,6 +16,7 @@ from smt.hashing import table_of
 from smt.store import Contents, Stored
 
 _FAINTEST = 0.01
+_MOST_COMMON_WORDS = 1024
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ class Model:
     def lexicon(self) -> Lexicon:
         backoffs = self.source.backoff, self.target.backoff
         forms = self.source.forms, self.target.forms
-        return build_lexicon(self.pairs, self.ratios, backoffs, forms, self.lookalike)
+        # A model of a small corpus will seldom be asked enough to repay a large table.
+        common = min(math.isqrt(int(self.source.tokens.sum())), _MOST_COMMON_WORDS)
+        return build_lexicon(self.pairs, self.ratios, backoffs, forms, self.lookalike, common)
 
     @cached_property
     def positions(self) -> Positions:
