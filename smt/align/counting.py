@@ -6,17 +6,19 @@ part of the word pairs that meet in a sentence. The textbook models count every 
 direction by itself.
 """
 
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.ibm import position_keys
+from smt.align.ibm import PositionTable, first_cells, shape_keys
 from smt.align.model import Model
 from smt.align.posteriors import DIAGONAL, HMM, TABLE, Cells
-from smt.align.shards import Shard
+from smt.align.settings import Budget
+from smt.align.shards import Bitext, Shard
 from smt.align.tally import NO_SUMS, Sums, summed
-from smt.arrays import F64
+from smt.arrays import F64, I32, I64
 
 _LEAST_WEIGHT = 1e-3
 _GLOSSARY_WEIGHT = 5.0
@@ -30,7 +32,7 @@ class Found(NamedTuple):
     cells: int
 
 
-def count(shard: Shard, model: Model, with_positions: bool = False, jumps_every: int = 0) -> Found:
+def count(shard: Shard, model: Model, shapes: I32 | None = None, jumps_every: int = 0) -> Found:
     texts = shard.texts(model.source.forms, model.target.forms)
     cells, log_ratios, jumps = model.expect(*texts, count_every=jumps_every)
     weights = np.empty((len(cells.pair), 2))
@@ -47,15 +49,39 @@ def count(shard: Shard, model: Model, with_positions: bool = False, jumps_every:
     links = Sums(e.astype(np.int64) << 32 | f, weights).take(np.flatnonzero(keep))
     if model.kind != DIAGONAL:  # whose word pairs repeat too seldom for this to pay
         links = summed(links)[0]
-    positions = _position_counts(shard, cells, weights) if with_positions else NO_SUMS
+    positions = NO_SUMS if shapes is None else _position_counts(shard, cells, weights, shapes)
     return Found(links, positions, jumps, log_ratios[:, 0].sum(), int(shard.cells().sum()))
 
 
-def _position_counts(shard: Shard, cells: Cells, weights: F64) -> Sums:
-    source, target = shard.source.lengths, shard.target.lengths
-    links = position_keys(source[cells.pair], target[cells.pair], cells.i + 1, cells.j + 1)
-    keys = np.concatenate([links, position_keys(source, target, 0, 0)])
-    return summed(Sums(keys, np.concatenate([weights, np.ones((len(source), 2))])))[0]
+def _shapes_of(shard: Shard) -> I64:
+    return shape_keys(np.stack([shard.source.lengths, shard.target.lengths], axis=1))
+
+
+def _position_counts(shard: Shard, cells: Cells, weights: F64, shapes: I32) -> Sums:
+    firsts = first_cells(shapes)[np.searchsorted(shape_keys(shapes), _shapes_of(shard))]
+    rows: I64 = firsts[cells.pair] + shard.target.lengths[cells.pair] * cells.i + cells.j
+    return summed(Sums(rows, weights))[0]
+
+
+class PositionCounts:
+    """The counts of the textbook's Model 2, for one pass."""
+
+    def __init__(self, text: Bitext, budget: Budget) -> None:
+        pairs: Counter[int] = Counter()
+        for shard in text.shards(small=False):
+            pairs.update(_shapes_of(shard).tolist())
+        self.shapes = np.array([divmod(key, 1 << 32) for key in sorted(pairs)], np.int32)
+        sizes = np.diff(first_cells(self.shapes))
+        budget.check_positions(sizes.sum())
+        self._pairs = np.repeat(np.array([pairs[key] for key in sorted(pairs)], np.float32), sizes)
+        self._links = np.zeros((sizes.sum(), 2))
+
+    def add(self, more: Sums) -> None:
+        self._links[more.keys] += more.values
+
+    def table(self) -> PositionTable:
+        """a(i | j, l, m) is the count of the link over that of pairs of those lengths."""
+        return PositionTable(self.shapes, self._links.astype(np.float32) / self._pairs[:, None])
 
 
 def glossary_counts(glossary: Shard, model: Model) -> Sums:

@@ -15,7 +15,7 @@ import numpy as np
 
 from smt.align.cognates import likeness
 from smt.align.hmm import JUMPS
-from smt.align.ibm import position_keys
+from smt.align.ibm import PositionTable
 from smt.align.jumps import LEAVING
 from smt.align.model import Language, Model
 from smt.align.posteriors import HMM
@@ -39,7 +39,7 @@ class Counts(NamedTuple):
 
     links: Sums
     """By source word and target word."""
-    positions: Sums
+    positions: PositionTable
     jumps: F64
     tokens: tuple[F64, F64]
 
@@ -89,7 +89,6 @@ def estimate(
         )
         for s in (0, 1)
     )
-    position_table = _position_table(counts.positions)
     return Model(
         source=source,
         target=target,
@@ -100,8 +99,7 @@ def estimate(
         kind=kind,
         tension=0.0,
         jumps=_floats(_jumps(counts.jumps, smoothing.spread if smoothing else 0)),
-        position_keys=position_table[0],
-        position_weights=position_table[1],
+        position_table=counts.positions,
         max_length=max_length,
     )
 
@@ -202,11 +200,3 @@ def _jumps(counts: F64, spread: float) -> F64:
     jumps /= jumps.sum(axis=3, keepdims=True) * usual
     jumps[:, LEAVING] *= (1 - spread) * usual[:, 0] + spread * _FIRST_JUMPS
     return jumps
-
-
-def _position_table(counts: Sums) -> tuple[I64, F32]:
-    """a(i | j, l, m) is the count of the link over that of pairs of those lengths."""
-    lengths = counts.keys & position_keys(np.array(-1), np.array(-1), 0, 0)
-    is_total = lengths == counts.keys
-    totals, rows = summed(Sums(lengths, counts.values * is_total[:, None]))
-    return counts.keys[~is_total], _floats((counts.values / totals.values[rows])[~is_total])

@@ -4,39 +4,52 @@ Model 1 finds every position equally likely. The textbook's Model 2 has a table 
 the default training uses a fixed pull towards the diagonal instead, which needs no data.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from smt.align.lanes import LANES, load, spread, store, total
-from smt.arrays import F32, I32, I64
-from smt.hashing import EMPTY, KEY, find_row
+from smt.arrays import F32, I32, I64, starts_of
+from smt.hashing import EMPTY, lookup, pair_key
 from smt.jit import inline, step
 
 _PLACES, _INSIDE = 0, 1
-_BITS = 14  # room for the longest sentence that `--max-length` allows
 
 
-def position_keys(source_length: I64, target_length: I64, i: I32 | int, j: I32 | int) -> I64:
-    """The key of positions that count from 1. With both 0, it stands for the two lengths."""
-    return ((source_length << _BITS | target_length) << _BITS | i) << _BITS | j
+class PositionTable(NamedTuple):
+    """a(i | j, l, m) and its reverse, for each pair of lengths that the corpus has."""
+
+    shapes: I32
+    """[shape, side]: the lengths, sorted."""
+    weights: F32
+    """[cell, direction]: each shape's cells in order of i and j, one shape after another."""
 
 
-_position_key = inline(position_keys)
+NO_TABLE = PositionTable(np.empty((0, 2), np.int32), np.empty((0, 2), np.float32))
+
+
+def shape_keys(shapes: I32 | I64) -> I64:
+    return shapes[:, 0].astype(np.int64) << 32 | shapes[:, 1]
+
+
+def first_cells(shapes: I32) -> I64:
+    return starts_of(shapes.prod(axis=1, dtype=np.int64))
 
 
 @step
 def apply_table(
-    scores: F32, rows: int, columns: int, nulls: F32, table: I64, weights: F32, direction: int
+    scores: F32, rows: int, columns: int, nulls: F32, firsts: I64, weights: F32, direction: int
 ) -> None:
     """Multiply by a(i | j, l, m), which is uniform for lengths that are not in the table."""
-    for r in range(1, rows + 1):
+    first = lookup(firsts, pair_key(rows, columns) if direction else pair_key(columns, rows))
+    for r in range(rows):
         rest = 1.0
-        for c in range(1, columns + 1):
-            shape = (rows, columns, r, c) if direction else (columns, rows, c, r)
-            row = find_row(table, _position_key(*shape))  # type: ignore[arg-type]
-            weight = 1 / (columns + 1) if table[row, KEY] == EMPTY else weights[row, 2 + direction]
-            scores[r, c] *= weight
+        for c in range(columns):
+            cell = first + (r * columns + c if direction else c * rows + r)
+            weight = 1 / (columns + 1) if first == EMPTY else weights[cell, direction]
+            scores[r + 1, c + 1] *= weight
             rest -= weight
-        nulls[r] *= max(rest, 1e-9)
+        nulls[r + 1] *= max(rest, 1e-9)
 
 
 @step

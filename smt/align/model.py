@@ -7,11 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from smt.align.ibm import PositionTable, first_cells, shape_keys
 from smt.align.jumps import JUMPS_SHAPE
 from smt.align.lexicon import Lexicon, build_lexicon
 from smt.align.posteriors import HMM, TABLE, Expectations, Positions, Text, expect
+from smt.align.settings import MOST_TOKENS
 from smt.align.spelling import Classes
-from smt.arrays import F32, I32, I64
+from smt.arrays import F32, I32
 from smt.hashing import table_of
 from smt.store import Contents, Stored
 
@@ -46,8 +48,7 @@ class Model:
     kind: int
     tension: float
     jumps: F32
-    position_keys: I64
-    position_weights: F32
+    position_table: PositionTable
     max_length: int
 
     @cached_property
@@ -60,9 +61,10 @@ class Model:
 
     @cached_property
     def positions(self) -> Positions:
-        table = table_of(self.position_keys, self.position_weights.view(np.int64).reshape(-1))
+        shapes, weights = self.position_table
+        firsts = table_of(shape_keys(shapes), first_cells(shapes)[:-1])
         nulls = self.source.nulls, self.target.nulls
-        return Positions(self.kind, self.tension, table, table.view(np.float32), self.jumps, *nulls)
+        return Positions(self.kind, self.tension, firsts, weights, self.jumps, *nulls)
 
     def expect(
         self, source: Text, target: Text, *, faintest: float = _FAINTEST, count_every: int = 0
@@ -85,10 +87,15 @@ class Model:
 
     def contents(self) -> Contents:
         sides = {"source": vars(self.source), "target": vars(self.target)}
-        return self.__getstate__() | {
-            side: {name: array for name, array in arrays.items() if name != "forms"}
-            for side, arrays in sides.items()
-        }
+        table = {"position_table": self.position_table._asdict()}
+        return (
+            self.__getstate__()
+            | table
+            | {
+                side: {name: array for name, array in arrays.items() if name != "forms"}
+                for side, arrays in sides.items()
+            }
+        )
 
     @classmethod
     def restore(cls, stored: Stored, source: Classes, target: Classes) -> Self:
@@ -98,7 +105,8 @@ class Model:
             words = pairs[: len(counts), side].max(initial=-1) < len(classes.levels[0])
             inside = pairs[:, side].max(initial=-1) < len(classes) and len(counts) <= len(pairs)
             stored.require(words and inside, "pairs is out of range")
-        keys = stored.array("position_keys", np.int64, within=range(2**62))
+        table = stored.part("position_table")
+        shapes = table.array("shapes", np.int32, (None, 2), range(1, MOST_TOKENS + 1))
         kind, max_length = stored.value("kind", int), stored.value("max_length", int)
         lookalike, tension = stored.value("lookalike", float), stored.value("tension", float)
         sound = 0 <= kind <= HMM and 0 <= tension < 4 and 0 <= lookalike < 1e9 and max_length > 0
@@ -113,8 +121,7 @@ class Model:
             kind,
             tension,
             _weights(stored, "jumps", JUMPS_SHAPE),
-            keys,
-            _weights(stored, "position_weights", (len(keys), 2)),
+            PositionTable(shapes, _weights(table, "weights", (first_cells(shapes)[-1], 2))),
             max_length,
         )
 

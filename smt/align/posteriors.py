@@ -42,7 +42,8 @@ class Positions(NamedTuple):
 
     kind: int
     tension: float
-    table: I64
+    first_cells: I64
+    """A hash table from two lengths to their first row of `weights`."""
     weights: F32
     jumps: F32
     source_nulls: F32
@@ -172,7 +173,9 @@ def _posteriors(
     if positions.kind == DIAGONAL:
         apply_diagonal(scores, rows, columns, positions.tension, trellis.behind)
     else:
-        apply_table(scores, rows, columns, nulls, positions.table, positions.weights, direction)
+        apply_table(
+            scores, rows, columns, nulls, positions.first_cells, positions.weights, direction
+        )
     return normalise(scores, rows, columns, nulls)
 
 

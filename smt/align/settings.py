@@ -19,6 +19,7 @@ _THREAD_BYTES = 40 * _MEGABYTE
 _WORD_BYTES = 400
 _ENTRY_BYTES = 450
 _CELL_BYTES = 24
+_POSITION_BYTES = 48
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,13 @@ class Budget:
     def entries(self) -> int:
         """Word pairs in the lexicon."""
         return self._share(0.4, _ENTRY_BYTES)
+
+    def check_positions(self, entries: int) -> None:
+        if entries > self._share(0.3, _POSITION_BYTES):
+            raise InputError(
+                "IBM 2's table of positions needs more memory than is allowed. "
+                "Lower --max-length, raise --memory, or use the default aligner."
+            )
 
     def check_length(self, tokens: int) -> None:
         if tokens**2 > self._share(0.5, _CELL_BYTES):

@@ -15,6 +15,7 @@ from smt.report import log
 
 _SHARD_CELLS = range(50_000, 1_000_000)
 _FEWEST_SHARDS = 8
+_CELLS_IF_SMALL = _FEWEST_SHARDS * 150_000
 
 
 class Shard(NamedTuple):
@@ -105,9 +106,10 @@ class Bitext:
         for arrays in self._spool:
             yield Shard(Sentences(*arrays[:2]), Sentences(*arrays[2:]))
 
-    def __iter__(self) -> Iterator[Shard]:
+    def shards(self, small: bool) -> Iterator[Shard]:
+        """Passes that count nearly every cell need `small` ones to bound their memory."""
         for batch in self._batches():
-            yield from batch.split(self.cells)
+            yield from batch.split(min(self.cells, _CELLS_IF_SMALL) if small else self.cells)
 
     def sample(self, cells: int) -> "Bitext":
         """Evenly spaced pairs with at most about that many cells."""

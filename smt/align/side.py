@@ -15,7 +15,7 @@ from smt.text.encode import Encoder
 from smt.text.tokenizer import Token, Tokenizer
 from smt.text.vocabulary import Vocabulary
 
-_REMEMBERED_CHUNKS = 100_000
+_ENCODER_BYTES = 20 << 20
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Side:
     @cached_property
     def encoder(self) -> Encoder:
         """Gives the forms of whole blocks of text."""
-        return Encoder(self.tokenizer, self.classes.form, FORM_WIDTH, _REMEMBERED_CHUNKS)
+        return Encoder(self.tokenizer, self.classes.form, FORM_WIDTH, _ENCODER_BYTES)
 
     def text(self, sentences: Sequence[Sequence[Token]]) -> Text:
         forms = [self.classes.form(token.word) for tokens in sentences for token in tokens]

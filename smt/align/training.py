@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smt.align.checkpoint import Checkpoint
-from smt.align.counting import count, glossary_counts
+from smt.align.counting import PositionCounts, count, glossary_counts
 from smt.align.estimate import Counts, Smoothing, estimate
+from smt.align.ibm import NO_TABLE
 from smt.align.jumps import JUMPS_SHAPE
 from smt.align.model import Model
 from smt.align.posteriors import DIAGONAL, HMM, TABLE
@@ -108,7 +109,7 @@ class Training:
 
     def _uniform(self) -> Model:
         source, target = (np.zeros_like(side) for side in self._bitext.tokens)
-        nothing = Counts(NO_SUMS, NO_SUMS, np.zeros(JUMPS_SHAPE), (source, target))
+        nothing = Counts(NO_SUMS, NO_TABLE, np.zeros(JUMPS_SHAPE), (source, target))
         return self._maximise(nothing, Pass("", TABLE))
 
     def _maximise(self, counts: Counts, this: Pass) -> Model:
@@ -119,24 +120,27 @@ class Training:
     def _expect(
         self, model: Model, this: Pass, text: Bitext, label: str, workers: Workers
     ) -> tuple[Counts, float]:
-        limit = self._settings.budget.entries * (2 if this.kind == TABLE else 1)
-        links, positions, jumps, log_ratio = Tally(limit), Tally(), np.zeros(JUMPS_SHAPE), 0.0
-        options = this == Pass("IBM 2", TABLE), 1 + text.pairs // _JUMP_SAMPLE_PAIRS
+        budget = self._settings.budget
+        links, jumps, log_ratio = Tally(budget.entries), np.zeros(JUMPS_SHAPE), 0.0
+        positions = PositionCounts(text, budget) if this == Pass("IBM 2", TABLE) else None
+        options = positions.shapes if positions else None, 1 + text.pairs // _JUMP_SAMPLE_PAIRS
         with progress(label, text.cells) as advance:
-            for found in workers.map(count, text, model, *options):
+            for found in workers.map(count, text.shards(this.kind != HMM), model, *options):
                 links.add(found.links)
-                positions.add(found.positions)
+                if positions:
+                    positions.add(found.positions)
                 jumps += found.jumps
                 log_ratio += found.log_ratio
                 advance(found.cells)
         if self._glossary.source.size:
             links.add(glossary_counts(self._glossary, model))
-        if links.has_forgotten and this.kind == TABLE:
-            log.warning("%s: the rarest word pairs were dropped to fit in memory.", label)
+        if links.has_forgotten and this.kind == TABLE and not model.counts.size:
+            log.warning("To fit in memory, this textbook model drops its rarest word pairs.")
         words = text.tokens[1]
         likelihood = (log_ratio + _log_unigram(words, model.target.tokens)) / words.sum()
         sums = links.sums if this.whole else links.sums.heaviest(_SAMPLE_ENTRIES)
-        return Counts(sums, positions.sums, jumps, text.tokens), float(likelihood)
+        table = positions.table() if positions else NO_TABLE
+        return Counts(sums, table, jumps, text.tokens), float(likelihood)
 
 
 def _log_unigram(tokens: F64, before: F32) -> float:

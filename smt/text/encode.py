@@ -14,6 +14,8 @@ from smt.text.chunks import Chunks, scan
 from smt.text.tokenizer import Tokenizer, fold
 from smt.text.vocabulary import Vocabulary
 
+_BYTES_PER_CHUNK = 130  # of Python's own, for two objects and their place in a dict
+
 
 @dataclass(frozen=True)
 class Encoded:
@@ -101,7 +103,7 @@ class Tokens(NamedTuple):
 class Encoder:
     """Turns each token into the `width` 32-bit numbers that `describe` packs for its word.
 
-    Threads may share one. It remembers about `limit` chunks, and then starts afresh.
+    Threads may share one. It remembers chunks in about `limit` bytes, and then starts afresh.
     """
 
     def __init__(
@@ -114,10 +116,11 @@ class Encoder:
         self._tokenizer, self._describe, self._width = tokenizer, describe, width
         self._limit = limit
         self._known: dict[str, bytes] = {}
+        self._size = 0
 
     def encode(self, chunks: Chunks) -> Tokens:
-        if len(self._known) > self._limit:
-            self._known = {}
+        if self._size > self._limit:
+            self._known, self._size = {}, 0
         known = self._known.get
         packed = [known(chunk) or self._learn(chunk) for chunk in chunks.distinct()]
         records = np.frombuffer(b"".join(packed), np.int32).reshape(-1, self._width)
@@ -129,6 +132,7 @@ class Encoder:
 
     def _learn(self, chunk: str) -> bytes:
         packed = self._known[chunk] = b"".join(map(self._describe, _words(self._tokenizer, chunk)))
+        self._size += _BYTES_PER_CHUNK + 2 * len(chunk) + len(packed)
         return packed
 
 

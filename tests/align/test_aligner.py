@@ -194,6 +194,7 @@ def test_mistakes_are_named(pairs, options, message):
         (["model"], "pairs", lambda array: array + 10_000),
         (["model"], "ratios", lambda array: array[:-1]),
         (["model"], "jumps", lambda array: array[:, :, :5]),
+        (["model", "position_table"], "shapes", lambda _: np.ones((1, 2), np.int32)),
         (["model"], "kind", lambda _: 7),
         (["model", "source"], "nulls", lambda array: array * np.nan),
         (["model", "target"], "backoff", lambda array: array[:-1]),
