@@ -107,7 +107,10 @@ def estimate_spans(
                 if phrase == EMPTY:
                     continue
                 options = learned if table == LEARNED else extra
-                estimate, end = options.ranked[options.starts[phrase]].estimate, start + length
+                estimate, end = (
+                    options.ranked[options.option_starts[phrase]].estimate,
+                    start + length,
+                )
                 chart.best[start, length] = max(chart.best[start, length], estimate)
                 for more in range(1, min(LONGEST_SPAN - length, words - end) + 1):
                     joined = estimate + chart.best[end, more]

@@ -17,17 +17,20 @@ from smt.decode.chart import (
     find_phrases,
     mark_reachable,
 )
-from smt.decode.models import Judges
-from smt.decode.options import RANKED, Extra, Options
+from smt.decode.context import WIDTH, sum_source
+from smt.decode.models import Models
+from smt.decode.options import RANKED, Options
 from smt.decode.paths import OPTION, START, TABLE, Derivations, Paths, write_best
 from smt.decode.search import Scorer, Settings, Stacks, search
 from smt.decode.weights import NAMES
-from smt.hashing import EMPTY, VALUE, is_sound, table_of
+from smt.hashing import table_of
 from smt.jit import kernel
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.extract import phrase_keys
 from smt.phrases.table import PhraseTable
 from smt.store import Contents, Stored
+
+_LARGEST_SCORE = 100_000
 
 
 class Output(NamedTuple):
@@ -43,52 +46,43 @@ class Output(NamedTuple):
 @dataclass(frozen=True)
 class Decoder:
     table: PhraseTable
+    models: Models
+    weights: F32
+    options: Options
+    """The table's options, ranked by these weights."""
     index: I64
     """A hash table from the key of a source phrase to its number."""
-    judges: Judges
-    options: Options
-    weights: F32
 
     @classmethod
-    def of(cls, table: PhraseTable, judges: Judges, weights: F32) -> Self:
-        index = table_of(phrase_keys(table.source), np.arange(table.source.size), load=0.6)
-        options = Options.of(table, table.linked_source_words(), judges)
-        return cls(table, index, judges, options, weights).weighted(weights)
+    def of(cls, table: PhraseTable, models: Models, weights: F32) -> Self:
+        return cls(table, models, weights, _options(table), _index(table)).weighted(weights)
 
     def weighted(self, weights: F32) -> Self:
         """The same decoder with other weights."""
         weights = weights.astype(np.float32)
-        options = self.options.ranked_by(weights, self._context_free)
-        other = replace(self, options=options, weights=weights)
-        vars(other)["_context_free"] = self._context_free
-        return other
-
-    @cached_property
-    def _context_free(self) -> F32:
-        return self.options.context_free_scores(self.judges.models)
+        return replace(self, options=self.options.ranked_by(weights, self.models), weights=weights)
 
     @cached_property
     def _longest_phrase(self) -> int:
         return int(self.table.source.lengths.max(initial=1))
 
-    def decode(self, batch: Batch, extra: Extra, settings: Settings, nbest: int = 1) -> Output:
-        models, source = self.judges.models, batch.source
-        options = Options.of(extra, extra.source_words, self.judges)
-        options = options.ranked_by(self.weights, options.context_free_scores(models))
+    def decode(self, batch: Batch, extra: Options, settings: Settings, nbest: int = 1) -> Output:
+        source, extra = batch.source, extra.ranked_by(self.weights, self.models)
         words = int(source.lengths.max(initial=0))
+        source_sums = np.empty((words, WIDTH), np.int16)
         out = Derivations.sized(source.size * nbest, len(source.ids) * nbest)
         count = _decode(
             batch,
             self.index,
             self._longest_phrase,
-            Scorer(self.options, options, models, self.weights),
+            Scorer(self.options, extra, self.models, self.weights, source_sums),
             settings,
             Chart.sized(words),
             Stacks.sized(words, LONGEST_SPAN, settings),
             Paths.sized(words, nbest),
             out,
         )
-        return _spell(out.first(count), {LEARNED: self.table, EXTRA: extra})
+        return _spell(out.first(count), {LEARNED: self.options, EXTRA: extra})
 
     def rivals(self, option: int) -> list[list[int]]:
         """The other translations of an option's source phrase, best first."""
@@ -101,37 +95,32 @@ class Decoder:
         return {
             "weights": dict(zip(NAMES, self.weights.tolist(), strict=True)),
             "phrases": self.table.contents(),
-            "index": self.index,
-            "models": self.judges.contents(),
-            "units": self.options.units.ids,
-            "tokens": self.options.tokens,
+            "models": self.models.contents(),
             "ranked": {name: self.options.ranked[name] for name in RANKED.names or ()},
         }
 
     @classmethod
     def restore(cls, stored: Stored, source_words: int, target_words: int) -> Self:
         table = PhraseTable.restore(stored.part("phrases"), source_words, target_words)
-        judges = Judges.restore(stored.part("models"), target_words)
-        index = stored.array("index", np.int64, (None, 2))
-        phrases = index[:, VALUE]
-        in_range = is_sound(index) and phrases.min() >= EMPTY and phrases.max() < table.source.size
-        stored.require(in_range, "the index of phrases is unsound")
-        tokens = stored.array("tokens", np.int32, (None, len(judges.models)))
-        in_range = ((tokens >= 0) & (tokens <= judges.unknown_tokens)).all()
-        stored.require(in_range, "tokens is out of range")
-        ids = stored.array("units", np.int32, table.target.ids.shape, range(len(tokens)))
+        models = Models.restore(stored.part("models"), target_words)
+        weights = np.array([stored.part("weights").value(name, float) for name in NAMES])
+        stored.require((np.abs(weights) < _LARGEST_SCORE).all(), "a weight is out of range")
 
         ranked, part = np.empty(table.target.size, RANKED), stored.part("ranked")
         ranked["option"] = part.array("option", np.int32, ranked.shape, range(len(ranked)))
-        ranked["score"] = part.array("score", np.float32, ranked.shape)
-        ranked["estimate"] = part.array("estimate", np.float32, ranked.shape)
-        units = Sentences(ids, table.target.starts)
-        options = Options(
-            table.option_starts, table.features, table.target.ids, units, tokens, ranked
-        )
-        weights = np.array([stored.part("weights").value(name, float) for name in NAMES])
-        stored.require((np.abs(weights) < 1e6).all(), "a weight is out of range")
-        return cls(table, index, judges, options, weights.astype(np.float32))
+        scores = range(-_LARGEST_SCORE, _LARGEST_SCORE)
+        for name in ("score", "estimate"):
+            ranked[name] = part.array(name, np.float32, ranked.shape, scores)
+        options = _options(table)._replace(ranked=ranked)
+        return cls(table, models, weights.astype(np.float32), options, _index(table))
+
+
+def _options(table: PhraseTable) -> Options:
+    return Options(table.option_starts, table.target, table.links, table.features)
+
+
+def _index(table: PhraseTable) -> I64:
+    return table_of(phrase_keys(table.source), np.arange(table.source.size))
 
 
 @kernel
@@ -148,7 +137,9 @@ def _decode(
 ) -> int:
     rows = int64(0)
     for sentence in range(len(batch.source.starts) - 1):
-        words = batch.source.starts[sentence + 1] - batch.source.starts[sentence]
+        first, stop = batch.source.starts[sentence], batch.source.starts[sentence + 1]
+        words = stop - first
+        sum_source(scorer.models.context, batch.source.ids, first, stop, scorer.source_sums)
         longest = find_phrases(chart, batch, sentence, index, longest_phrase)
         mark_reachable(chart, batch, sentence, longest, settings.window)
         estimate_spans(chart, words, longest, scorer.learned, scorer.extra)
@@ -159,7 +150,7 @@ def _decode(
     return rows
 
 
-def _spell(derivations: Derivations, tables: dict[int, PhraseTable | Extra]) -> Output:
+def _spell(derivations: Derivations, tables: dict[int, Options]) -> Output:
     steps = derivations.steps
     rows = {number: np.flatnonzero(steps[:, TABLE] == number) for number in tables}
     lengths = np.empty(len(steps), np.int64)

@@ -1,95 +1,92 @@
-"""The three n-gram models that judge a translation, each reading one token for every target word.
+"""The three models that judge each target word by what stands before it.
 
-Words give fluency. Classes see further back, and still work where the words are rare. Pairs of a
-target word and its source word (Niehues et al. 2011) carry context across phrase boundaries.
+N-grams of words give fluency. N-grams of word classes see further back, and still work where the
+words are rare. The context model looks at the source sentence too.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I32, I64, Sentences
-from smt.hashing import EMPTY, VALUE, is_sound
+from smt.arrays import I32, Sentences
+from smt.decode.context import UNKNOWN_ROW, Context
+from smt.decode.contrast import learn_context
 from smt.lm import automaton
 from smt.lm.automaton import Automaton
 from smt.lm.classes import cluster
 from smt.lm.kneser_ney import estimate
-from smt.numbering import Numbering, find_all, pair_keys
 from smt.phrases.bitext import Bitext
+from smt.report import progress
 from smt.store import Contents, Stored
+from smt.workers import Workers
 
+WORD, CLASS, CONTEXT = range(3)
 _CLASSES = 100
 _CLASS_EXTRA_ORDERS, _CLASS_PRUNED_FROM = 2, 4
-_PAIR_ORDER, _PAIR_PRUNED_FROM = 4, 3
 
 
 class Models(NamedTuple):
     words: Automaton
     classes: Automaton
-    pairs: Automaton
-
-
-def word_pair_keys(source_words: I32, target_words: I32) -> I64:
-    return pair_keys(source_words + 1, target_words)  # UNLINKED becomes 0
-
-
-def learn_classes(text: Sentences, words: int, order: int) -> tuple[Automaton, I32]:
-    classes = min(_CLASSES, words)
-    word_class = cluster(text, words, classes)
-    as_classes = Sentences(word_class[text.ids], text.starts)
-    return automaton.build(
-        estimate(as_classes, classes, order + _CLASS_EXTRA_ORDERS, _CLASS_PRUNED_FROM)
-    ), word_class
-
-
-def learn_pairs(bitext: Bitext, order: int) -> tuple[Automaton, I64]:
-    numbering = Numbering()
-    ids, _ = numbering.add(word_pair_keys(bitext.partner_words, bitext.target.ids))
-    as_pairs = Sentences(ids, bitext.target.starts)
-    levels = estimate(as_pairs, numbering.size, min(order, _PAIR_ORDER), _PAIR_PRUNED_FROM)
-    return automaton.build(levels), numbering.fitted()
-
-
-@dataclass(frozen=True)
-class Judges:
-    """The models, and how a target word becomes a token of each."""
-
-    models: Models
-    word_token: I32
-    """Not the word's own id only when the model came from an ARPA file."""
-    word_class: I32
-    pair_index: I64
-
-    def tokens(self, source_words: I32, target_words: I32) -> I32:
-        """[word, 3]. Target ids past the vocabulary stand for words from outside it."""
-        tokens = np.full((len(target_words), len(self.models)), EMPTY, np.int32)
-        known = target_words < len(self.word_class)
-        tokens[known, 0] = self.word_token[target_words[known]]
-        tokens[known, 1] = self.word_class[target_words[known]]
-        tokens[:, 2] = find_all(self.pair_index, word_pair_keys(source_words, target_words))
-        return np.where(tokens < 0, self.unknown_tokens, tokens)
-
-    @property
-    def unknown_tokens(self) -> I32:
-        return np.array([model.words for model in self.models], np.int32)
-
-    def contents(self) -> Contents:
-        return {name: model._asdict() for name, model in self.models._asdict().items()} | {
-            "word_token": self.word_token,
-            "word_class": self.word_class,
-            "pair_index": self.pair_index,
-        }
+    context: Context
+    tokens: I32
+    """[target word, 3]: its id in each model. One more row serves every word from outside."""
 
     @classmethod
-    def restore(cls, stored: Stored, words: int) -> Self:
-        models = Models(*(automaton.restore(stored.part(name)) for name in Models._fields))
-        index = stored.array("pair_index", np.int64, (None, 2))
-        in_range = is_sound(index) and (index[:, VALUE].astype(np.int32) < models.pairs.words).all()
-        stored.require(in_range, "the index of word pairs is unsound")
-        return cls(
-            models,
-            stored.array("word_token", np.int32, (words,), range(EMPTY, models.words.words)),
-            stored.array("word_class", np.int32, (words,), range(models.classes.words)),
-            index,
+    def of(cls, words: Automaton, classes: Automaton, context: Context, ids: list[I32]) -> "Models":
+        tokens = np.vstack([np.column_stack(ids), [-1] * len(ids)]).astype(np.int32)
+        models = cls(words, classes, context, tokens)
+        np.copyto(tokens, models._unknown_tokens(), where=tokens < 0)
+        return models
+
+    def _unknown_tokens(self) -> list[int]:
+        return [self.words.words, self.classes.words, len(self.context.target) + UNKNOWN_ROW]
+
+    def contents(self) -> Contents:
+        parts = {name: getattr(self, name)._asdict() for name in ("words", "classes", "context")}
+        return parts | {"tokens": self.tokens}
+
+    @classmethod
+    def restore(cls, stored: Stored, target_words: int) -> "Models":
+        models = cls(
+            automaton.restore(stored.part("words")),
+            automaton.restore(stored.part("classes")),
+            Context.restore(stored.part("context")),
+            stored.array("tokens", np.int32, (target_words + 1, 3)),
         )
+        in_range = (models.tokens >= 0) & (models.tokens <= models._unknown_tokens())
+        stored.require(in_range.all(), "tokens is out of range")
+        return models
+
+
+def learn_models(
+    bitext: Bitext,
+    text: Sentences,
+    words: int,
+    order: int,
+    given: tuple[Automaton, I32] | None,
+    threads: Workers,
+) -> Models:
+    """`text` is all the target text. `given` is a word model, and our words' ids in it."""
+    classes = min(_CLASSES, words)
+    word_class = cluster(text, words, classes)
+
+    def of_words() -> tuple[Automaton, I32]:
+        return given or (
+            automaton.build(estimate(text, words, order)),
+            np.arange(words, dtype="i4"),
+        )
+
+    def of_classes() -> tuple[Automaton, I32]:
+        as_classes = Sentences(word_class[text.ids], text.starts)
+        levels = estimate(as_classes, classes, order + _CLASS_EXTRA_ORDERS, _CLASS_PRUNED_FROM)
+        return automaton.build(levels), word_class
+
+    jobs = lambda: learn_context(bitext, word_class), of_words, of_classes
+    learned = []
+    with progress("Learning the target language", len(jobs)) as advance:
+        for model in threads.map(lambda job: job(), jobs):
+            learned.append(model)
+            advance(1)
+    (context, by_context), (word_model, by_word), (class_model, by_class) = learned
+    return Models.of(word_model, class_model, context, [by_word, by_class, by_context])

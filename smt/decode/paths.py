@@ -13,7 +13,7 @@ from smt.arrays import F32, I32, I64, int64
 from smt.decode.chart import LEARNED
 from smt.decode.heap import best_item, entry, push, replace_best
 from smt.decode.search import NONE, Scorer
-from smt.decode.weights import CLASS_MODEL, DISTORTION, PAIR_MODEL, WEIGHTS, WORD_MODEL
+from smt.decode.weights import CLASS_MODEL, CONTEXT_MODEL, DISTORTION, WEIGHTS, WORD_MODEL
 from smt.jit import inline, step
 from smt.phrases.extract import EMPTY_PHRASE, MONOTONE, extend_key
 from smt.phrases.table import AFTER_PREVIOUS, BEFORE_NEXT, FEATURE_UNIT
@@ -119,8 +119,8 @@ def _spelling(hypotheses: Any, nodes: I32, scorer: Scorer) -> int:
     for depth in range(len(nodes) - 1, -1, -1):
         node = hypotheses[nodes[depth]]
         options = scorer.learned if node.table == LEARNED else scorer.extra
-        for at in range(options.units.starts[node.option], options.units.starts[node.option + 1]):
-            key = extend_key(key, options.words[at])
+        for at in range(options.target.starts[node.option], options.target.starts[node.option + 1]):
+            key = extend_key(key, options.target.ids[at])
     return key
 
 
@@ -142,5 +142,5 @@ def _write(hypotheses: Any, nodes: I32, scorer: Scorer, out: Derivations, row: i
             out.features[row, feature] += own[node.option, feature] * FEATURE_UNIT
         out.features[row, WORD_MODEL] += node.word_score
         out.features[row, CLASS_MODEL] += node.class_score
-        out.features[row, PAIR_MODEL] += node.pair_score
+        out.features[row, CONTEXT_MODEL] += node.context_score
         out.features[row, DISTORTION] -= abs(node.start - hypotheses[node.parent].end)

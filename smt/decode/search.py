@@ -11,16 +11,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, I64, int64
+from smt.arrays import F32, I16, I32, I64, int64
 from smt.decode.chart import LEARNED, Chart, all_covered, cover, future_score, trailing_zeros
+from smt.decode.context import EDGE_ROW, anchor, suitability
 from smt.decode.heap import best_item, entry, push, replace_best
-from smt.decode.models import Models
-from smt.decode.options import Options
-from smt.decode.weights import CLASS_MODEL, DISTORTION, PAIR_MODEL, WORD_MODEL
+from smt.decode.models import CLASS, CONTEXT, WORD, Models
+from smt.decode.options import Options, token_row, weighted
+from smt.decode.weights import CLASS_MODEL, CONTEXT_MODEL, DISTORTION, WORD_MODEL
 from smt.jit import inline, step
 from smt.lm.automaton import advance, end_score, start_state
 from smt.phrases.extract import JUMP_BACK, JUMP_FORWARD, MONOTONE, ORIENTATIONS, SWAP, extend_key
-from smt.phrases.table import AFTER_PREVIOUS, BEFORE_NEXT, FEATURE_UNIT
+from smt.phrases.table import AFTER_PREVIOUS, BEFORE_NEXT
 
 NONE = -1
 
@@ -31,8 +32,8 @@ def _record(integers: str, floats: str, *more: Any) -> np.dtype[Any]:
 
 
 HYPOTHESIS = _record(
-    "parent rival gap covered start end table option orientation word_state class_state pair_state",
-    "score outlook word_score class_score pair_score",
+    "parent rival gap covered start end table option orientation word_state class_state last second_last",
+    "score outlook word_score class_score context_score",
     ("onward", "f4", ORIENTATIONS),  # the weighted score of each way to leave its last phrase
 )
 """`outlook` is the score plus an estimate of the rest. The models' scores are this step's alone."""
@@ -44,7 +45,7 @@ PROPOSAL = _record("parent start length table rank stop orientation", "score out
 class Settings(NamedTuple):
     beam: int = 40
     window: int = 7
-    margin: float = 6.0
+    margin: float = 3.0
     """Nothing is kept whose outlook is this far below the best in its stack."""
 
 
@@ -76,6 +77,8 @@ class Scorer(NamedTuple):
     extra: Options
     models: Models
     weights: F32
+    source_sums: I16
+    """What the context model makes of each word of the sentence in hand."""
 
 
 @step
@@ -95,7 +98,7 @@ def search(
             item = best_item(stacks.heap)
             proposal, new = stacks.proposals[item], stacks.hypotheses[number]
             options = scorer.learned if proposal.table == LEARNED else scorer.extra
-            if proposal.outlook + options.ranked[proposal.rank].estimate < best - settings.margin:
+            if _promise(proposal, options, scorer.weights) < best - settings.margin:
                 break
             _extend(new, stacks.hypotheses[proposal.parent], proposal, options, scorer, words)
             best = max(best, new.outlook)
@@ -103,7 +106,7 @@ def search(
 
             proposal.rank += 1
             if proposal.rank < proposal.stop:
-                again = entry(proposal.outlook + options.ranked[proposal.rank].estimate, item)
+                again = entry(_promise(proposal, options, scorer.weights), item)
             else:
                 waiting -= 1
                 again = stacks.heap[waiting]
@@ -120,7 +123,7 @@ def _begin(stacks: Stacks, models: Models) -> None:
     empty.score = 0.0
     empty.word_state = start_state(models.words)
     empty.class_state = start_state(models.classes)
-    empty.pair_state = start_state(models.pairs)
+    empty.last = empty.second_last = len(models.context.target) + EDGE_ROW
     for orientation in range(ORIENTATIONS):
         empty.onward[orientation] = 0.0
     stacks.alive[0, 0], stacks.sizes[0] = 0, 1
@@ -159,22 +162,28 @@ def _propose(
                     orientation = _orientation(last, start, end)
                     score = last.score + last.onward[np.uint64(orientation)]
                     score -= per_word_jumped * abs(start - last.end)
-                    # The jump back to the gap is certain, so count it now (Moore and Quirk 2007).
+                    # Jumping back to the gap, and out again, is certain (Moore and Quirk 2007).
                     outlook = score + future_score(chart, gap, covered)
-                    outlook -= per_word_jumped * abs(end - gap)
+                    outlook -= 2 * per_word_jumped * max(end - gap, 0)
                     phrase = np.uint64(chart.phrases[np.uint64(start), length, table])
-                    rank = options.starts[phrase]
-                    promise = outlook + options.ranked[np.uint64(rank)].estimate
-                    if promise < best - margin:
-                        continue
-                    best = max(best, promise)
                     new = stacks.proposals[np.uint64(waiting)]
                     new.parent, new.start, new.length, new.table = parent, start, length, table
-                    new.rank, new.stop = rank, options.starts[phrase + np.uint64(1)]
+                    new.rank = options.option_starts[phrase]
+                    new.stop = options.option_starts[phrase + np.uint64(1)]
                     new.orientation, new.score, new.outlook = orientation, score, outlook
-                    push(stacks.heap, waiting, entry(promise, waiting))
-                    waiting += 1
+                    promise = _promise(new, options, scorer.weights)
+                    if promise >= best - margin:
+                        push(stacks.heap, waiting, entry(promise, waiting))
+                        waiting, best = waiting + 1, max(best, promise)
     return waiting
+
+
+@inline
+def _promise(proposal: Any, options: Options, weights: F32) -> float:
+    """The outlook that the proposal's current option is expected to have."""
+    ranked = options.ranked[np.uint64(proposal.rank)]
+    arrival = weighted(options, ranked.option, AFTER_PREVIOUS + proposal.orientation, weights)
+    return proposal.outlook + ranked.estimate + arrival  # type: ignore[no-any-return]
 
 
 @inline
@@ -184,44 +193,52 @@ def _extend(
     """Score `last` followed by the proposal's current option, into `new`."""
     models, weights = scorer.models, scorer.weights
     ranked = options.ranked[np.uint64(proposal.rank)]
-    option = np.uint64(ranked.option)
     new.parent, new.rival = proposal.parent, NONE
     new.table, new.option, new.orientation = proposal.table, ranked.option, proposal.orientation
     new.start, new.end = proposal.start, proposal.start + proposal.length
     new.gap, new.covered = cover(last.gap, last.covered, proposal.start, proposal.length)
+    _read_words(new, last, options, scorer)
 
-    word_state, class_state = int64(last.word_state), int64(last.class_state)
-    pair_state = int64(last.pair_state)
-    word_score = class_score = pair_score = 0.0
-    for position in range(options.units.starts[option], options.units.starts[ranked.option + 1]):
-        unit = np.uint64(options.units.ids[np.uint64(position)])
-        by_word, word_state = advance(models.words, word_state, options.tokens[unit, 0])
-        by_class, class_state = advance(models.classes, class_state, options.tokens[unit, 1])
-        by_pair, pair_state = advance(models.pairs, pair_state, options.tokens[unit, 2])
-        word_score, class_score = word_score + by_word, class_score + by_class
-        pair_score += by_pair
-    new.word_state, new.class_state, new.pair_state = word_state, class_state, pair_state
-
-    arrival = AFTER_PREVIOUS + proposal.orientation
-    gain = ranked.score + weights[arrival] * options.features[option, arrival] * FEATURE_UNIT
+    gain = ranked.score + weighted(options, new.option, AFTER_PREVIOUS + new.orientation, weights)
     for way in range(ORIENTATIONS):
-        leaving = BEFORE_NEXT + way
-        new.onward[way] = weights[leaving] * options.features[option, leaving] * FEATURE_UNIT
+        new.onward[way] = weighted(options, new.option, BEFORE_NEXT + way, weights)
     if new.gap == words:
-        word_score += end_score(models.words, word_state)
-        class_score += end_score(models.classes, class_state)
-        pair_score += end_score(models.pairs, pair_state)
+        new.word_score += end_score(models.words, int64(new.word_state))
+        new.class_score += end_score(models.classes, int64(new.class_state))
         gain += new.onward[MONOTONE]
-    gain += weights[WORD_MODEL] * word_score + weights[CLASS_MODEL] * class_score
-    gain += weights[PAIR_MODEL] * pair_score
-    new.word_score, new.class_score, new.pair_score = word_score, class_score, pair_score
+    gain += weights[WORD_MODEL] * new.word_score + weights[CLASS_MODEL] * new.class_score
+    gain += weights[CONTEXT_MODEL] * new.context_score
     new.score, new.outlook = proposal.score + gain, proposal.outlook + gain
+
+
+@inline
+def _read_words(new: Any, last: Any, options: Options, scorer: Scorer) -> None:
+    """Take each model from its state in `last` through the words of the new option."""
+    models = scorer.models
+    word_state, class_state = int64(last.word_state), int64(last.class_state)
+    second_last, previous = int64(last.second_last), int64(last.last)
+    word_score = class_score = context_score = 0.0
+    first = options.target.starts[np.uint64(new.option)]
+    stop = options.target.starts[np.uint64(new.option + 1)]
+    for position in range(first, stop):
+        row = token_row(options, position, models)
+        by_word, word_state = advance(models.words, word_state, models.tokens[row, WORD])
+        by_class, class_state = advance(models.classes, class_state, models.tokens[row, CLASS])
+        word_score, class_score = word_score + by_word, class_score + by_class
+        i = min(new.start + anchor(options.links, position, first, stop, int64(0)), new.end - 1)
+        source_sum, token = scorer.source_sums[np.uint64(i)], int64(models.tokens[row, CONTEXT])
+        context_score += suitability(models.context, source_sum, second_last, previous, token)
+        second_last, previous = previous, token
+    new.word_state, new.class_state = word_state, class_state
+    new.second_last, new.last = second_last, previous
+    new.word_score, new.class_score, new.context_score = word_score, class_score, context_score
 
 
 @inline
 def _signature(hypothesis: Any) -> int:
     signature = extend_key(hypothesis.word_state << 32 | hypothesis.class_state, 0)
-    signature = extend_key(signature, hypothesis.pair_state << 32 | hypothesis.covered)
+    signature = extend_key(signature, hypothesis.covered)
+    signature = extend_key(signature, hypothesis.second_last << 32 | hypothesis.last)
     signature = extend_key(signature, hypothesis.gap << 32 | hypothesis.end)
     return extend_key(signature, 2 * hypothesis.option + hypothesis.table)
 

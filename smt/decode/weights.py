@@ -6,14 +6,14 @@ from smt.arrays import F32
 from smt.phrases.table import FEATURES, Feature
 
 # After an option's own features come those that depend on what stands before it.
-WORD_MODEL, CLASS_MODEL, PAIR_MODEL, DISTORTION = range(FEATURES, FEATURES + 4)
+WORD_MODEL, CLASS_MODEL, CONTEXT_MODEL, DISTORTION = range(FEATURES, FEATURES + 4)
 WEIGHTS = DISTORTION + 1
 
 _ORIENTATIONS = ("monotone", "swap", "jump_forward", "jump_back")
 NAMES = (
     *(feature.name.lower() for feature in Feature),
     *(f"{side}_{name}" for side in ("previous", "next") for name in _ORIENTATIONS),
-    *("word_model", "class_model", "pair_model", "distortion"),
+    *("word_model", "class_model", "context_model", "distortion"),
 )
 
 _UNTUNED = {
@@ -32,8 +32,8 @@ _UNTUNED = {
     "unlike": -3.0,
     "compound": 1.0,
     "word_model": 0.18,
-    "class_model": 0.08,
-    "pair_model": 0.06,
+    "class_model": 0.1,
+    "context_model": 0.15,
     "distortion": 0.05,
 }
 _UNTUNED_ORIENTATION = 0.15

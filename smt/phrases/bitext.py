@@ -47,11 +47,6 @@ class Bitext(NamedTuple):
         positions = np.arange(len(self.source.ids), dtype=np.int32)
         return np.repeat(positions, np.diff(self.link_starts))
 
-    @property
-    def partner_words(self) -> I32:
-        """The source word behind each target position, or UNLINKED."""
-        return np.append(self.source.ids, np.int32(UNLINKED))[self.target_partner]
-
 
 def _partners(own: I32, other: I32, probability: F32, positions: int) -> I32:
     best = np.full(positions, _LIKELY, np.float32)

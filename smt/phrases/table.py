@@ -66,12 +66,6 @@ class PhraseTable(NamedTuple):
     def phrase_of_option(self) -> I64:
         return np.repeat(np.arange(self.source.size), np.diff(self.option_starts))
 
-    def linked_source_words(self) -> I32:
-        """For each target word, the source word that it comes from, or UNLINKED."""
-        firsts = self.source.starts[self.phrase_of_option]
-        words = self.source.ids[np.repeat(firsts, self.target.lengths) + self.links]
-        return np.where(self.links == UNLINKED, np.int32(UNLINKED), words)
-
     def contents(self) -> Contents:
         return self._asdict() | {"source": self.source._asdict(), "target": self.target._asdict()}
 

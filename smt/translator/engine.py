@@ -11,7 +11,7 @@ import numpy as np
 from smt.arrays import F32, I32, Sentences, starts_of
 from smt.decode.chart import Batch
 from smt.decode.decoder import Decoder
-from smt.decode.options import Extra
+from smt.decode.options import Options
 from smt.decode.search import Settings
 from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT
 from smt.store import Contents, Stored
@@ -47,7 +47,7 @@ class Language(NamedTuple):
 
 class Prepared(NamedTuple):
     batch: Batch
-    extra: Extra
+    extra: Options
     offers: list[Offer]
     """What each option of `extra` stands for."""
 

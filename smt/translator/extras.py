@@ -10,8 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from smt.arrays import F32, I32, Sentences, starts_of
-from smt.decode.options import Extra
-from smt.phrases.bitext import UNLINKED
+from smt.decode.options import Options
 from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT, Feature, PhraseTable, quantize
 
 Origin = Literal["learned", "copied", "glossary", "borrowed", "guessed"]
@@ -48,12 +47,11 @@ def borrow(
     ]
 
 
-def assemble(groups: Sequence[Sequence[Offer]], table: PhraseTable, orientations: F32) -> Extra:
+def assemble(groups: Sequence[Sequence[Offer]], table: PhraseTable, orientations: F32) -> Options:
     """The offers for each word, as arrays. Literal words take the usual `orientations`."""
     offers = [offer for group in groups for offer in group]
     literal = Sentences.of(offer.words for offer in offers)
     parts = Sentences.of(offer.borrowed for offer in offers)
-    lenders = Sentences.of(offer.lenders for offer in offers).ids
     lent = table.target.take(parts.ids)
 
     # Each offer has only one kind of word, so a mask interleaves the two kinds.
@@ -62,9 +60,6 @@ def assemble(groups: Sequence[Sequence[Offer]], table: PhraseTable, orientations
     words, links = np.empty(len(is_lent), np.int32), np.zeros(len(is_lent), np.int8)
     words[is_lent], words[~is_lent] = lent.ids, literal.ids
     links[is_lent] = table.links[table.target.positions(parts.ids)]
-    source_words = np.full(len(words), UNLINKED, np.int32)
-    source_words[is_lent] = np.repeat(lenders, lent.lengths)
-    source_words[links == UNLINKED] = UNLINKED
 
     features = np.zeros((len(offers), table.features.shape[1]), np.float32)
     running = np.cumsum(table.features[parts.ids], axis=0, dtype=np.int64)
@@ -83,6 +78,4 @@ def assemble(groups: Sequence[Sequence[Offer]], table: PhraseTable, orientations
     features[:, Feature.UNLIKE] = unlike
     features[:, Feature.COMPOUND] = parts.lengths > 1
     starts = starts_of([len(group) for group in groups])
-    return Extra(
-        starts, Sentences(words, starts_of(lengths)), links, quantize(features), source_words
-    )
+    return Options(starts, Sentences(words, starts_of(lengths)), links, quantize(features))

@@ -8,13 +8,10 @@ import numpy as np
 from smt.align.links import Links
 from smt.arrays import F32, I32, I64, Sentences, spread, starts_of
 from smt.decode.decoder import Decoder
-from smt.decode.models import Judges, Models, learn_classes, learn_pairs
-from smt.lm import automaton
+from smt.decode.models import learn_models
 from smt.lm.automaton import Automaton
-from smt.lm.kneser_ney import estimate
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.score import Words, learn_phrases
-from smt.report import progress
 from smt.translator.engine import Engine, Language
 from smt.translator.guesses import Orphans
 from smt.translator.source import encloses, is_verbatim
@@ -53,12 +50,13 @@ def learn_engine(material: Material, weights: F32, workers: Workers) -> Engine:
     bitext = Bitext.of(material.source, material.target, *material.links)
     table = learn_phrases(bitext, _facts(source), _facts(target), workers)
     text = Sentences.join([material.target, material.monolingual])
-    judges = _learn_judges(material, bitext, text, Workers(workers.threads))
+    words, threads = len(target.vocabulary), Workers(workers.threads)
+    models = learn_models(bitext, text, words, material.order, material.given_model, threads)
 
     is_orphan = np.array([word.isalpha() for word in target.vocabulary.words])
     is_orphan[table.target.ids[table.links != UNLINKED]] = False
     orphans = Orphans.of(text, is_orphan)
-    return Engine(source, target, Decoder.of(table, judges, weights), material.copy_rates, orphans)
+    return Engine(source, target, Decoder.of(table, models, weights), material.copy_rates, orphans)
 
 
 def _facts(language: Language) -> Words:
@@ -68,27 +66,6 @@ def _facts(language: Language) -> Words:
         np.array([*map(is_verbatim, words)], np.bool_),
         np.array([*map(encloses, words)], np.bool_),
     )
-
-
-def _learn_judges(material: Material, bitext: Bitext, text: Sentences, threads: Workers) -> Judges:
-    words, order = len(material.languages[1].vocabulary), material.order
-
-    def learn_words() -> tuple[Automaton, I32]:
-        own_ids = np.arange(words, dtype=np.int32)
-        return material.given_model or (automaton.build(estimate(text, words, order)), own_ids)
-
-    jobs = (
-        learn_words,
-        lambda: learn_classes(text, words, order),
-        lambda: learn_pairs(bitext, order),
-    )
-    learned = []
-    with progress("Learning n-gram models", len(jobs)) as advance:
-        for model in threads.map(lambda job: job(), jobs):
-            learned.append(model)
-            advance(1)
-    models, lookups = zip(*learned, strict=True)
-    return Judges(Models(*models), *lookups)
 
 
 def dev_set(engine: Engine, pairs: Sequence[tuple[str, str]]) -> DevSet:

@@ -119,7 +119,7 @@ class Translator:
     def language_model(self) -> LanguageModel:
         target = self.engine.target
         vocabulary = self.arpa_vocabulary or target.vocabulary
-        return LanguageModel(target.tokenizer, vocabulary, self.engine.decoder.judges.models.words)
+        return LanguageModel(target.tokenizer, vocabulary, self.engine.decoder.models.words)
 
     @cached_property
     def _glossary(self) -> Glossary:

@@ -28,7 +28,6 @@ _GROUPS = {
     **{feature.name.lower(): "TranslationModel0" for feature in _SCORE_ORDER},
     "word_model": "LM0",
     "class_model": "LM1",
-    "pair_model": "LM2",
     "distortion": "Distortion0",
     "words": "WordPenalty0",
     "phrases": "PhrasePenalty0",

@@ -14,7 +14,7 @@ from smt.jit import kernel
 from smt.tune.metric import merit
 
 _FLOOR = 0.1
-_SHARP = 3.0
+_SHARP = 6.0
 _PRIOR = 300.0
 _DAMPING = 0.1
 _RATE = 0.2

@@ -8,7 +8,7 @@ import numpy as np
 from smt.arrays import F32, F64, I32, I64, Sentences, starts_of
 from smt.decode.chart import Batch
 from smt.decode.decoder import Decoder
-from smt.decode.options import Extra
+from smt.decode.options import Options
 from smt.decode.search import Settings
 from smt.numbering import Numbering
 from smt.phrases.extract import phrase_keys
@@ -28,7 +28,7 @@ class Task(NamedTuple):
     """A few sentences to decode, and their references."""
 
     batch: Batch
-    extra: Extra
+    extra: Options
     references: Sentences
 
 
