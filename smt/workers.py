@@ -103,6 +103,10 @@ class Cluster(Workers):
             ) from error
         except ModuleNotFoundError as error:
             raise SmtError(f"A worker lacks {error.name}. Install smt on every worker.") from error
+        except Exception as error:
+            if self.client.status == "running":
+                raise
+            raise SmtError("The Dask scheduler has gone. Start it, and run this again.") from error
 
 
 def _run_pickled(job: _Job, piece: bytes) -> Any:

@@ -59,7 +59,8 @@ def _shapes_of(shard: Shard) -> I64:
 
 def _position_counts(shard: Shard, cells: Cells, weights: F64, shapes: I32) -> Sums:
     firsts = first_cells(shapes)[np.searchsorted(shape_keys(shapes), _shapes_of(shard))]
-    rows: I64 = firsts[cells.pair] + shard.target.lengths[cells.pair] * cells.i + cells.j
+    places = cells.i * shard.target.lengths[cells.pair] + cells.j
+    rows = (firsts[cells.pair] + places).astype(np.int64)
     return summed(Sums(rows, weights))[0]
 
 
