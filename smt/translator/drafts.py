@@ -10,10 +10,12 @@ from smt.arrays import F32
 from smt.decode.chart import EXTRA
 from smt.decode.decoder import Decoder, Output
 from smt.decode.paths import OPTION, TABLE
+from smt.text.subwords import Subwords, shown
 from smt.text.surface import Piece
 from smt.text.tokenizer import Span, Tokenizer
 from smt.translator.extras import Offer, Origin
-from smt.translator.source import Word
+from smt.translator.joining import Joined, join_target
+from smt.translator.source import Role, Word
 
 __all__ = ["Draft", "Origin", "Results", "read_out"]
 
@@ -35,6 +37,7 @@ class Draft(NamedTuple):
     pieces: list[Piece]
     sources: list[int]
     """The source word that each piece comes from, or UNLINKED."""
+    joined: Joined
     score: float
     results: Results
     row: int
@@ -56,11 +59,11 @@ class Draft(NamedTuple):
         steps = output.derivations.steps[first:stop].tolist()
         for (start, end, table, option), span in zip(steps, spans, strict=True):
             if table == EXTRA:
-                relatives = [source_words[word] for word in offers[option].lenders]
+                relatives = [shown(source_words[word]) for word in offers[option].lenders]
                 yield (start, end), span, offers[option].origin, relatives, []
             else:
                 others = decoder.rivals(option)[:_ALTERNATIVES]
-                texts = [" ".join(target_words[word] for word in other) for other in others]
+                texts = [" ".join(shown(target_words[word]) for word in other) for other in others]
                 yield (start, end), span, "learned", [], texts
 
 
@@ -69,6 +72,7 @@ def read_out(
     sentences: Sequence[Sequence[Word]],
     novel: Sequence[str],
     tokenizer: Tokenizer,
+    subwords: Subwords,
 ) -> list[list[Draft]]:
     """Each sentence's drafts, best first. `novel` has the words past the target vocabulary."""
     output, known = results.output, results.target_words
@@ -90,7 +94,8 @@ def read_out(
         if has_offers[row]:
             offers = [results.offers[n] if n >= 0 else None for n in offered[here].tolist()]
             _keep_literals(pieces, sources[here], offers, source, tokenizer)
-        drafts[sentence].append(Draft(source, pieces, sources[here], score, results, row))
+        joined = join_target(pieces, subwords)
+        drafts[sentence].append(Draft(source, pieces, sources[here], joined, score, results, row))
     return drafts
 
 
@@ -114,7 +119,7 @@ def _keep_literals(
                 end = token.end
             continue
         pieces[n] = pieces[n]._replace(verbatim=offer.text)
-        is_tag = offer.text.startswith("<")
+        is_tag = source[i].role == Role.MARKUP and offer.text.startswith(("<", "[X"))
         # Marks beside a copy, as in `$5` or `10%`, stay as they were if they stay beside it.
         for k in (n, n + 1):
             j = i + k - n

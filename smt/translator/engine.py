@@ -15,34 +15,40 @@ from smt.decode.options import Options
 from smt.decode.search import Settings
 from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT
 from smt.store import Contents, Stored
-from smt.text.encode import Encoded
+from smt.text.spacing import is_mark
+from smt.text.subwords import Subwords
 from smt.text.tokenizer import Tokenizer
-from smt.text.vocabulary import Vocabulary
+from smt.text.vocabulary import UNKNOWN, Vocabulary
 from smt.translator.drafts import Draft, Results, read_out
 from smt.translator.extras import Offer, assemble, borrow
 from smt.translator.guesses import NO_GUESS, Orphans
 from smt.translator.relatives import Relatives
 from smt.translator.source import Glossary, Role, SourceReader, Word, translations_of
 
+_SPARE_DRAFTS = 20
+
 
 class Language(NamedTuple):
     tokenizer: Tokenizer
     vocabulary: Vocabulary
-
-    @classmethod
-    def of(cls, text: Encoded) -> "Language":
-        return cls(text.tokenizer, text.vocabulary)
+    """Whole words, and the pieces of those that `subwords` cuts."""
+    subwords: Subwords
 
     def words(self, line: str) -> list[str]:
-        return self.tokenizer.words(line)
+        """The line in the units of the vocabulary."""
+        words, known = self.tokenizer.words(line), self.vocabulary.index
+        if not self.subwords:
+            return words
+        return [part.piece for word in words for part in self.subwords.divide(word, known)]
 
     def contents(self) -> Contents:
-        return {"tokenizer": self.tokenizer.contents(), "vocabulary": self.vocabulary.contents()}
+        return {name: part.contents() for name, part in self._asdict().items()}
 
     @classmethod
     def restore(cls, stored: Stored) -> "Language":
         tokenizer = Tokenizer.restore(stored.part("tokenizer"))
-        return cls(tokenizer, Vocabulary.restore(stored.part("vocabulary")))
+        vocabulary = Vocabulary.restore(stored.part("vocabulary"))
+        return cls(tokenizer, vocabulary, Subwords.restore(stored.part("subwords")))
 
 
 class Prepared(NamedTuple):
@@ -78,7 +84,7 @@ class Engine:
 
     @cached_property
     def reader(self) -> SourceReader:
-        return SourceReader(self.source.tokenizer, self._translatable)
+        return SourceReader(self.source.tokenizer, self.source.subwords, self._translatable)
 
     @cached_property
     def _relatives(self) -> Relatives:
@@ -98,16 +104,44 @@ class Engine:
         nbest: int,
     ) -> list[list[Draft]]:
         """The best drafts of each sentence."""
+        drafts = self._decode(sentences, glossary, settings, nbest)
+        for n, (best, *_) in enumerate(drafts):
+            if _says_nothing(best):
+                drafts[n] = self._spoken(best.source, glossary, settings, nbest)
+        return [
+            [draft for draft in rivals if not _says_nothing(draft)] or rivals for rivals in drafts
+        ]
+
+    def _spoken(
+        self, source: Sequence[Word], glossary: Glossary, settings: Settings, nbest: int
+    ) -> list[Draft]:
+        """For a sentence that is best dropped: the next best drafts, or else a copy."""
+        drafts = self._decode([source], glossary, settings, nbest + _SPARE_DRAFTS)[0]
+        if spoken := [draft for draft in drafts if not _says_nothing(draft)]:
+            return spoken[:nbest]
+        copied = [
+            word._replace(id=UNKNOWN, role=Role.VERBATIM) if word.role <= Role.UNKNOWN else word
+            for word in source
+        ]
+        return self._decode([copied], glossary, settings, nbest)[0]
+
+    def _decode(
+        self,
+        sentences: Sequence[Sequence[Word]],
+        glossary: Glossary,
+        settings: Settings,
+        nbest: int,
+    ) -> list[list[Draft]]:
         novel: dict[str, int] = {}
         batch, extra, offers = self.prepare(sentences, glossary, novel)
         output = self.decoder.decode(batch, extra, settings, nbest)
         vocabularies = self.source.vocabulary.words, self.target.vocabulary.words
         results = Results(self.decoder, output, offers, *vocabularies)
-        drafts = read_out(results, sentences, list(novel), self.target.tokenizer)
-        has_unknown = np.flatnonzero(batch.source.totals(batch.source.ids < 0)).tolist()
-        for n in has_unknown:
+        target = self.target
+        drafts = read_out(results, sentences, list(novel), target.tokenizer, target.subwords)
+        for n in np.flatnonzero(batch.source.totals(batch.source.ids < 0)).tolist():
             if guessed := self._with_guesses(drafts[n][0]):
-                drafts[n] = self.translate([guessed], glossary, settings, nbest)[0]
+                drafts[n] = self._decode([guessed], glossary, settings, nbest)[0]
         return drafts
 
     def _with_guesses(self, draft: Draft) -> list[Word] | None:
@@ -202,3 +236,11 @@ class Engine:
         decoder = Decoder.restore(stored.part("decoder"), *words)
         orphans = Orphans.restore(stored.part("orphans"), words[1])
         return cls(source, target, decoder, (small, capitalised), orphans)
+
+
+def _says_nothing(draft: Draft) -> bool:
+    """It is empty, or it has only punctuation where the source has words."""
+    words = draft.joined.words
+    if any(not is_mark(piece.word) for piece in words):
+        return False
+    return not words or any(not is_mark(word.folded) for word in draft.source)

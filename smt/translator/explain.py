@@ -20,15 +20,15 @@ _NOTES = {
 def explain(translation: "Translation") -> str:
     if not translation.phrases:
         return translation.text
-    source, target = translation.source, translation.target
+    target = translation.target
     linked = {j for _, j in translation.links}
     rows = [("source", "", "target", "", "also considered")]
     for phrase in translation.phrases:
         rows.append(
             (
-                " ".join(source[i] for i in phrase.source),
+                phrase.source_text,
                 "→",
-                " ".join(target[j] for j in phrase.target) or _NOTHING,
+                phrase.target_text or _NOTHING,
                 _note(phrase, [target[j] for j in phrase.target if j not in linked]),
                 " | ".join(text or _NOTHING for text in phrase.alternatives),
             )

@@ -12,6 +12,7 @@ from smt.decode.models import learn_models
 from smt.lm.automaton import Automaton
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.score import Words, learn_phrases
+from smt.text.subwords import letters_of
 from smt.translator.engine import Engine, Language
 from smt.translator.guesses import Orphans
 from smt.translator.source import encloses, is_verbatim
@@ -62,7 +63,7 @@ def learn_engine(material: Material, weights: F32, workers: Workers) -> Engine:
 def _facts(language: Language) -> Words:
     words = language.vocabulary.words
     return Words(
-        np.array([*map(len, words)], np.int32),
+        np.array([len(letters_of(word)) for word in words], np.int32),
         np.array([*map(is_verbatim, words)], np.bool_),
         np.array([*map(encloses, words)], np.bool_),
     )
@@ -75,10 +76,10 @@ def dev_set(engine: Engine, pairs: Sequence[tuple[str, str]]) -> DevSet:
     for start in range(0, len(pairs), _TASK_SENTENCES):
         sources, targets = zip(*pairs[start : start + _TASK_SENTENCES], strict=True)
         batch, extra, _ = engine.prepare(
-            [engine.reader.words(line, {}) for line in sources], {}, novel
+            [engine.reader.pieces(engine.reader.words(line, {})) for line in sources], {}, novel
         )
         references = (engine.target_ids(engine.target.words(line), novel) for line in targets)
         tasks.append(Task(batch, extra, Sentences.of(references)))
-    words = [*engine.target.vocabulary.words, *novel]
+    words = [*map(letters_of, engine.target.vocabulary.words), *novel]
     letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.int32).copy()
     return DevSet(tasks, Sentences(letters, starts_of([*map(len, words)])))

@@ -18,9 +18,10 @@ from smt.lm.model import LanguageModel
 from smt.report import log
 from smt.store import Contents, Stored, pack_strings
 from smt.text.surface import Surface
+from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
 from smt.translator.drafts import Draft
-from smt.translator.engine import Engine
+from smt.translator.engine import Engine, Language
 from smt.translator.source import Glossary, Word, index_glossary
 from smt.translator.translation import Translation
 from smt.workers import make_workers
@@ -85,7 +86,7 @@ class Translator:
             raise InputError(f"beam runs from 1 to {MAX_BEAM:,}, and nbest to {MAX_NBEST:,}.")
         reader, glossary = self.engine.reader, self._glossary
         parts = [_no_longer_than(max_length, reader.sentences(line, glossary)) for line in lines]
-        sentences = [sentence for line in parts for sentence in line]
+        sentences = [reader.pieces(sentence) for line in parts for sentence in line]
         drafts = iter(self.engine.translate(sentences, glossary, settings, nbest))
         return [
             [
@@ -119,14 +120,16 @@ class Translator:
     def language_model(self) -> LanguageModel:
         target = self.engine.target
         vocabulary = self.arpa_vocabulary or target.vocabulary
-        return LanguageModel(target.tokenizer, vocabulary, self.engine.decoder.models.words)
+        return LanguageModel(
+            _UnitTokenizer(language=target), vocabulary, self.engine.decoder.models.words
+        )
 
     @cached_property
     def _glossary(self) -> Glossary:
         return index_glossary(self.terms, self.engine.source.tokenizer)
 
     def _written(self, line: str, drafts: Sequence[Draft]) -> Translation:
-        pieces = [piece for draft in drafts for piece in draft.pieces]
+        pieces = [piece for draft in drafts for piece in draft.joined.words]
         return Translation(*self.surface.render(pieces, line), drafts)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -167,6 +170,16 @@ class Translator:
         model = translator.language_model
         stored.require(len(model.vocabulary) == model.automaton.words, "words are missing")
         return translator
+
+
+@dataclass(frozen=True, kw_only=True)
+class _UnitTokenizer(Tokenizer):
+    """Gives a language model the units that it was learned on."""
+
+    language: Language
+
+    def words(self, line: str) -> list[str]:
+        return self.language.words(line)
 
 
 def batches(lines: Iterable[str], nbest: int = 1) -> Iterator[list[str]]:

@@ -1,17 +1,20 @@
 """From a line of text to the words that the decoder covers."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import regex
 
 from smt.text.sentences import split_sentences
+from smt.text.subwords import Part, Subwords, letters_of
 from smt.text.tokenizer import CHUNK, VERBATIM, Tokenizer, fold
 from smt.text.vocabulary import UNKNOWN
 
-_REMEMBERED_CHUNKS = 200_000
+_REMEMBERED_CHUNKS, _LONGEST_REMEMBERED = 200_000, 60
+_SHORTEST_UNKNOWN = 4
 _VERBATIM = regex.compile(rf"(?!&)(?:{VERBATIM})|\d+(?:[.,:/-]\d+)*", regex.VERBOSE | regex.V1)
 _ORDERED = regex.compile(r"<|%(?!\(|\d+\$|\{)|\{\}|\[X")
 _ENCLOSING = regex.compile(r"[[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\"]--['‘’‚]]|&quot;", regex.V1)
@@ -42,6 +45,8 @@ class Word(NamedTuple):
     is_wall: bool
     is_attached: bool
     """No space stands before it."""
+    continues: bool = False
+    """It is a piece of a word, and not the first."""
 
 
 Glossary = Mapping[str, Mapping[tuple[str, ...], Sequence[str]]]
@@ -68,8 +73,10 @@ def index_glossary(terms: Iterable[tuple[str, str]], tokenizer: Tokenizer) -> Gl
 
 
 class SourceReader:
-    def __init__(self, tokenizer: Tokenizer, translatable: Mapping[str, int]) -> None:
-        self._tokenizer, self._translatable = tokenizer, translatable
+    def __init__(
+        self, tokenizer: Tokenizer, subwords: Subwords, translatable: Mapping[str, int]
+    ) -> None:
+        self._tokenizer, self._subwords, self._translatable = tokenizer, subwords, translatable
         self._chunks: dict[str, list[Word]] = {}
 
     def words(self, text: str, glossary: Glossary) -> list[Word]:
@@ -97,12 +104,51 @@ class SourceReader:
                 end = next(ends, len(line) + 1)
         return [sentence for sentence in sentences if sentence]
 
+    def pieces(self, sentence: Sequence[Word]) -> Sequence[Word]:
+        """The sentence with its unknown words cut into known pieces, where they can be."""
+        if not self._subwords:
+            return sentence
+        return [
+            piece
+            for n, word in enumerate(sentence)
+            for piece in (self._divide(word, n == 0) if word.role == Role.UNKNOWN else [word])
+        ]
+
+    def _divide(self, word: Word, is_first: bool) -> list[Word]:
+        known, is_capital = self._translatable, word.text[0].isupper()
+        parts = self._subwords.divide(word.folded, known, is_capital and not is_first)
+        # Letters that nothing translates go with a neighbour, unless they may be a word.
+        kept: list[Part] = []
+        for part in parts:
+            may_be_word = self._subwords.unspaced and len(part.piece) >= _SHORTEST_UNKNOWN
+            if part.piece in known or may_be_word:
+                kept.append(part)
+            elif kept:
+                kept[-1] = kept[-1]._replace(end=part.end)
+        if len(parts) == 1 or all(letters_of(piece) != piece for piece, _ in kept):
+            return [word]
+        ends = [_typed_offset(word, part.end) for part in kept[:-1]] + [len(word.text)]
+        return [
+            Word(
+                word.text[start:end],
+                piece,
+                known.get(piece, UNKNOWN),
+                Role.KNOWN if piece in known else Role.UNKNOWN,
+                is_wall=False,
+                is_attached=word.is_attached or n > 0,
+                continues=n > 0,
+            )
+            for n, ((piece, _), (start, end)) in enumerate(
+                zip(kept, pairwise([0, *ends]), strict=True)
+            )
+        ]
+
     def _cut(self, chunk: str) -> list[Word]:
         words, last_end = [], -1
         for start, end in self._tokenizer.cut(chunk):
             words.append(self._word(chunk[start:end], start == last_end))
             last_end = end
-        if len(self._chunks) < _REMEMBERED_CHUNKS:
+        if len(chunk) <= _LONGEST_REMEMBERED and len(self._chunks) < _REMEMBERED_CHUNKS:
             self._chunks[chunk] = words
         return words
 
@@ -116,6 +162,12 @@ class SourceReader:
         else:
             role = Role.UNKNOWN
         return Word(text, folded, number, role, role == Role.MARKUP or encloses(text), is_attached)
+
+
+def _typed_offset(word: Word, offset: int) -> int:
+    """Folding composes accents, so a place in the folded word may lie later in the typed one."""
+    places = range(len(word.text) + 1)
+    return bisect_right(places, offset, key=lambda end: len(fold(word.text[:end]))) - 1
 
 
 def _with_terms(words: list[Word], glossary: Glossary) -> Iterator[Word]:

@@ -20,8 +20,10 @@ from smt.text.encode import Encoded, encode
 from smt.text.sentences import split_sentences
 from smt.text.surface import Surface
 from smt.text.tokenizer import fold
+from smt.translator.cutting import cut_corpus
 from smt.translator.engine import Engine, Language
 from smt.translator.learning import Material, dev_set, learn_engine
+from smt.translator.matching import match
 from smt.translator.model import Translator
 from smt.tune.tuner import fit_length, tune
 from smt.workers import Workers
@@ -62,7 +64,6 @@ def train_translator(
     source = encode([source for source, _ in pairs], tokenized=recipe.tokenized)
     everything = encode(target_lines, tokenized=recipe.tokenized)
     target = replace(everything, sentences=everything.sentences.take(np.arange(len(pairs))))
-    order = choose_order(len(everything.sentences.ids), recipe.order)
 
     aligner = Aligner.fit(
         source,
@@ -76,14 +77,32 @@ def train_translator(
     lengths = np.stack([source.sentences.lengths, target.sentences.lengths])
     usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
     pairs = [pairs[n] for n in usable.tolist()]
-    src, tgt = source.sentences.take(usable), target.sentences.take(usable)
+    sides = cut_corpus(source, everything, usable, cut_target=given is None)
+    src, tgt = (side.text.sentences.take(usable) for side in sides)
+    linker, text = aligner, sides[1].text.sentences
+    if any(side.subwords for side in sides):
+        log.info("Many words occur only once, so words are learned in pieces.")
+        linker = Aligner.fit(
+            replace(sides[0].text, sentences=src),
+            replace(sides[1].text, sentences=tgt),
+            aligner=recipe.aligner,
+            glossary=glossary,
+            max_length=int(max(src.lengths.max(), tgt.lengths.max())),
+            workers=workers,
+        )
+    links = linker.link_ids(src, tgt, threshold=_FAINTEST_LINK, workers=workers)
+    if linker is not aligner:
+        links = match(src, tgt, links, _FAINTEST_LINK)
+    source_language, target_language = (
+        Language(side.text.tokenizer, side.text.vocabulary, side.subwords) for side in sides
+    )
     material = Material(
-        (Language.of(source), Language.of(target)),
+        (source_language, target_language),
         src,
         tgt,
-        aligner.link_ids(src, tgt, threshold=_FAINTEST_LINK, workers=workers),
-        _unseen_sentences(everything.sentences, target.sentences.size),
-        order,
+        links,
+        _unseen_sentences(text, target.sentences.size),
+        choose_order(len(text.ids), recipe.order),
         _in_our_ids(given, target) if given else None,
         _copy_rates(pairs, source),
     )

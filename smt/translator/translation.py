@@ -1,5 +1,6 @@
 """A translation, and how it came about."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,15 +10,17 @@ import numpy as np
 
 from smt.decode.weights import NAMES, WEIGHTS
 from smt.phrases.bitext import UNLINKED
+from smt.text.subwords import letters_of, shown
 from smt.text.tokenizer import Span
 from smt.translator.drafts import Draft, Origin
+from smt.translator.joining import join_source
 
 if TYPE_CHECKING:
     from smt.viz import Picture
 
 
 class Phrase(NamedTuple):
-    """One step of a translation. Its spans count tokens."""
+    """One step of a translation. Its spans count tokens, and it may hold only part of one."""
 
     source: range
     target: range
@@ -25,6 +28,9 @@ class Phrase(NamedTuple):
     relatives: list[str]
     """The known words whose translations an unknown word borrowed."""
     alternatives: list[str]
+    source_text: str
+    target_text: str
+    """These two show a piece of a word with a hyphen, as in `-ing`."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +53,7 @@ class Translation:
 
     @property
     def source(self) -> list[str]:
-        return [word.text for draft in self.drafts for word in draft.source]
+        return [token for draft in self.drafts for token in join_source(draft.source)[0]]
 
     @property
     def target(self) -> list[str]:
@@ -56,21 +62,28 @@ class Translation:
     @cached_property
     def links(self) -> list[tuple[int, int]]:
         """(source token, target token). A target token with no link was inserted."""
-        return [
-            (i + source, j + n)
-            for draft, i, j in self._placed()
-            for n, source in enumerate(draft.sources)
-            if source != UNLINKED
-        ]
+        links = (
+            (source_of[i], j)
+            for draft, source_of, target_of in self._placed()
+            for i, j in zip(draft.sources, target_of, strict=True)
+            if UNLINKED not in (i, j)
+        )
+        return list(dict.fromkeys(links))
 
     @cached_property
     def phrases(self) -> list[Phrase]:
         """In the order of the translation."""
-        return [
-            Phrase(range(i + start, i + end), range(j + low, j + high), origin, relatives, others)
-            for draft, i, j in self._placed()
-            for (start, end), (low, high), origin, relatives, others in draft.steps()
-        ]
+        phrases, target, written = [], self.target, 0
+        for draft, source_of, target_of in self._placed():
+            sources, targets = _source_labels(draft), _target_labels(draft, target_of, target)
+            for (start, end), (low, high), origin, relatives, others in draft.steps():
+                kept = [n for n in range(low, high) if target_of[n] != UNLINKED]
+                first = target_of[kept[0]] if kept else written
+                written = target_of[kept[-1]] + 1 if kept else written
+                spans = range(source_of[start], source_of[end - 1] + 1), range(first, written)
+                texts = " ".join(sources[start:end]), " ".join(targets[n] for n in kept)
+                phrases.append(Phrase(*spans, origin, relatives, others, *texts))
+        return phrases
 
     @property
     def features(self) -> dict[str, float]:
@@ -118,9 +131,26 @@ class Translation:
     def _repr_svg_(self) -> str:
         return self.picture().svg()
 
-    def _placed(self) -> Iterator[tuple[Draft, int, int]]:
-        """Each sentence, after that many source and target tokens."""
+    def _placed(self) -> Iterator[tuple[Draft, list[int], list[int]]]:
+        """Each sentence, with the line's token for each of its source and target pieces."""
         i = j = 0
         for draft in self.drafts:
-            yield draft, i, j
-            i, j = i + len(draft.source), j + len(draft.sources)
+            (tokens, token_of), (words, word_of) = join_source(draft.source), draft.joined
+            target_of = [n if n == UNLINKED else j + n for n in word_of]
+            yield draft, [i + n for n in token_of], target_of
+            i, j = i + len(tokens), j + len(words)
+
+
+def _source_labels(draft: Draft) -> list[str]:
+    return [
+        word.text if word.folded == letters_of(word.folded) else shown(word.folded)
+        for word in draft.source
+    ]
+
+
+def _target_labels(draft: Draft, target_of: list[int], target: list[str]) -> list[str]:
+    sizes = Counter(target_of)
+    return [
+        target[j] if sizes[j] == 1 and j != UNLINKED else shown(piece.word)
+        for piece, j in zip(draft.pieces, target_of, strict=True)
+    ]
