@@ -17,24 +17,25 @@ NAMES = (
 )
 
 _UNTUNED = {
-    "target_given_source": 0.22,
-    "source_given_target": 0.14,
-    "lexical_target": 0.05,
-    "lexical_source": 0.05,
-    "rare": -0.6,
-    "phrases": 0.0,
+    "target_given_source": 0.26,
+    "source_given_target": 0.16,
+    "lexical_target": 0.06,
+    "lexical_source": 0.04,
+    "rare": -0.7,
+    "phrases": 0.1,
     "words": 0.4,
-    "letters": 0.3,
+    "letters": 0.4,
     "inserted": 0.0,
     "dropped": -0.2,
-    "copied": 0.5,
-    "borrowed": 0.0,
+    "copied": 0.4,
+    "borrowed": 0.1,
     "unlike": -3.0,
     "compound": 1.0,
-    "word_model": 0.18,
+    "stretch": -0.3,
+    "word_model": 0.2,
     "class_model": 0.1,
     "context_model": 0.15,
-    "distortion": 0.05,
+    "distortion": 0.04,
 }
 _UNTUNED_ORIENTATION = 0.15
 

@@ -5,22 +5,23 @@ translations of its phrases and prunes them alone, and only the survivors are ev
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from smt.arrays import F32, I8, I64, Sentences, rank_in_group, spread, starts_of
+from smt.arrays import F32, F64, I8, I32, I64, Sentences, rank_in_group, spread, starts_of
 from smt.numbering import Numbering, pair_keys
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.extract import ORIENTATIONS, Limits, Strengths, extract
 from smt.report import progress
 from smt.workers import Workers
 
-_SHORT_PHRASE = 2
+_SMALL_CORPUS, _SHORT_PHRASE = 20_000, 2
 _MORE_THAN_ONCE = 1.2
 _LEAST_COUNT = 0.25
 _SHARD_WORDS = 50_000
-_TRANSLATIONS_KEPT = 30
+_TRANSLATIONS_KEPT, _TRANSLATIONS_OF_LONG = 20, 5
 
 
 class Pairs(NamedTuple):
@@ -82,13 +83,8 @@ def _count_shard(
     count = np.bincount(pair, weight)
     source, target = source[firsts], target[firsts]
 
-    # A long phrase that was seen once says little that its parts do not.
-    shorter = np.minimum(found["source_length"], found["target_length"])[firsts]
-    worth_keeping = (shorter <= _SHORT_PHRASE) | (count > _MORE_THAN_ONCE)
-    worth_keeping &= (found["source_length"][firsts] <= 1) | (count > _LEAST_COUNT)
-    kept = np.flatnonzero(worth_keeping)
-    merit = count[kept] - 1e-3 * found["target_length"][firsts[kept]]
-    kept = kept[rank_in_group(source[kept], merit) < _TRANSLATIONS_KEPT]
+    is_small = bitext.source.size <= _SMALL_CORPUS
+    kept = _worth_keeping(found[firsts], source, count, is_small)
 
     orientations = np.zeros((len(count), 2 * ORIENTATIONS), np.float32)
     cells = pair.astype(np.int64) * 2 * ORIENTATIONS
@@ -123,3 +119,18 @@ def _count_shard(
         )
     )
     return pairs, sources, targets
+
+
+def _worth_keeping(examples: NDArray[Any], source: I32, count: F64, is_small: bool) -> I64:
+    """The pairs that survive pruning, given one occurrence of each.
+
+    Most pairs are long and were seen once. They say little that their parts do not, once the corpus
+    is large enough to have taught the parts well.
+    """
+    words = examples["source_length"]
+    is_repeated = count > _MORE_THAN_ONCE
+    is_likely = (words == 1) | (count > _LEAST_COUNT)
+    kept = np.flatnonzero(is_likely & (is_repeated | is_small | (words <= _SHORT_PHRASE)))
+    rank = rank_in_group(source[kept], count[kept] - 1e-3 * examples["target_length"][kept])
+    is_ample = is_repeated[kept] | (words[kept] == 1)
+    return kept[rank < np.where(is_ample, _TRANSLATIONS_KEPT, _TRANSLATIONS_OF_LONG)]

@@ -22,7 +22,8 @@ from smt.phrases.table import AFTER_PREVIOUS, FEATURES, Feature, PhraseTable, qu
 from smt.workers import Workers
 
 _DISCOUNT, _ADDED = 0.6, 0.5
-_ORIENTATION_PRIOR = 2.0
+_ORIENTATION_PRIOR = 3.0
+_UNSEEN_ORIENTATIONS = 50
 _LIMITS = Limits()
 
 
@@ -80,7 +81,11 @@ def learn_phrases(bitext: Bitext, source: Words, target: Words, workers: Workers
     put(Feature.RARE, 1 / (1 + count))
     put(Feature.PHRASES, np.ones_like(count))
     put(Feature.WORDS, pairs.target.lengths)
-    put(Feature.LETTERS, pairs.target.totals(target.letters[pairs.target.ids]) / 5)
+    letters = pairs.target.totals(target.letters[pairs.target.ids]) / 5
+    put(Feature.LETTERS, letters)
+    ratio = target.letters[bitext.target.ids].sum() / source.letters[bitext.source.ids].sum()
+    expected = ratio * pairs.source.totals(source.letters[pairs.source.ids]) / 5
+    put(Feature.STRETCH, (letters - expected) ** 2 / (expected + 2))
     put(Feature.INSERTED, pairs.target.totals(pairs.links == UNLINKED))
     put(Feature.DROPPED, pairs.source.totals(_unlinked_source_words(pairs)))
     for first in (0, ORIENTATIONS):
@@ -116,7 +121,7 @@ def _unlinked_source_words(pairs: Pairs) -> Bools:
 def _orientation_logs(counts: F32, source_of: I32) -> F32:
     """log p(orientation | pair), backed off to the source phrase and then to the whole corpus."""
     sigma = _ORIENTATION_PRIOR
-    overall = counts.sum(axis=0, dtype=np.float64) + 1
+    overall = counts.sum(axis=0, dtype=np.float64) + _UNSEEN_ORIENTATIONS
     overall /= overall.sum()
     by_source = np.column_stack([np.bincount(source_of, column) for column in counts.T])
     by_source = (by_source + sigma * overall) / (by_source.sum(axis=1, keepdims=True) + sigma)

@@ -10,7 +10,7 @@ from smt.phrases.extract import ORIENTATIONS
 from smt.phrases.lexical import Lexicon
 
 _DELETABLE_SHARE, _DELETABLE_COUNT = 0.2, 3.0
-_LEXICON_ENTRIES = 5
+_LEXICON_ENTRIES = 4
 _LIKELY_ENTRY = 0.3
 _INSERTABLE_WORDS = 8
 

@@ -30,6 +30,7 @@ class Feature(IntEnum):
     BORROWED = 11
     UNLIKE = 12
     COMPOUND = 13
+    STRETCH = 14
 
 
 # Then come the log probabilities of each orientation, towards each neighbouring phrase.

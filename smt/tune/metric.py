@@ -1,7 +1,7 @@
 """What tuning raises: BLEU plus chrF, from statistics that add up over sentences.
 
-BLEU alone is noise where few words match, and chrF alone rewards padding, so length past the
-reference's is charged as well.
+BLEU alone is noise where few words match, and chrF alone rewards padding, so a length far from
+the references' is charged as well.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ from smt.hashing import EMPTY, KEY, VALUE, find_row, new_table
 from smt.jit import kernel
 from smt.phrases.extract import EMPTY_PHRASE, extend_key
 
-_LONGEST, _PADDING = 1.03, 4.0
+_FAIR_LENGTHS, _MISFIT_COST = (1.01, 1.04), 4.0
 WORD_ORDERS, LETTER_ORDERS = 4, 6
 _RECALL_WEIGHT = 2.0**2
 
@@ -43,8 +43,9 @@ def merit(summed: F64, reference_totals: F64) -> F64:
     bleu = np.exp(np.log(precision[..., :WORD_ORDERS]).mean(axis=-1) + brevity)
     p, r = precision[..., WORD_ORDERS:].mean(axis=-1), recall[..., WORD_ORDERS:].mean(axis=-1)
     chrf = (1 + _RECALL_WEIGHT) * p * r / (_RECALL_WEIGHT * p + r)
-    padding = np.maximum(found[..., WORD_ORDERS] / reference_totals[WORD_ORDERS] - _LONGEST, 0)
-    return 100 * (bleu + chrf - _PADDING * padding**2)
+    ratio = found[..., WORD_ORDERS] / reference_totals[WORD_ORDERS]
+    misfit = ratio - np.clip(ratio, *_FAIR_LENGTHS)
+    return 100 * (bleu + chrf - _MISFIT_COST * misfit**2)  # type: ignore[no-any-return]
 
 
 def _spell(words: Sentences, letters: Sentences) -> Sentences:

@@ -11,11 +11,13 @@ import numpy as np
 
 from smt.arrays import F32, F64, I64
 from smt.jit import kernel
+from smt.phrases.table import Feature
 from smt.tune.metric import merit
 
 _FLOOR = 0.1
 _SHARP = 6.0
 _PRIOR = 300.0
+_STIFF = 30.0
 _DAMPING = 0.1
 _RATE = 0.2
 _STEPS = 15
@@ -33,6 +35,8 @@ def improve(lists: Lists, reference_totals: F64, weights: F32, prior: F32, radiu
     covariance = _covariance(lists)
     variance = np.diag(covariance) + _FLOOR**2
     metric = covariance + np.diag(_DAMPING * variance)
+    by_length = covariance[Feature.LETTERS] / np.sqrt(variance[Feature.LETTERS])
+    metric += _STIFF * np.outer(by_length, by_length)
     start = weights.astype(np.float64)
     change, momentum = np.zeros((2, len(start)))
     along = variance * start
