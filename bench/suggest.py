@@ -4,7 +4,7 @@
 
 A model learns from 1,000 pairs. The other 28,000 source sentences are the pool, and their
 references stand in for the speaker. Suggestions come in one round, from that first model. Each
-point is an untuned model, and the random ones are a mean over several shuffles of the pool.
+point is the mean of several untuned models, each from another shuffle of the corpus.
 """
 
 import argparse
@@ -21,10 +21,7 @@ import smt
 from smt.corpus import open_corpus
 
 FIRST_PAIRS = 1000
-BUDGETS = {
-    "random": (10_000, 30_000, 70_000, 100_000),
-    "suggested": (10_000, 30_000, 50_000, 70_000, 100_000),
-}
+BUDGETS = (20_000, 50_000, 70_000, 100_000)
 
 
 def read(data, split):
@@ -50,24 +47,29 @@ def shuffled(pairs, seed):
     return random.Random(seed).sample(pairs, len(pairs))
 
 
-def simulate(pairs, test, seeds):
-    """BLEU by the number of source words added, for each way of choosing them."""
-    pairs = shuffled(pairs, 0)
+def simulate(pairs, test, seed):
+    """BLEU for each way of choosing, by the number of source words added."""
+    pairs = shuffled(pairs, seed)
     first, pool = pairs[:FIRST_PAIRS], pairs[FIRST_PAIRS:]
     model = train(first)
     chosen = smt.suggest(model, [source for source, _ in pool], len(pool) // 2)
-    orders = {
-        "random": [shuffled(pool, seed) for seed in range(1, seeds + 1)],
-        "suggested": [[pool[one.line - 1] for one in chosen]],
-    }
+    orders = {"random": pool, "suggested": [pool[one.line - 1] for one in chosen]}
     start = bleu(model, test)
-    curves = {name: {0: start} for name in orders}
+    return {
+        name: {0: start}
+        | {words: bleu(train(first + within(words, order)), test) for words in BUDGETS}
+        for name, order in orders.items()
+    }
+
+
+def averaged(runs):
+    curves = {name: {} for name in runs[0]}
     for name, curve in curves.items():
-        for budget in BUDGETS[name]:
-            scores = [bleu(train(first + within(budget, order)), test) for order in orders[name]]
-            curve[budget] = mean(scores)
+        for words in runs[0][name]:
+            scores = [run[name][words] for run in runs]
+            curve[words] = mean(scores)
             each = " ".join(f"{score:.2f}" for score in scores)
-            print(f"{name:10} {budget:>7,} words  BLEU {curve[budget]:.2f}  ({each})", flush=True)
+            print(f"{name:10} {words:>7,} words  BLEU {curve[words]:.2f}  ({each})")
     return curves
 
 
@@ -117,7 +119,8 @@ def main():
     if arguments.million:
         time_a_million(pairs)
         return
-    curves = simulate(pairs, read(arguments.data, arguments.split), arguments.seeds)
+    test = read(arguments.data, arguments.split)
+    curves = averaged([simulate(pairs, test, seed) for seed in range(1, arguments.seeds + 1)])
     goal, suggested = curves["random"][100_000], curves["suggested"]
     needed = np.interp(goal, np.maximum.accumulate(list(suggested.values())), list(suggested))
     print(

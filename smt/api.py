@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from smt import store
-from smt.corpus import Corpus, CorpusLike, open_corpus, read_glossary, read_lines
+from smt.corpus import Corpus, CorpusLike, open_corpus, open_for, read_glossary, read_lines
 from smt.errors import InputError
 from smt.evaluation import Evaluation, score_translations
 from smt.numerals import numeral_examples
@@ -48,6 +47,11 @@ def train(
     """
     opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
     if (examples := numeral_examples(opened.pairs())) is not None:
+        if any(extra is not None for extra in (mono, glossary, lm)):
+            raise InputError(
+                f"{opened.where} is a list of numerals, which has no use for --mono, --glossary "
+                "or --lm. Leave them out, and put any more examples in the list."
+            )
         from smt.numerals import NumeralModel
 
         return NumeralModel.train(examples, threads)
@@ -57,7 +61,7 @@ def train(
     return train_translator(
         opened,
         _monolingual(opened, mono, encoding),
-        [] if glossary is None else read_glossary(glossary, encoding=encoding),
+        [] if glossary is None else read_glossary(glossary, owner=opened, encoding=encoding),
         Recipe(aligner, order, lm, tune, tokenized, max_length),
         make_workers(threads, cluster),
     )
@@ -102,24 +106,6 @@ def is_translator(model: object) -> "TypeIs[Translator]":
     return hasattr(model, "engine")
 
 
-def test_corpus(
-    model: "Translator | NumeralModel",
-    corpus: CorpusLike,
-    *,
-    source: str | None = None,
-    target: str | None = None,
-    encoding: str | None = None,
-) -> Corpus:
-    """Test pairs in the model's own direction, if the corpus has its languages."""
-    if source is None and target is None and is_translator(model) and model.source_language:
-        languages = model.source_language, model.target_language
-        with suppress(InputError):
-            return open_corpus(
-                corpus, split="test", source=languages[0], target=languages[1], encoding=encoding
-            )
-    return open_corpus(corpus, split="test", source=source, target=target, encoding=encoding)
-
-
 def evaluate(
     model: "Translator",
     corpus: CorpusLike,
@@ -130,7 +116,7 @@ def evaluate(
     threads: int | None = None,
 ) -> Evaluation:
     """Translate a folder's test pairs, or any other pairs, and score the result."""
-    sources, references = zip(*test_corpus(model, corpus).pairs(), strict=True)
+    sources, references = zip(*open_for(model, corpus, split="test").pairs(), strict=True)
     translations = model.translate_many(sources, max_length=max_length, threads=threads)
     tokenized = tokenized or model.tokenized
     return score_translations(translations, references, tokenized=tokenized, lowercase=lowercase)

@@ -10,11 +10,10 @@ import hashlib
 import json
 import os
 import re
-import shutil
 import tempfile
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -108,34 +107,57 @@ class Stored:
 
 def check_destination(path: str | os.PathLike[str]) -> None:
     """Refuse a place that holds anything but an earlier model. Call it before long work."""
-    path = Path(path)
-    if not path.exists() or kind_of(path):
-        return
-    if not path.is_dir() or not all(map(_is_ours, path.iterdir())):
+    if str(path) == "-":
+        raise OutputError("A model is a folder, and cannot go to stdout. Give it a name.")
+    place = Path(os.path.realpath(path))
+    if place.exists() and not (place.is_dir() and _is_replaceable(place)):
         raise OutputError(f"{path} exists and is not a model. Choose another name for the model.")
+    nearest = next(folder for folder in (place, *place.parents) if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise OutputError(
+            f"Cannot save the model to {path}: {nearest} is not a folder that you can write to. "
+            "Choose another place."
+        )
+
+
+def _is_replaceable(folder: Path) -> bool:
+    """A model, a damaged one, or no more than what an interrupted save leaves."""
+    names = {entry.name for entry in folder.iterdir()}
+    has_arrays = any(map(_ARRAY_FOLDER.fullmatch, names))
+    return bool(kind_of(folder)) or has_arrays or all(map(_is_ours, names))
 
 
 def save(path: str | os.PathLike[str], kind: str, contents: Contents) -> None:
     """Write a model. Whatever interrupts this, an earlier model at `path` stays whole."""
-    path = Path(path)
     check_destination(path)
-    is_new = not path.exists()
+    place = Path(os.path.realpath(path))
+    is_new = not place.exists()
     try:
-        path.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=path) as draft:
+        place.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=place) as draft:
             folder = _write_draft(Path(draft), kind, contents)
-            (path / folder).mkdir(exist_ok=True)
+            (place / folder).mkdir(exist_ok=True)
             for file in list(Path(draft).glob("*.npy")):
-                file.replace(path / folder / file.name)
-            Path(draft, MANIFEST).replace(path / MANIFEST)
+                file.replace(place / folder / file.name)
+            Path(draft, MANIFEST).replace(place / MANIFEST)
     except OSError as error:
         raise OutputError(f"Cannot save the model to {path}: {error.strerror or error}.") from error
     finally:
-        if is_new and not (path / MANIFEST).exists():
-            shutil.rmtree(path, ignore_errors=True)
-    for stale in path.iterdir():
-        if _is_ours(stale) and stale.name != folder:
-            shutil.rmtree(stale, ignore_errors=True)
+        if is_new and not (place / MANIFEST).exists():
+            with suppress(OSError):
+                _remove_ours(place)
+                place.rmdir()
+    _remove_ours(place, but=folder)
+
+
+def _remove_ours(folder: Path, but: str = "") -> None:
+    """Remove old arrays and drafts, and nothing that a user has put among them."""
+    for entry in folder.iterdir():
+        if _is_ours(entry.name) and entry.name != but and not entry.is_symlink():
+            with suppress(OSError):
+                for file in [*entry.glob("*.npy"), entry / MANIFEST]:
+                    file.unlink(missing_ok=True)
+                entry.rmdir()
 
 
 @contextmanager
@@ -168,8 +190,8 @@ def newest_model(kinds: Collection[str]) -> Path:
     return max(found, key=lambda path: (path / MANIFEST).stat().st_mtime_ns)
 
 
-def _is_ours(entry: Path) -> bool:
-    return bool(_ARRAY_FOLDER.fullmatch(entry.name)) or entry.name.startswith(_DRAFT_PREFIX)
+def _is_ours(name: str) -> bool:
+    return bool(_ARRAY_FOLDER.fullmatch(name)) or name.startswith(_DRAFT_PREFIX)
 
 
 def kind_of(path: Path) -> str | None:

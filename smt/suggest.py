@@ -3,7 +3,7 @@
 A word or short phrase is worth how often the rest of the pool needs it, and less for each time
 that the model has met it (feature decay, Biçici and Yuret 2011):
 
-    worth(g) = (pool(g) - D) weight(length of g) / (1 + met(g))^2
+    worth(g) = (pool(g) - D) weight(length of g) / (1 + met(g))^2.5
 
 Sentences are chosen greedily, by the worth of their n-grams over their length, and a chosen one
 counts as met. Worth can only fall, so an old figure is an upper bound, and only the sentence with
@@ -27,16 +27,16 @@ from smt.phrases.extract import phrase_keys
 from smt.report import log, progress
 from smt.text.chunks import scan
 from smt.text.encode import Encoder, block_of
+from smt.text.tokenizer import fold
 from smt.translator.source import is_verbatim
 
 if TYPE_CHECKING:
     from smt.translator.model import Translator
 
-_WEIGHTS = (1.0, 0.5, 0.25)
+_WEIGHTS = (1.0, 0.2, 0.1)
 """Of words, bigrams and trigrams."""
 _DISCOUNT = 0.7
-_DECAY = 2.0
-_OVERHEAD = 0.0
+_DECAY = 2.5
 _NOTHING = 0
 """The number of every word and n-gram that teaches nothing."""
 _BLOCK_LINES = 20_000
@@ -138,7 +138,7 @@ def _is_new(sentences: Sentences, learned: Sentences) -> Bools:
 
 def _survey(model: "Translator", words: _Words, sentences: Sentences) -> tuple[_Pool, I64]:
     """Number the pool's n-grams, and count each in the pool and in what the model learned."""
-    terms = {term.lower() for term, _ in model.terms}
+    terms = {fold(term) for term, _ in model.terms}
     teaches = np.array([not (is_verbatim(word) or word in terms) for word in words.index])
     number_of = np.where(teaches, np.arange(1, len(teaches) + 1), _NOTHING).astype(np.int32)
     table = model.engine.decoder.table
@@ -205,7 +205,7 @@ def _gain(pool: _Pool, n: int) -> float:
     for token in range(start, end):
         for column in range(pool.ngrams.shape[1]):
             pool.met[pool.ngrams[token, column]] -= 1
-    return total / (end - start + _OVERHEAD)  # type: ignore[no-any-return]
+    return total / (end - start)  # type: ignore[no-any-return]
 
 
 @inline

@@ -1,8 +1,12 @@
 """`smt decode`"""
 
 import json
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, cast
 
@@ -14,6 +18,10 @@ if TYPE_CHECKING:
     from smt.numerals import NumeralModel
     from smt.translator.model import Translator
     from smt.workers import Workers
+
+Advance = Callable[[float], None]
+_Answered = tuple[str, int]
+"""Output, and how many lines of input it answers."""
 
 
 class _Request(NamedTuple):
@@ -71,16 +79,14 @@ def command(
     """
     from smt import api
     from smt.cli import numerals
-    from smt.corpus import open_output
+    from smt.corpus import open_output, read_glossary, read_runs
     from smt.workers import make_workers
 
     if text and input_path:
         raise click.UsageError("Give the text as arguments or with -i, not both.")
     if request["explain"] and request["as_json"]:
         raise click.UsageError("Choose one of --explain and --json.")
-    runs: Iterable[list[str]] = (
-        ["\n".join(text).split("\n")] if text else _runs(input_path or "-", encoding)
-    )
+    runs: Iterable[list[str]] = [_typed(text)] if text else read_runs(input_path or "-", encoding)
     if numerals_path:
         runs = _digitized(runs, api.load_numerals(numerals_path))
     model = None
@@ -89,60 +95,87 @@ def command(
         model = api.load_for_decoding(model_path)
     inputs = options.files_of(input_path, glossary, model_path, numerals_path)
 
-    with open_output(output, inputs) as opened:
-        file = cast(TextIO, opened)
-        if model is None:
-            _write(file, ("".join(f"{line}\n" for line in run) for run in runs))
-            return
+    with open_output(output, inputs) as opened, _bar(input_path, output, encoding) as advance:
+        file, answered = cast(TextIO, opened), True
         if api.is_translator(model):
-            model = model.with_glossary(glossary, encoding) if glossary else model
+            if glossary:
+                model = model.with_glossary(read_glossary(glossary, owner=model, encoding=encoding))
             workers = make_workers(threads, cluster)
-            _write(file, _translated(runs, model, _Request(**request), workers))
-            return
-        shown = {name: request[name] for name in ("explain", "as_json")}
-        lines = chain.from_iterable(runs)
-        answered = numerals.decode(model, lines, file, nbest=request["nbest"] or 1, **shown)
+            _write(file, _translated(runs, model, _Request(**request), workers), advance)
+        elif model is None:
+            options.refuse("--numerals without -m", "glossary", "nbest", "explain", "as_json")
+            options.ignore("--numerals without -m", "beam", "max_length", "cluster")
+            _write(file, (("\n".join(run) + "\n", len(run)) for run in runs), advance)
+        else:
+            options.refuse("a numeral model", "glossary", "numerals_path")
+            options.ignore("a numeral model", "beam", "max_length", "cluster")
+            shown = {name: request[name] for name in ("explain", "as_json")}
+            lines = _counted(chain.from_iterable(runs), advance)
+            answered = numerals.decode(model, lines, file, nbest=request["nbest"] or 1, **shown)
     if not answered:
         raise SystemExit(1)
 
 
-def _runs(path: Path | str, encoding: str | None) -> Iterator[list[str]]:
-    from smt.corpus import read_lines
+def _typed(arguments: tuple[str, ...]) -> list[str]:
+    text = "\n".join(arguments)
+    if any("\ud800" <= letter <= "\udfff" for letter in text):
+        raise click.UsageError("The text is not UTF-8. Put it in a file, for -i and --encoding.")
+    return text.split("\n")
 
-    lines, size = read_lines(path, encoding), 10_000 if Path(path).is_file() else 1
-    return iter(lambda: list(islice(lines, size)), [])
+
+def _bar(
+    source: Path | None, output: Path | None, encoding: str | None
+) -> AbstractContextManager[Advance]:
+    """A bar over the lines, unless they are being typed or the results may reach the terminal."""
+    from smt.corpus import read_runs
+    from smt.report import progress
+
+    is_typed = str(source or "-") == "-" and sys.stdin.isatty()
+    if is_typed or not sys.stderr.isatty() or not _is_file(output):
+        return nullcontext(lambda _: None)
+    total = sum(map(len, read_runs(source, encoding))) if source and source.is_file() else None
+    return progress("Translating", total)
+
+
+def _is_file(output: Path | None) -> bool:
+    if output is None or str(output) == "-":
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    return output.is_file() or not output.exists()
+
+
+def _counted(lines: Iterable[str], advance: Advance) -> Iterator[str]:
+    for line in lines:
+        yield line
+        advance(1)
 
 
 def _digitized(runs: Iterable[list[str]], model: "NumeralModel") -> Iterator[list[str]]:
     return ([model.digitize(line) for line in run] for run in runs)
 
 
-def _write(file: TextIO, texts: Iterable[str]) -> None:
-    for text in texts:
+def _write(file: TextIO, texts: Iterable[_Answered], advance: Advance) -> None:
+    for text, lines in texts:
         file.write(text)
         file.flush()
+        advance(lines)
 
 
 def _translated(
     runs: Iterable[list[str]], model: "Translator", request: _Request, workers: "Workers"
-) -> Iterator[str]:
+) -> Iterator[_Answered]:
     """Finish each run of lines before reading the next, which may be waiting for the answer."""
-    from smt.report import progress
     from smt.translator.model import batches
 
     done = 0
-    with progress("Translating") as advance:
-        for run in runs:
-            numbered = []
-            for batch in batches(run, request.nbest or 1):
-                numbered.append((done, batch))
-                done += len(batch)
-            for text in workers.map(_answer, numbered, model, request):
-                yield text
-                advance(1)
+    for run in runs:
+        numbered = []
+        for batch in batches(run, request.nbest or 1):
+            numbered.append((done, batch))
+            done += len(batch)
+        yield from workers.map(_answer, numbered, model, request)
 
 
-def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request) -> str:
+def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request) -> _Answered:
     first, lines = batch
     beam, nbest, explain, as_json, max_length = request
     results = model.decode_many(lines, nbest or 1, beam=beam, max_length=max_length)
@@ -164,4 +197,4 @@ def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request
         texts = [nbest_line(n, one) for n, result in enumerate(results, first) for one in result]
     else:
         texts = [best.text for (best,) in results]
-    return "\n".join(texts) + "\n"
+    return "\n".join(texts) + "\n", len(lines)

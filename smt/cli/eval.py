@@ -51,16 +51,20 @@ def command(
             raise click.UsageError(
                 "To score links, give --links and --gold, and no corpus or model."
             )
+        options.ignore("links", "lowercase", "source", "target", "tokenized", "max_length")
         _score_links(links, gold, gold_one_based, gold_reversed, encoding)
         return
 
     from smt import api
     from smt.cli import numerals
+    from smt.corpus import open_for
 
+    options.refuse("a corpus", "gold_one_based", "gold_reversed")
     options.require_corpus(corpus)
     model = api.load_for_decoding(options.chosen_model(model_path, api.DECODING_KINDS))
-    test = api.test_corpus(model, corpus, source=source, target=target, encoding=encoding)
+    test = open_for(model, corpus, split="test", source=source, target=target, encoding=encoding)
     if not api.is_translator(model):
+        options.ignore("a numeral model", "lowercase", "tokenized", "max_length")
         numerals.evaluate(model, test.pairs())
         return
     scores = api.evaluate(

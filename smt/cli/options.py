@@ -60,16 +60,25 @@ quiet = click.option(
 
 
 def refuse(what: str, *names: str) -> None:
-    """Stop if the user gave any of these options, which would have no effect on `what`."""
+    """Stop if the user gave any of these options, whose result they would wrongly rely on."""
+    if given := _given(names):
+        raise click.UsageError(f"Leave out {given}, which cannot apply to {what}.")
+
+
+def ignore(what: str, *names: str) -> None:
+    """Say so if the user gave any of these options, which make no difference to `what`."""
+    if given := _given(names):
+        log.warning("Ignoring %s, which cannot apply to %s.", given, what)
+
+
+def _given(names: Collection[str]) -> str:
     context = click.get_current_context()
-    given = [
+    return " and ".join(
         max(option.opts, key=len)
         for option in context.command.params
         if option.name in names
         and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE
-    ]
-    if given:
-        raise click.UsageError(f"Leave out {' and '.join(given)}, which cannot apply to {what}.")
+    )
 
 
 def require_corpus(paths: tuple[Path, ...]) -> None:

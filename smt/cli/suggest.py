@@ -45,7 +45,8 @@ def command(
     with open_output(output, options.files_of(pool, model_path)) as opened:
         file = cast(TextIO, opened)
         if not api.is_translator(model):
-            options.refuse("a numeral model", "as_json", "max_length")
+            options.refuse("a numeral model", "as_json")
+            options.ignore("a numeral model", "max_length")
             with redirect_stdout(file):
                 numerals.suggest(model, count, read_lines(pool, encoding) if pool else None)
             return

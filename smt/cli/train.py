@@ -65,6 +65,8 @@ def command(
     if api.is_translator(model):
         _report(model, opened, test_pairs, settings)
     else:
+        unused = "aligner", "order", "no_tune", "tokenized", "max_length", "cluster"
+        options.ignore("a numeral model", *unused)
         numerals.report(model, test_pairs)
 
 

@@ -62,6 +62,8 @@ def command(
     is_image = output_format(output) != "html"
     if not corpus and not settings["links"]:
         model_path = options.chosen_model(model_path, KINDS)
+    if model_path or settings["links"]:
+        options.ignore("links that are not learned here", "aligner")
     illustration = illustrate(corpus or None, model=model_path, brief=is_image, **settings)
     illustration.save(output, view)
     if illustration.figures:

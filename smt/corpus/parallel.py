@@ -65,6 +65,10 @@ class Corpus:
             log.warning("%s: entries left out: %s.", self.where, counts)
             self._reported = True
 
+    def reversed(self) -> "Corpus":
+        """These pairs the other way round, without a folder's other files."""
+        return Corpus(self.name, self.where, self.paths, self._reading.reversed())
+
     def split(self, name: str) -> "Corpus | None":
         """A folder's `dev` or `test` pairs, if it has both of their sides."""
         return self.siblings.split(name) if self.siblings else None

@@ -3,11 +3,13 @@
 import codecs
 import io
 import os
+import select
 import sys
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
@@ -23,6 +25,7 @@ MAX_WHOLE_BYTES = 256 << 20
 READ_BYTES = 1 << 19
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _PIPE_BYTES_IN_MEMORY = 16 << 20
+_BULK_BYTES, _REFILL_SECONDS = 4096, 0.005
 _ENCODING_REMEDY = (
     "Name its encoding with --encoding: Windows programs save utf-16 (“Unicode text”) "
     "or a code page such as cp1252."
@@ -94,12 +97,40 @@ class Input:
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     """The lines of a file, or of stdin for `-`. A pipe's lines are given as they arrive."""
+    for run in read_runs(path, encoding):
+        yield from run
+
+
+def read_runs(path: StrPath, encoding: str | None = None) -> Iterator[list[str]]:
+    """The lines that have arrived so far, again and again: half a megabyte of them, or just one."""
     name = _name_of(Path(path))
     with _reading(name), ExitStack() as stack:
-        file = stack.enter_context(_decompressed(_open_once(Path(path), stack)))
-        read = _guarded(cast(io.BufferedIOBase, file).read1, name)
-        for chunk in _whole_lines(iter(lambda: read(READ_BYTES), b""), name, encoding):
-            yield from lines_of(chunk)
+        raw = _open_once(Path(path), stack)
+        file = stack.enter_context(_decompressed(raw))
+        if file is raw:
+            pieces = _arrivals(cast(io.BufferedIOBase, file))
+        else:
+            pieces = iter(partial(_guarded(file.read, name), READ_BYTES), b"")
+        yield from map(lines_of, _whole_lines(pieces, name, encoding))
+
+
+def _arrivals(file: io.BufferedIOBase) -> Iterator[bytes]:
+    """A pipe holds little at a time, so its pieces are joined while they keep coming."""
+    gathered = b""
+    while piece := file.read1(READ_BYTES):
+        gathered += piece
+        if len(gathered) >= READ_BYTES or len(piece) < _BULK_BYTES or not _has_more(file):
+            yield gathered
+            gathered = b""
+    if gathered:
+        yield gathered
+
+
+def _has_more(file: io.BufferedIOBase) -> bool:
+    try:
+        return bool(select.select([file], [], [], _REFILL_SECONDS)[0])
+    except (OSError, ValueError):  # Windows can ask this only of a socket.
+        return False
 
 
 def lines_of(chunk: bytes) -> list[str]:

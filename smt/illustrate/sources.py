@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from smt.align.gold import Gold, accuracy
 from smt.api import load
-from smt.corpus import Corpus, CorpusLike, open_corpus
+from smt.corpus import Corpus, CorpusLike, open_corpus, open_for
 from smt.errors import InputError
 from smt.illustrate.chosen import Chosen, Lines, LinksLike, Pairs
 from smt.illustrate.illustration import MOST_IN_AN_IMAGE, Illustration, StrPath
@@ -56,7 +55,7 @@ def illustrate(
         raise InputError("--glossary guides learning, and with -m or --links there is none.")
     loaded: Any = load(model) if isinstance(model, str | os.PathLike) else model
     if corpus is not None:
-        opened = _open(corpus, loaded, encoding, source=source, target=target)
+        opened = open_for(loaded, corpus, source=source, target=target, encoding=encoding)
     elif loaded is not None:
         opened = _remembered(loaded, model)
     else:
@@ -95,14 +94,6 @@ def _learn_numerals(corpus: Corpus, threads: int | None) -> "NumeralModel | None
 
 def _languages(model: object) -> dict[str, Any]:
     return {side: getattr(model, f"{side}_language", None) for side in ("source", "target")}
-
-
-def _open(corpus: CorpusLike, model: object, encoding: str | None, **sides: str | None) -> Corpus:
-    """Unless told otherwise, in the model's own direction, if the corpus has its languages."""
-    if not any(sides.values()) and any(_languages(model).values()):
-        with suppress(InputError):
-            return open_corpus(corpus, encoding=encoding, **_languages(model))
-    return open_corpus(corpus, encoding=encoding, source=sides["source"], target=sides["target"])
 
 
 def _remembered(model: Any, path: object) -> Corpus:

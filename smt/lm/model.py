@@ -52,8 +52,10 @@ class LanguageModel:
         return cls(encoded.tokenizer, encoded.vocabulary, build(levels))
 
     @classmethod
-    def from_arpa(cls, path: str | os.PathLike[str], *, tokenized: bool = False) -> Self:
-        automaton, vocabulary = read_arpa(read_lines(path), str(path))
+    def from_arpa(
+        cls, path: str | os.PathLike[str], *, tokenized: bool = False, encoding: str | None = None
+    ) -> Self:
+        automaton, vocabulary = read_arpa(read_lines(path, encoding), str(path))
         return cls(Tokenizer(tokenized), vocabulary, automaton)
 
     def write_arpa(self, file: TextIO) -> None:
