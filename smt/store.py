@@ -16,6 +16,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, TypeVar
 
 import numpy as np
@@ -31,6 +32,10 @@ MODELS_FOLDER = Path("models")
 _ARRAY_FOLDER = re.compile(r"arrays-[0-9a-f]{16}")
 _ARRAY_NAME = re.compile(r"\w+(\.\w+)*")
 _DRAFT_PREFIX = ".smt-draft-"
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError),
+    *(SyntaxError, TokenError),  # numpy reads an array's header as a Python literal
+)
 
 Contents = dict[str, Any]
 """What a model saves: arrays, JSON values, and the `Contents` of its parts, by name."""
@@ -166,7 +171,7 @@ def load(path: str | os.PathLike[str], kinds: Collection[str]) -> Iterator[tuple
     path = Path(path)
     if not (path / MANIFEST).is_file():
         raise ModelError(f"There is no model at {path}. Check the path, or run `smt train`.")
-    try:
+    with checking(path):
         manifest = Stored(dict(json.loads((path / MANIFEST).read_bytes())))
         if (version := manifest.value("format", int)) > FORMAT_VERSION:
             raise ModelError(f"{path} has the newer model format {version}. Upgrade smt.")
@@ -174,7 +179,14 @@ def load(path: str | os.PathLike[str], kinds: Collection[str]) -> Iterator[tuple
             wanted = " or ".join(kinds)
             raise ModelError(f"{path} is a model of the kind {kind}; this needs one of {wanted}.")
         yield kind, Stored(_read_contents(path, manifest))
-    except (OSError, EOFError, ValueError, TypeError, LookupError, RecursionError) as error:
+
+
+@contextmanager
+def checking(path: Path) -> Iterator[None]:
+    """Turn whatever a damaged model raises while it is read into a ModelError."""
+    try:
+        yield
+    except _DAMAGE as error:
         raise ModelError(
             f"The model at {path} is damaged ({error}). Restore it from a copy, or train it again."
         ) from error

@@ -112,11 +112,14 @@ class _Words:
 
     def __init__(self, model: "Translator") -> None:
         source = model.engine.source
-        self.index = dict(source.vocabulary.index)
+        self.words, self.index = list(source.vocabulary.words), dict(source.vocabulary.index)
         self._encoder = Encoder(source.tokenizer, self._packed, width=1)
 
     def _packed(self, word: str) -> bytes:
-        return np.int32(self.index.setdefault(word, len(self.index))).tobytes()
+        if word not in self.index:
+            self.index[word] = len(self.words)
+            self.words.append(word)
+        return np.int32(self.index[word]).tobytes()
 
     def encode(self, lines: Sequence[str]) -> Sentences:
         parts = [Sentences.of([])]
@@ -139,7 +142,7 @@ def _is_new(sentences: Sentences, learned: Sentences) -> Bools:
 def _survey(model: "Translator", words: _Words, sentences: Sentences) -> tuple[_Pool, I64]:
     """Number the pool's n-grams, and count each in the pool and in what the model learned."""
     terms = {fold(term) for term, _ in model.terms}
-    teaches = np.array([not (is_verbatim(word) or word in terms) for word in words.index])
+    teaches = np.array([not (is_verbatim(word) or word in terms) for word in words.words])
     number_of = np.where(teaches, np.arange(1, len(teaches) + 1), _NOTHING).astype(np.int32)
     table = model.engine.decoder.table
     ngrams, in_phrases = (

@@ -51,12 +51,13 @@ def open_output(
 
 
 def _refuse_inputs(path: Path, inputs: Iterable[StrPath]) -> None:
-    if not path.is_file():
+    place = Path(os.path.realpath(path))  # where `absent/../name` will lead, too
+    if not place.is_file():
         return
     found = [Path(name).stat() for name in inputs if Path(name).exists()]
     with suppress(OSError, ValueError, AttributeError):  # There may be no real stdin.
         found.append(os.fstat(sys.stdin.fileno()))
-    if any(os.path.samestat(path.stat(), other) for other in found):
+    if any(os.path.samestat(place.stat(), other) for other in found):
         raise OutputError(f"{path} is also an input. Choose another name for the output.")
 
 

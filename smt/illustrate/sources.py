@@ -68,7 +68,7 @@ def illustrate(
     if brief and lines is None:
         chosen = chosen.first(MOST_IN_AN_IMAGE if is_numerals else 1)
     pairs = chosen.sample(max_length)
-    blank = _blank(chosen, (links, gold, training.get("glossary")))
+    blank = _blank(chosen, (links, gold, training.get("glossary"), *_files_of(model)))
     if corpus is None:
         blank = replace(blank, note=" that the model remembers of its corpus")
     golds = {}
@@ -103,6 +103,10 @@ def _remembered(model: Any, path: object) -> Corpus:
     corpus.name = Path(path).resolve().name if isinstance(path, str | os.PathLike) else "model"
     corpus.where = "The model's sample of its corpus"
     return corpus
+
+
+def _files_of(model: object) -> Iterable[Path]:
+    return Path(model).rglob("*") if isinstance(model, str | os.PathLike) else ()
 
 
 def _blank(chosen: Chosen, other_inputs: Iterable[object]) -> Illustration:

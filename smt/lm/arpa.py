@@ -20,6 +20,12 @@ MAX_ORDER = 12
 _MARKER_NAMES = ("<unk>", "<s>", "</s>")
 _ESCAPES = {name: f"&lt;{name[1:-1]}&gt;" for name in _MARKER_NAMES}
 _UNESCAPES = {escaped: name for name, escaped in _ESCAPES.items()}
+_ENTITIES = {"\r": "&#13;", "\0": "&#0;", "&": "&amp;"}
+_LETTERS = {entity: letter for letter, entity in _ENTITIES.items()}
+# An ampersand is escaped only where it would be read as the start of one of our own escapes.
+_AS_ESCAPE = r"(?=(?:amp;)*(?:lt;(?:unk|/?s)&gt;|#13;|#0;))"
+_RESERVED = re.compile(rf"[\r\0]|&{_AS_ESCAPE}")
+_ENTITY = re.compile(rf"&#13;|&#0;|&amp;{_AS_ESCAPE}")
 _FIELD = re.compile(r"[^ \t\r]+")
 _COUNT = re.compile(r"ngram(\d{1,3})=(\d{1,12})")
 _SECTION = re.compile(r"\\(\d{1,3})-grams:")
@@ -61,11 +67,11 @@ def write_arpa(lm: Automaton, vocabulary: Vocabulary, file: TextIO) -> None:
 
 
 def _escape(word: str) -> str:
-    return _ESCAPES.get(word) or word.replace("\r", "&#13;").replace("\0", "&#0;")
+    return _ESCAPES.get(word) or _RESERVED.sub(lambda found: _ENTITIES[found[0]], word)
 
 
 def _unescape(name: str) -> str:
-    return _UNESCAPES.get(name) or name.replace("&#13;", "\r").replace("&#0;", "\0")
+    return _UNESCAPES.get(name) or _ENTITY.sub(lambda found: _LETTERS[found[0]], name)
 
 
 def read_arpa(lines: Iterable[str], name: str) -> tuple[Automaton, Vocabulary]:
@@ -143,9 +149,10 @@ def _number_words(unigrams: Sequence[_Entry]) -> tuple[dict[str, int], Vocabular
     folded: dict[str, int] = {}
     ids = {}
     for _, (word,), _, _ in unigrams:
-        if word not in _MARKER_NAMES:
+        if word not in (*_MARKER_NAMES, "<UNK>"):
             ids[word] = folded.setdefault(fold(_unescape(word)), len(folded))
     ids |= {marker: len(folded) + n for n, marker in enumerate(_MARKER_NAMES)}
+    ids["<UNK>"] = ids["<unk>"]  # as KenLM takes it
     return ids, Vocabulary(list(folded))
 
 
