@@ -1,3 +1,6 @@
+import os
+import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -50,3 +53,21 @@ def run(smt_command, tmp_path):
         return done
 
     return run_smt
+
+
+@pytest.fixture(scope="session")
+def fuzzed():
+    """Give seeded mutations of some sample texts. SMT_FUZZ says how many."""
+    awkward = ["", "0", "-1", "9" * 12, "9" * 5000, "1e999", "nan", "-inf", "٣", "²", "\0", "\r"]
+    awkward += ["\n", "\t", "null", "true", "[]", "{}", '"', "\\", "..", "-", "?", "|||", "NULL"]
+
+    def mutations(samples):
+        chance = random.Random(0)
+        for _ in range(int(os.environ.get("SMT_FUZZ", "300"))):
+            parts = re.findall(chance.choice([r"-?[\d.]+|\w+|\W", ".*\n"]), chance.choice(samples))
+            for _ in range(chance.choice([1, 1, 2, 4])):
+                n, other = chance.randrange(len(parts)), chance.choice(parts)
+                parts[n] = chance.choice([chance.choice(awkward), other, parts[n] + other, ""])
+            yield "".join(parts)
+
+    return mutations

@@ -1,0 +1,24 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smt.hashing import EMPTY, KEY, VALUE, grown, is_sound, new_table, table_of
+from smt.numbering import find_all
+
+keys = st.integers(0, 30) | st.integers(0, 2**63 - 1)
+
+
+@given(st.lists(keys), st.lists(keys), st.sampled_from([0.5, 0.99]))
+def test_a_table_is_a_dict_that_keeps_the_first_value(stored, others, load):
+    table = table_of(np.array(stored, np.int64), np.arange(len(stored)), load)
+    asked = [*stored, *others, -5]
+    expected = [stored.index(key) if key in stored else EMPTY for key in asked]
+    for one in (table, grown(table, 3 * len(stored))):
+        assert is_sound(one)
+        assert find_all(one, np.array(asked, np.int64)).tolist() == expected
+
+
+def test_a_table_that_could_hang_or_mislead_a_search_is_unsound():
+    full, stray = new_table(3), new_table(3)
+    full[:, KEY], stray[0, VALUE] = 1, 7
+    assert not any(map(is_sound, [full, stray, full[:0], stray[:, :1]]))
