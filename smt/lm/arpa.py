@@ -8,7 +8,7 @@ from typing import TextIO
 import numpy as np
 
 from smt.arrays import F32, I32
-from smt.errors import InputError
+from smt.errors import InputError, ModelError
 from smt.hashing import EMPTY, KEY
 from smt.lm.automaton import BACKOFF, LOG_UNIT, Automaton, build
 from smt.lm.ngrams import START, Level, Ngrams
@@ -57,6 +57,8 @@ def write_arpa(lm: Automaton, vocabulary: Vocabulary, file: TextIO) -> None:
         first_own_state, longer = int(lm.order_starts[n]), {}
         columns = keys[rows].tolist(), (arcs[rows] >> 32).tolist(), log10[rows].tolist()
         for key, state, log_probability in zip(*columns, strict=True):
+            if key >> 32 not in histories or key & 0xFFFFFFFF >= len(names):
+                raise ModelError("The language model is damaged. Train the model again.")
             text = histories[key >> 32] + names[key & 0xFFFFFFFF]
             if state >= first_own_state:
                 longer[state] = text + " "

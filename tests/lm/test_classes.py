@@ -23,17 +23,17 @@ def likelihood(text, assigned):
 
 @pytest.mark.xfail(reason="the exchange counts a class's bigrams with itself in two separate steps")
 @pytest.mark.parametrize("tabulated", [2, 1 << 16])
-@pytest.mark.parametrize("seed", range(8))
-def test_each_word_moves_to_the_class_that_a_recount_finds_best(seed, tabulated, monkeypatch):
+def test_each_word_moves_to_the_class_that_a_recount_finds_best(tabulated, monkeypatch):
     monkeypatch.setattr(classes, "_PASSES", 1)
     monkeypatch.setattr(classes, "_TABULATED_COUNTS", tabulated)
-    chance, words, count = random.Random(seed), 10, 2 + seed % 3
-    text = [chance.choices(range(words), k=chance.randint(1, 7)) for _ in range(30)]
-    found = classes.cluster(Sentences.of(text), words, count).tolist()
-    start = [word % count for word in range(words)]
-    for word in range(words):
-        options = [likelihood(text, [*found[:word], c, *start[word + 1 :]]) for c in range(count)]
-        assert options[found[word]] == pytest.approx(max(options))
+    chance, words = random.Random(0), 10
+    for count in (2, 3, 4) * 3:
+        text = [chance.choices(range(words), k=chance.randint(1, 7)) for _ in range(30)]
+        found = classes.cluster(Sentences.of(text), words, count).tolist()
+        start = [word % count for word in range(words)]
+        for n in range(words):
+            options = [likelihood(text, [*found[:n], c, *start[n + 1 :]]) for c in range(count)]
+            assert options[found[n]] == pytest.approx(max(options))
 
 
 def test_words_that_stand_in_the_same_places_share_a_class():
