@@ -92,6 +92,8 @@ class Scanned:
             for tokenizer, vocabulary in map(WordCounter.finish, counters)
         )
         self.sides = source, target
+        for side, counter in zip(self.sides, counters, strict=True):
+            side.encoder.remember(counter.cuts)
 
     def _sampled(self, blocks: Iterable[tuple[bytes, bytes]]) -> Iterator[Block]:
         for block in blocks:

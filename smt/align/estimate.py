@@ -18,7 +18,6 @@ from smt.align.hmm import JUMPS
 from smt.align.ibm import PositionTable
 from smt.align.jumps import LEAVING
 from smt.align.model import Language, Model
-from smt.align.posteriors import HMM
 from smt.align.spelling import LEVELS, Classes
 from smt.align.tally import Sums, summed
 from smt.arrays import F32, F64, I32, I64
@@ -27,7 +26,7 @@ _LEAST_LINKS = 0.01
 _ALIKE = 0.55
 """Words count as cognates from this likeness up."""
 _LOOKALIKE = 30.0
-_LEAST_NULL, _NULL_PER_UNLINKED = 0.04, 0.9
+_LEAST_NULL = 0.04
 _JUMP_PRIOR = 25.0
 _FIRST_JUMPS = np.array([*(0.5 ** abs(jump - 1) for jump in JUMPS), 0.3])
 _FIRST_JUMPS /= _FIRST_JUMPS.sum()
@@ -54,6 +53,8 @@ class Smoothing:
     """The links that two words gain by being spelled the same."""
     spread: float
     """The share of jumps that keep their first, broad distribution."""
+    null_per_unlinked: float = 0.9
+    """The prior of having no link, over the share of words that had none."""
 
     @classmethod
     def for_corpus(cls, pairs: int) -> Self:
@@ -84,7 +85,7 @@ def estimate(
         Language(
             classes[s].forms,
             _floats(backoffs[s]),
-            _floats(_nulls(tokens[s], unlinked[s], smoothing, kind)),
+            _floats(_nulls(tokens[s], unlinked[s], smoothing)),
             _floats(tokens[s]),
         )
         for s in (0, 1)
@@ -180,15 +181,14 @@ def _shares(tokens: F64, classes: Classes) -> F64:
     return np.maximum(counts, 1) / max(tokens.sum(), 1)
 
 
-def _nulls(tokens: F64, unlinked: F64, smoothing: Smoothing | None, kind: int) -> F64:
+def _nulls(tokens: F64, unlinked: F64, smoothing: Smoothing | None) -> F64:
     """Each word's ratio given no word. The default model multiplies in the prior of that."""
     usual = max(unlinked[:-1].sum(), _ALMOST_NOTHING) / max(tokens[:-1].sum(), 1)
     prior = 1.0 if smoothing else _ALMOST_NOTHING
     ratios: F64 = (unlinked / usual + prior) / (tokens + prior)
     ratios[-1] = 1
     if smoothing:
-        # Before the HMM the directions often disagree, which says little about words with no link.
-        ratios *= max(_LEAST_NULL, _NULL_PER_UNLINKED * usual if kind == HMM else 0)
+        ratios *= max(_LEAST_NULL, smoothing.null_per_unlinked * usual)
     return ratios
 
 

@@ -56,12 +56,12 @@ type_callable(abs)(lambda _: lambda a: _lanes if a == _lanes else None)
 lower_builtin(abs, _lanes)(_absolute)
 
 
-def matrices(count: int, size: int) -> F32:
-    """Square matrices of zeros with at least `size` rows, each starting on a cache line."""
-    size = -(-size // LANES) * LANES
-    floats = np.zeros(count * size * size + LANES, np.float32)
+def matrices(count: int, rows: int, columns: int) -> F32:
+    """Matrices of zeros with at least that many columns, whose rows start on cache lines."""
+    columns = (-(-columns // LANES) | 1) * LANES  # an odd number of lines spreads over the cache
+    floats = np.zeros(count * rows * columns + LANES, np.float32)
     skip = -floats.ctypes.data % _BYTES // 4
-    return floats[skip : skip + count * size * size].reshape(count, size, size)
+    return floats[skip : skip + count * rows * columns].reshape(count, rows, columns)
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:

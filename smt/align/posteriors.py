@@ -89,9 +89,9 @@ def expect(
     rows, columns = lengths[0][pairs], lengths[1][pairs]
     most = (rows * columns).sum()
     size = int(np.maximum(rows, columns).max(initial=0)) + 2
-    forward, reverse, linked, reached = matrices(4, size + LANES)
+    forward, reverse, linked, reached = matrices(4, size + LANES, size + LANES)
     moves, taken = np.zeros((2, size, MOVES), np.float32)
-    behind = np.zeros((2, size + 3 * LANES), np.float32)
+    (behind,) = matrices(1, 2, size + 3 * LANES)
     trellis = Trellis(moves, taken, linked, reached, np.zeros(size, np.float32), behind)
     found = Expectations(
         Cells(*np.empty((3, most), np.int32), *np.empty((2, most), np.float32)),

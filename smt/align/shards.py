@@ -111,15 +111,17 @@ class Bitext:
         for batch in self._batches():
             yield from batch.split(min(self.cells, _CELLS_IF_SMALL) if small else self.cells)
 
-    def sample(self, cells: int) -> "Bitext":
+    def sample(self, cells: float) -> "Bitext":
         """Evenly spaced pairs with at most about that many cells."""
-        stride = -(-self.cells // cells)
-        if stride <= 1:
+        if self.cells <= cells:
             return self
-        picked, seen = [], 0
-        for batch in self._batches():
-            picked.append(batch.take(np.arange(-seen % stride, batch.source.size, stride)))
-            seen += batch.source.size
         sample = Bitext(len(self.tokens[0]) - 1, len(self.tokens[1]) - 1, self.max_length)
-        sample.append(Shard(*map(Sentences.join, zip(*picked, strict=True))))
+        share, seen, picked = cells / self.cells, 0, []
+        for batch in self._batches():
+            due = np.ceil(np.arange(seen, seen + batch.source.size + 1) * share)
+            picked.append(batch.take(np.flatnonzero(np.diff(due))))
+            seen += batch.source.size
+            if seen == self.pairs or len(picked) * share >= 1:
+                sample.append(Shard(*map(Sentences.join, zip(*picked, strict=True))))
+                picked = []
         return sample

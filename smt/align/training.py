@@ -1,11 +1,12 @@
 """EM: which passes run, and over how much of the corpus.
 
-The early passes, which are unsure of everything and so count many word pairs, see a sample of
-bounded size. Words outside the sample find their links by prefix, spelling and elimination.
+The early passes, which are unsure of everything and so count many word pairs, see samples of
+bounded size. Words outside them find their links by prefix, spelling and elimination.
 """
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,8 +30,7 @@ from smt.workers import Workers
 
 __all__ = ["ALIGNERS", "Training"]
 
-_SAMPLE_CELLS = 3_000_000
-_SAMPLE_ENTRIES = 250_000
+_SAMPLE_CELLS = range(600_000, 1_800_000)
 _JUMP_SAMPLE_PAIRS = 30_000
 _TENSION = 2.0
 _TEXTBOOK_PASSES = 5
@@ -40,21 +40,22 @@ class Pass(NamedTuple):
     name: str
     kind: int
     tension: float = 0.0
-    whole: bool = True
-    """It reads the whole corpus, and not the sample."""
+    cells: float = math.inf
+    """It reads an even sample of the corpus with at most about that many cells."""
 
 
-def schedule(settings: Settings, pairs: int) -> list[Pass]:
+def schedule(settings: Settings, pairs: int, cells: int) -> list[Pass]:
     # A tiny corpus gives up its links by elimination, one pass after another.
     repeats = min(max(round(math.sqrt(500 / pairs)), 1), 6)
     if settings.is_textbook:
         passes = settings.passes or _TEXTBOOK_PASSES * min(repeats, 3)
         names = ["IBM 1"] if settings.aligner == "ibm1" else ["IBM 1", "IBM 2"]
         return [Pass(name, TABLE) for name in names for _ in range(passes)]
+    sample = min(max(cells // 30, _SAMPLE_CELLS.start), _SAMPLE_CELLS.stop)
     return [
-        *[Pass("IBM 1", DIAGONAL, whole=False)] * 2 * repeats,
-        *[Pass("IBM 2", DIAGONAL, _TENSION, whole=False)] * 2 * repeats,
-        Pass("HMM", HMM, whole=False),
+        *[Pass("IBM 1", DIAGONAL, 0.0, sample)] * 2 * repeats,
+        *[Pass("IBM 2", DIAGONAL, _TENSION, sample + _SAMPLE_CELLS.start)] * 2 * repeats,
+        Pass("HMM", HMM, 0.0, 2 * _SAMPLE_CELLS.stop),
         *[Pass("HMM", HMM)] * (settings.passes or 2),
     ]
 
@@ -89,14 +90,14 @@ class Training:
             self._checkpoint.discard()
 
     def run(self, workers: Workers, on_pass: Callable[[str, float, Model], None]) -> Model:
-        plan = schedule(self._settings, self._bitext.pairs)
-        sample = self._bitext.sample(_SAMPLE_CELLS) if self._smoothing else self._bitext
+        plan = schedule(self._settings, self._bitext.pairs, self._bitext.cells)
+        samples = self._samples(plan)
         done, model = self._checkpoint.load(self._classes) or (0, self._uniform())
         if done:
             log.info("Resuming an interrupted run after pass %d of %d.", done, len(plan))
         for n, this in enumerate(plan[done:], done + 1):
             label = f"Pass {n} of {len(plan)}, {this.name}"
-            text = self._bitext if this.whole else sample
+            text = samples[this.cells]
             model = model.with_positions(kind=this.kind, tension=this.tension)
             counts, likelihood = self._expect(model, this, text, label, workers)
             log.info("%s: log-likelihood %.4f per target word", label, likelihood)
@@ -107,14 +108,23 @@ class Training:
             on_pass(this.name, likelihood, model)
         return model
 
+    def _samples(self, plan: list[Pass]) -> dict[float, Bitext]:
+        samples, text = {}, self._bitext
+        for cells in sorted({this.cells for this in plan}, reverse=True):
+            text = samples[cells] = text.sample(cells)
+        return samples
+
     def _uniform(self) -> Model:
         source, target = (np.zeros_like(side) for side in self._bitext.tokens)
         nothing = Counts(NO_SUMS, NO_TABLE, np.zeros(JUMPS_SHAPE), (source, target))
-        return self._maximise(nothing, Pass("", TABLE))
+        return self._maximise(nothing, Pass("", TABLE, cells=0))
 
     def _maximise(self, counts: Counts, this: Pass) -> Model:
-        max_length = self._settings.max_length
-        model = estimate(counts, self._classes, self._smoothing, this.kind, max_length)
+        smoothing = self._smoothing
+        if smoothing and this.cells < math.inf:
+            # Words that are still unknown would learn to have no link, and stay so.
+            smoothing = replace(smoothing, null_per_unlinked=0.0)
+        model = estimate(counts, self._classes, smoothing, this.kind, self._settings.max_length)
         return model.with_positions(tension=this.tension)
 
     def _expect(
@@ -138,9 +148,8 @@ class Training:
             log.warning("To fit in memory, this textbook model drops its rarest word pairs.")
         words = text.tokens[1]
         likelihood = (log_ratio + _log_unigram(words, model.target.tokens)) / words.sum()
-        sums = links.sums if this.whole else links.sums.heaviest(_SAMPLE_ENTRIES)
         table = positions.table() if positions else NO_TABLE
-        return Counts(sums, table, jumps, text.tokens), float(likelihood)
+        return Counts(links.sums, table, jumps, text.tokens), float(likelihood)
 
 
 def _log_unigram(tokens: F64, before: F32) -> float:

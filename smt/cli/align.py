@@ -1,5 +1,7 @@
 """`smt align`"""
 
+import atexit
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -42,6 +44,12 @@ def job_options(function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
+def spare_the_collector() -> None:
+    """numba and the vocabularies are many objects with few cycles. Searching them costs 0.2 s."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def chosen(settings: dict[str, Any]) -> dict[str, Any]:
     """The settings that the user gave, so that a saved model keeps its own for the rest."""
     origin = click.get_current_context().get_parameter_source
@@ -82,6 +90,7 @@ def command(
     of links such as `0-0 1-2`, which count from 0, source first. The aligner learns from CORPUS,
     unless -m names a saved one.
     """
+    spare_the_collector()
     from smt.align.job import open_job
     from smt.corpus import open_corpus, open_output
     from smt.store import check_destination

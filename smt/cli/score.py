@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from smt.cli import options
-from smt.cli.align import chosen, input_files, job_options
+from smt.cli.align import chosen, input_files, job_options, spare_the_collector
 from smt.report import log
 
 
@@ -31,6 +31,7 @@ def command(
     Each pair gets one line with a number from 0 to 1, and 0.5 is a sensible threshold. No labels
     are needed: the aligner learns from CORPUS, unless -m names a saved one.
     """
+    spare_the_collector()
     import numpy as np
 
     from smt.align.job import open_job

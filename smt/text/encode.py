@@ -14,6 +14,7 @@ from smt.text.chunks import Chunks, scan
 from smt.text.tokenizer import Tokenizer, fold
 from smt.text.vocabulary import Vocabulary
 
+_KEPT_CUTS, _LONGEST_KEPT_CUT = 60_000, 4
 _BYTES_PER_CHUNK = 130  # of Python's own, for two objects and their place in a dict
 
 
@@ -35,6 +36,7 @@ def encode(lines: Sequence[str], *, tokenized: bool = False) -> Encoded:
     tokenizer, vocabulary = counter.finish()
     index = vocabulary.index
     encoder = Encoder(tokenizer, lambda word: np.int32(index[word]).tobytes(), width=1)
+    encoder.remember(counter.cuts)
     return Encoded(tokenizer, vocabulary, encoder.encode(chunks).words())
 
 
@@ -59,6 +61,8 @@ class WordCounter:
         self._tokenizer: Tokenizer | None = None
         self._chunks: dict[str, int] = {}
         self._words: Counter[str] = Counter()
+        self.cuts: dict[str, list[str]] = {}
+        """The words of the first chunks, which an `Encoder` need not cut again."""
 
     def add(self, chunks: Chunks) -> None:
         if len(self._chunks) > self._limit:
@@ -80,7 +84,10 @@ class WordCounter:
             self._tokenizer = Tokenizer.learn(self._chunks, tokenized=self._tokenized)
         words = self._words
         for chunk, count in self._chunks.items():
-            for word in _words(self._tokenizer, chunk):
+            cut = _words(self._tokenizer, chunk)
+            if len(self.cuts) < _KEPT_CUTS and len(cut) <= _LONGEST_KEPT_CUT:
+                self.cuts[chunk] = cut
+            for word in cut:
                 words[word] = words.get(word, 0) + count
         self._chunks.clear()
         return self._tokenizer
@@ -122,7 +129,10 @@ class Encoder:
         if self._size > self._limit:
             self._known, self._size = {}, 0
         known = self._known.get
-        packed = [known(chunk) or self._learn(chunk) for chunk in chunks.distinct()]
+        packed = [
+            known(chunk) or self._learn(chunk, _words(self._tokenizer, chunk))
+            for chunk in chunks.distinct()
+        ]
         records = np.frombuffer(b"".join(packed), np.int32).reshape(-1, self._width)
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // (4 * self._width)
         rows, places = np.empty((2, sizes.take(chunks.lines.ids).sum()), np.int32)
@@ -130,8 +140,12 @@ class Encoder:
         _expand(chunks.lines, starts_of(sizes), sentences, places)
         return Tokens(records, sentences, places)
 
-    def _learn(self, chunk: str) -> bytes:
-        packed = self._known[chunk] = b"".join(map(self._describe, _words(self._tokenizer, chunk)))
+    def remember(self, cuts: dict[str, list[str]]) -> None:
+        for chunk, words in cuts.items():
+            self._learn(chunk, words)
+
+    def _learn(self, chunk: str, words: list[str]) -> bytes:
+        packed = self._known[chunk] = b"".join(map(self._describe, words))
         self._size += _BYTES_PER_CHUNK + 2 * len(chunk) + len(packed)
         return packed
 

@@ -76,7 +76,7 @@ def test_learns_an_invented_language(trained, invented):
 
 
 def test_words_outside_the_early_sample_are_learned(invented, monkeypatch):
-    monkeypatch.setattr(training, "_SAMPLE_CELLS", 30_000)
+    monkeypatch.setattr(training, "_SAMPLE_CELLS", range(10_000, 20_000))
     assert right_share(Aligner.train(invented), invented) > 0.97
 
 
