@@ -25,9 +25,9 @@ _NEW_PIECES = 0.5
 _LOOSENESS = 1.0
 """B."""
 _PIECE_END = 0.25
-_CUT = 1.0
+_CUT = 1.5
 _LONE_LETTER = 0.2
-_OWN_WORD = 0.8
+_OWN_WORD = 0.9
 """How much is left out of the counts from a word's other occurrences."""
 _UNGUIDED = 0.2
 _LETTER = regex.compile(r"\X[\p{Lm}'ː:]*|.", regex.DOTALL)

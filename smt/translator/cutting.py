@@ -19,6 +19,7 @@ _SPARSE_PARTNER = 0.0
 _MOST_PAIRS = 60
 _FEWEST_SPACES = 0.15
 _STEM = 4
+_AGAIN, _LONG = 1, 5
 _AFFIX_SHARE = 0.25
 
 
@@ -67,6 +68,11 @@ def _learn(text: Encoded, pairs: I64, other: Sentences) -> Subwords:
     words = [vocabulary[n] for n in ids.tolist()]
     sentence_of = np.repeat(np.arange(sentences.size), sentences.lengths)[is_word]
     cuts = find_cuts(words, tokens, sentence_of, other)
+    for _ in range(_AGAIN):
+        index = {}
+        rows = Sentences.of([index.setdefault(p, len(index)) for p in c] for c in cuts).take(tokens)
+        finer = find_cuts(list(index), rows.ids.astype(np.int64), np.repeat(sentence_of, rows.lengths), other)
+        cuts = [[q for p in c for q in (finer[index[p]] if len(p) >= _LONG else [p])] for c in cuts]
     spaces = np.count_nonzero(np.diff(sentence_of) == 0)
     joints = sum(len(cuts[n]) - 1 for n in tokens.tolist())
     unspaced = bool(spaces < _FEWEST_SPACES * joints)
