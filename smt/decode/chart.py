@@ -16,10 +16,10 @@ from smt.decode.options import Options
 from smt.hashing import EMPTY, lookup
 from smt.jit import inline, step
 from smt.phrases.extract import EMPTY_PHRASE, extend_key
+from smt.phrases.table import LONGEST_PHRASE
 
 LEARNED, EXTRA = 0, 1
 """Options come from the phrase table, or from a small table made for this input."""
-LONGEST_SPAN = 12
 _IMPOSSIBLE = -1e6
 trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)
 
@@ -46,7 +46,7 @@ class Chart(NamedTuple):
 
     @classmethod
     def sized(cls, words: int) -> "Chart":
-        shape = words + 1, LONGEST_SPAN + 1
+        shape = words + 1, LONGEST_PHRASE + 1
         return cls(
             np.empty((*shape, 2), np.int32),
             np.empty((*shape, 2), np.int64),
@@ -62,7 +62,7 @@ def find_phrases(chart: Chart, batch: Batch, sentence: int, index: I64, longest_
     longest = 1
     for position in range(first, stop):
         start, key = position - first, int64(EMPTY_PHRASE)
-        for length in range(1, LONGEST_SPAN + 1):
+        for length in range(1, LONGEST_PHRASE + 1):
             phrase = EMPTY
             if length <= min(longest_phrase, stop - position):
                 key = extend_key(key, batch.source.ids[position + length - 1])
@@ -99,7 +99,7 @@ def estimate_spans(
     chart.best_to_end[words] = 0
     for start in range(words - 1, -1, -1):
         chart.best_to_end[start] = _IMPOSSIBLE
-        for length in range(1, LONGEST_SPAN + 1):
+        for length in range(1, LONGEST_PHRASE + 1):
             chart.best[start, length] = _IMPOSSIBLE
         for length in range(1, longest + 1):
             for table in range(2):
@@ -112,7 +112,7 @@ def estimate_spans(
                     start + length,
                 )
                 chart.best[start, length] = max(chart.best[start, length], estimate)
-                for more in range(1, min(LONGEST_SPAN - length, words - end) + 1):
+                for more in range(1, min(LONGEST_PHRASE - length, words - end) + 1):
                     joined = estimate + chart.best[end, more]
                     chart.best[start, length + more] = max(chart.best[start, length + more], joined)
                 to_end = estimate + chart.best_to_end[end]

@@ -10,7 +10,6 @@ from smt.arrays import F32, I32, I64, Sentences, int64, spread, starts_of
 from smt.decode.chart import (
     EXTRA,
     LEARNED,
-    LONGEST_SPAN,
     Batch,
     Chart,
     estimate_spans,
@@ -27,7 +26,7 @@ from smt.hashing import table_of
 from smt.jit import kernel
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.extract import phrase_keys
-from smt.phrases.table import PhraseTable
+from smt.phrases.table import LONGEST_PHRASE, PhraseTable
 from smt.store import Contents, Stored
 
 _LARGEST_SCORE = 100_000
@@ -78,7 +77,7 @@ class Decoder:
             Scorer(self.options, extra, self.models, self.weights, source_sums),
             settings,
             Chart.sized(words),
-            Stacks.sized(words, LONGEST_SPAN, settings),
+            Stacks.sized(words, LONGEST_PHRASE, settings),
             Paths.sized(words, nbest),
             out,
         )

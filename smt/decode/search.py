@@ -43,7 +43,7 @@ PROPOSAL = _record("parent start length table rank stop orientation", "score out
 
 
 class Settings(NamedTuple):
-    beam: int = 40
+    beam: int = 50
     window: int = 7
     margin: float = 3.0
     """Nothing is kept whose outlook is this far below the best in its stack."""

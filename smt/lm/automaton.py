@@ -17,7 +17,7 @@ from smt.store import Stored
 LOG_UNIT = 2.0**-20
 SHORTER, BACKOFF, FOLLOWERS = 0, 1, 2
 _LOWEST_LOG = -1000.0
-_LOAD = 0.7
+_LOAD = 0.75
 
 
 class Automaton(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import F32, I8, I16, I32, I64, Sentences
+from smt.arrays import F32, I8, I16, I32, I64, Sentences, starts_of
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.count import Pairs
 from smt.phrases.extract import ORIENTATIONS
@@ -38,6 +38,7 @@ AFTER_PREVIOUS = len(Feature)
 BEFORE_NEXT = AFTER_PREVIOUS + ORIENTATIONS
 FEATURES = BEFORE_NEXT + ORIENTATIONS
 FEATURE_UNIT = 1 / 256
+LONGEST_PHRASE = 12
 
 
 def quantize(values: NDArray[Any]) -> I16:
@@ -68,19 +69,35 @@ class PhraseTable(NamedTuple):
         return np.repeat(np.arange(self.source.size), np.diff(self.option_starts))
 
     def contents(self) -> Contents:
-        return self._asdict() | {"source": self.source._asdict(), "target": self.target._asdict()}
+        return {
+            "source": _row_contents(self.source),
+            "target": _row_contents(self.target),
+            "options": np.diff(self.option_starts).astype(np.uint8),
+            "links": self.links,
+            "features": self.features,
+            "joint_count": self.joint_count,
+        }
 
     @classmethod
     def restore(cls, stored: Stored, source_words: int, target_words: int) -> "PhraseTable":
-        source = stored.sentences("source", source_words)
-        target = stored.sentences("target", target_words)
-        table = cls(
+        source = _restore_rows(stored.part("source"), source_words, range(1, LONGEST_PHRASE + 1))
+        target = _restore_rows(stored.part("target"), target_words, range(2**8))
+        starts = starts_of(stored.array("options", np.uint8, (source.size,), range(1, 2**8)))
+        stored.require(starts[-1] == target.size, "phrases and options do not match")
+        return cls(
             source,
-            stored.starts("option_starts", target.size, source.size),
+            starts,
             target,
-            stored.array("links", np.int8, target.ids.shape, range(UNLINKED, 2**7)),
+            stored.array("links", np.int8, target.ids.shape, range(UNLINKED, LONGEST_PHRASE)),
             stored.array("features", np.int16, (target.size, FEATURES)),
             stored.array("joint_count", np.float32, (target.size,)),
         )
-        stored.require(np.diff(table.option_starts).all(), "a phrase has no translation")
-        return table
+
+
+def _row_contents(rows: Sentences) -> Contents:
+    return {"ids": rows.ids, "lengths": rows.lengths.astype(np.uint8)}
+
+
+def _restore_rows(stored: Stored, words: int, lengths: range) -> Sentences:
+    starts = starts_of(stored.array("lengths", np.uint8, within=lengths))
+    return Sentences(stored.array("ids", np.int32, (int(starts[-1]),), range(words)), starts)
