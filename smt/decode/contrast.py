@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.align.lanes import LANES, load, matrices, spread, store, total
 from smt.arrays import F32, I32, I64, Sentences, int64, starts_of
 from smt.decode.context import (
     EDGE_ROW,
@@ -35,7 +36,8 @@ _LEAST_COUNT, _MOST_WORDS = 15, 5000
 _PASSES, _MOST_EXAMPLES, _EXAMPLES_AT_ONCE = 20, 8_000_000, 50_000
 _RIVALS = 4
 _RATE, _DECAY, _DROPOUT = 0.03, 0.003, 0.3
-_LANES = 16
+_RUN = 4
+_HIDDEN, _ERROR = -2, -1
 _LARGEST = 2**15 // (2 * NEAR + 3)  # so that a sum of vectors fits in 16 bits
 
 
@@ -65,14 +67,25 @@ def learn_context(bitext: Bitext, word_class: I32) -> tuple[Context, I32]:
     target = random.normal(0, 0.1, (token.max() + 3, ROLES, WIDTH))
     source[:, PLACES // 2] += 0.2  # every unit starts awake
     target[UNKNOWN_ROW] = 0
-    vectors = source.astype(np.float32), target.astype(np.float32)
-    scratch, rows = np.empty((3, WIDTH), np.float32), np.empty((2 * NEAR + 1, 2), np.int64)
-    total = min(_PASSES * len(examples.pair), _MOST_EXAMPLES)
-    for done in range(0, total, _EXAMPLES_AT_ONCE):
-        chosen = random.randint(len(examples.pair), size=_EXAMPLES_AT_ONCE, dtype=np.int64)
-        _descend(*vectors, examples, chosen, _RATE * (1 - done / total), scratch, rows)
-    fixed = (np.clip(np.rint(side / UNIT), -_LARGEST, _LARGEST) for side in vectors)
-    return Context(*(side.astype(np.int16) for side in fixed)), token
+    starting = np.vstack(
+        [side.reshape(-1, WIDTH) for side in (source, target, np.zeros((2, WIDTH)))]
+    )
+    vectors = matrices(1, len(starting), WIDTH)[0]
+    vectors[:, :WIDTH] = starting
+    rows = np.empty(2 * NEAR + 3, np.int64)
+    steps = min(_PASSES * len(examples.pair), _MOST_EXAMPLES)
+    for done in range(0, steps, _EXAMPLES_AT_ONCE):
+        # Short runs of neighbouring examples share most of their memory.
+        firsts = random.randint(
+            len(examples.pair) - _RUN, size=_EXAMPLES_AT_ONCE // _RUN, dtype="i8"
+        )
+        chosen = (firsts[:, None] + np.arange(_RUN)).ravel()
+        _descend(
+            vectors, len(source), len(target), examples, chosen, _RATE * (1 - done / steps), rows
+        )
+    fixed = np.clip(np.rint(vectors[:_HIDDEN, :WIDTH] / UNIT), -_LARGEST, _LARGEST).astype(np.int16)
+    of_source, of_target = np.split(fixed, [len(source) * PLACES])
+    return Context(of_source.reshape(source.shape), of_target.reshape(target.shape)), token
 
 
 def _common_words(text: Sentences) -> int:
@@ -107,73 +120,72 @@ def _draw(seed: int, limit: int) -> tuple[int, int]:
 
 
 @inline
-def _add(vector: F32, keep: np.float32, scale: np.float32, other: F32) -> None:
+def _add(vectors: F32, row: int, keep: float, scale: float, other: int) -> None:
+    """vectors[row] = keep * vectors[row] + scale * vectors[other]"""
+    kept, scaled = spread(np.float32(keep)), spread(np.float32(scale))
+    for k in range(0, WIDTH, LANES):
+        store(vectors, row, k, kept * load(vectors, row, k) + scaled * load(vectors, other, k))
+
+
+@inline
+def _dot(vectors: F32, row: int, other: int) -> float:
+    products = spread(np.float32(0))
+    for k in range(0, WIDTH, LANES):
+        products += load(vectors, row, k) * load(vectors, other, k)
+    return float(total(products))
+
+
+@inline
+def _silence(vectors: F32, row: int, hidden: int) -> None:
+    """Zero a row wherever the hidden unit is not active."""
     for k in range(WIDTH):
-        vector[k] = keep * vector[k] + scale * other[k]
+        vectors[np.uint64(row), k] *= vectors[np.uint64(hidden), k] > 0
 
 
 @inline
-def _dot(left: F32, right: F32, lanes: F32) -> np.float32:
-    """Summed in lanes, so that it vectorises and every processor rounds it alike."""
-    for lane in range(_LANES):
-        partial = np.float32(0)
-        for k in range(0, WIDTH, _LANES):
-            partial += left[k + lane] * right[k + lane]
-        lanes[lane] = partial
-    total = np.float32(0)
-    for lane in range(_LANES // 2):
-        total += lanes[lane] + lanes[lane + _LANES // 2]
-    return total
-
-
-@inline
-def _inputs(examples: _Examples, j: int, source_rows: int, seed: int, rows: I64) -> tuple[int, int]:
-    """The source vectors of an example, as (word, place) rows. Some words are hidden at random."""
-    i, pair, count = int64(examples.anchors[j]), examples.pair[j], 0
-    first, stop = examples.source.starts[pair], examples.source.starts[pair + 1]
+def _inputs(examples: _Examples, j: int, words: int, tokens: int, seed: int, rows: I64) -> int:
+    """Write the rows that an example adds up, and give how many. Some words are dropped."""
+    i, pair = int64(examples.anchors[j]), examples.pair[j]
+    for role in (LAST, SECOND_LAST):
+        is_inside = j - 1 - role >= examples.target.starts[pair]
+        token = examples.target.ids[j - 1 - role] if is_inside else tokens + EDGE_ROW
+        rows[role] = words * PLACES + token * ROLES + role
+    count, first, stop = 2, examples.source.starts[pair], examples.source.starts[pair + 1]
     for position in window(i, first, stop):
         chance, seed = _draw(seed, 100)
-        row = source_row(source_rows, examples.source.ids, position, first, stop)
-        is_hidden = (position != i) & (chance < 100 * _DROPOUT)
-        rows[count, 0] = source_rows + UNKNOWN_ROW if is_hidden else row
-        rows[count, 1] = place_of(position - i)
+        word = source_row(words, examples.source.ids, position, first, stop)
+        is_dropped = (position != i) & (chance < 100 * _DROPOUT)
+        rows[count] = (words + UNKNOWN_ROW if is_dropped else word) * PLACES + place_of(
+            position - i
+        )
         count += 1
-    return count, seed
+    return count
 
 
 @kernel
 def _descend(
-    source: F32, target: F32, examples: _Examples, chosen: I64, rate: float, scratch: F32, rows: I64
+    vectors: F32, words: int, tokens: int, examples: _Examples, chosen: I64, rate: float, rows: I64
 ) -> None:
-    hidden, error, lanes = scratch[0], scratch[1], scratch[2]
-    zero, one, keep = np.float32(0), np.float32(1), np.float32(1 - _DECAY * rate)
-    tokens, rivals, seed = examples.target.ids, examples.translations, extend_key(chosen[0], 0)
+    """`vectors` has the rows of the source words, of the target tokens, and two for working."""
+    hidden, error = len(vectors) + _HIDDEN, len(vectors) + _ERROR
+    keep, rivals, seed = 1 - _DECAY * rate, examples.translations, extend_key(chosen[0], 0)
     for j in chosen:
-        before = j - examples.target.starts[examples.pair[j]]
-        last = target[tokens[j - 1] if before > 0 else EDGE_ROW, LAST]
-        second_last = target[tokens[j - 2] if before > 1 else EDGE_ROW, SECOND_LAST]
-        inputs, seed = _inputs(examples, j, len(source), seed, rows)
-        for k in range(WIDTH):
-            hidden[k], error[k] = last[k] + second_last[k], zero
+        inputs = _inputs(examples, j, words, tokens, extend_key(seed, 1), rows)
+        _add(vectors, error, 0.0, 0.0, error)
         for n in range(inputs):
-            _add(hidden, one, one, source[rows[n, 0], rows[n, 1]])
-        for k in range(WIDTH):
-            hidden[k] = hidden[k] if hidden[k] > 0 else zero
+            _add(vectors, hidden, 1.0 if n else 0.0, 1.0, rows[n])
+        _silence(vectors, hidden, hidden)
 
         word = examples.source.ids[examples.anchors[j]]
         for sample in range(1 + _RIVALS):
             rival, seed = _draw(seed, rivals.starts[word + 1] - rivals.starts[word])
-            output = target[
-                rivals.ids[rivals.starts[word] + rival] if sample else tokens[j], OUTPUT
-            ]
-            is_real = 1 / (1 + _RIVALS * np.exp(-_dot(hidden, output, lanes)))
-            slope = np.float32(rate * ((sample == 0) - is_real))
-            _add(error, one, slope, output)
-            _add(output, keep, slope, hidden)
+            token = rivals.ids[rivals.starts[word] + rival] if sample else examples.target.ids[j]
+            output = words * PLACES + token * ROLES + OUTPUT
+            is_real = 1 / (1 + _RIVALS * np.exp(-_dot(vectors, hidden, output)))
+            slope = rate * ((sample == 0) - is_real)
+            _add(vectors, error, 1.0, slope, output)
+            _add(vectors, output, keep, slope, hidden)
 
-        for k in range(WIDTH):
-            error[k] = error[k] if hidden[k] > 0 else zero
-        _add(last, keep, one, error)
-        _add(second_last, keep, one, error)
+        _silence(vectors, error, hidden)
         for n in range(inputs):
-            _add(source[rows[n, 0], rows[n, 1]], keep, one, error)
+            _add(vectors, rows[n], keep, 1.0, error)

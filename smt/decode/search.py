@@ -32,7 +32,8 @@ def _record(integers: str, floats: str, *more: Any) -> np.dtype[Any]:
 
 
 HYPOTHESIS = _record(
-    "parent rival gap covered start end table option orientation word_state class_state last second_last",
+    "parent rival gap covered start end table option orientation "
+    "word_state class_state last second_last",
     "score outlook word_score class_score context_score",
     ("onward", "f4", ORIENTATIONS),  # the weighted score of each way to leave its last phrase
 )

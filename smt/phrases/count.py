@@ -59,7 +59,7 @@ class Marginal(NamedTuple):
 
 def count_pairs(
     bitext: Bitext, limits: Limits, workers: Workers
-) -> tuple[Pairs, list[Marginal], list[Marginal]]:
+) -> tuple[list[Pairs], list[Marginal], list[Marginal]]:
     shards = len(bitext.source.ids) // _SHARD_WORDS + 1
     shard_of = (bitext.source.ids % shards).astype(np.uint16)
     starts = np.split(np.argsort(shard_of, kind="stable"), np.cumsum(np.bincount(shard_of))[:-1])
@@ -69,7 +69,7 @@ def count_pairs(
             parts.append(part)
             advance(1)
     pairs, sources, targets = zip(*parts, strict=True)
-    return Pairs.join(pairs), list(sources), list(targets)
+    return list(pairs), list(sources), list(targets)
 
 
 def _count_shard(

@@ -46,7 +46,7 @@ def learn_phrases(bitext: Bitext, source: Words, target: Words, workers: Workers
             Marginal(phrase_keys(side), dropped.joint_count, np.ones(side.size, np.float32))
         )
     extra = single_words.lexicon_entries(lexicon), single_words.insertions(lexicon, bitext)
-    pairs = Pairs.join([extracted, dropped, *extra])
+    pairs = Pairs.join([*extracted, dropped, *extra])
     del extracted
 
     sources, targets = Numbering(), Numbering()
