@@ -12,6 +12,7 @@ from smt.align.posteriors import Text, usable
 from smt.align.spool import Spool
 from smt.arrays import F64, I32, I64, Sentences
 from smt.report import log
+from smt.text.vocabulary import UNKNOWN
 
 _SHARD_CELLS = range(50_000, 1_000_000)
 _FEWEST_SHARDS = 8
@@ -96,7 +97,7 @@ class Bitext:
         self.pairs += shard.source.size
         self.cells += int(shard.cells().sum())
         for tokens, side in zip(self.tokens, shard, strict=True):
-            np.add.at(tokens, side.ids, 1.0)
+            tokens += np.roll(np.bincount(side.ids - UNKNOWN, minlength=len(tokens)), UNKNOWN)
             self.longest = max(self.longest, int(side.lengths.max(initial=0)))
             for array in side:
                 self.digest.update(np.ascontiguousarray(array).data)

@@ -31,6 +31,7 @@ from smt.workers import Workers
 __all__ = ["ALIGNERS", "Training"]
 
 _SAMPLE_CELLS = range(600_000, 1_800_000)
+_WIDE_CELLS = 12_000_000
 _JUMP_SAMPLE_PAIRS = 30_000
 _TENSION = 2.0
 _TEXTBOOK_PASSES = 5
@@ -52,11 +53,13 @@ def schedule(settings: Settings, pairs: int, cells: int) -> list[Pass]:
         names = ["IBM 1"] if settings.aligner == "ibm1" else ["IBM 1", "IBM 2"]
         return [Pass(name, TABLE) for name in names for _ in range(passes)]
     sample = min(max(cells // 30, _SAMPLE_CELLS.start), _SAMPLE_CELLS.stop)
+    whole = Pass("HMM", HMM)
+    wide = whole._replace(cells=max(cells // 3, _WIDE_CELLS)) if cells > _WIDE_CELLS else whole
     return [
         *[Pass("IBM 1", DIAGONAL, 0.0, sample)] * 2 * repeats,
         *[Pass("IBM 2", DIAGONAL, _TENSION, sample + _SAMPLE_CELLS.start)] * 2 * repeats,
         Pass("HMM", HMM, 0.0, 2 * _SAMPLE_CELLS.stop),
-        *[Pass("HMM", HMM)] * (settings.passes or 2),
+        *([whole] * settings.passes if settings.passes else [wide, whole]),
     ]
 
 
