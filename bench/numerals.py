@@ -156,7 +156,7 @@ def speed(setting: Setting) -> None:
                 model.translate(phrase)
             rate = 20 * len(phrases) / (time.perf_counter() - started)
             print(
-                f"{language}: trained in {seconds:.1f} s; reads {rate:,.0f} nine-digit phrases a second"
+                f"{language}: trained in {seconds:.1f} s; {rate:,.0f} nine-digit phrases a second"
             )
 
 

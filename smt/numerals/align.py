@@ -60,14 +60,10 @@ def _opening(phrases: Phrases, counts: _Counts, kind: int, p: int) -> float:
 
 @inline
 def _lone_space(phrases: Phrases, counts: _Counts, kind: int, p: int) -> float:
-    if kind and phrases.letters[np.uint64(p)] == SPACE:
-        return (
-            counts.schedule.alpha
-            * LONE_SPACE
-            / phrases.scaled_letters[1, p]
-            * phrases.spacing[1, p]
-        )  # type: ignore[no-any-return]
-    return 0.0
+    if not kind or phrases.letters[np.uint64(p)] != SPACE:
+        return 0.0
+    scale = phrases.spacing[1, p] / phrases.scaled_letters[1, p]
+    return counts.schedule.alpha * LONE_SPACE * scale  # type: ignore[no-any-return]
 
 
 @inline

@@ -7,12 +7,16 @@ numbers are chosen greedily, so that no two are asked for the same reason.
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from smt.numerals.arithmetic import MAX_NUMBER
+from smt.numerals.analysis import Token
+from smt.numerals.arithmetic import MAX_NUMBER, SYMBOL
+from smt.numerals.context import NOBODY
 from smt.numerals.lexicon import Lexicon
 
 _EVERYDAY = 1000
+_RIVAL_RISK, _TEEN_RISK, _LONE_WORD_RISK, _NEW_NEIGHBOUR_RISK = 0.5, 0.4, 0.06, 0.08
 
 
 class Suggestion(NamedTuple):
@@ -30,9 +34,10 @@ class _Question(NamedTuple):
 def suggest(
     lexicons: Sequence[Lexicon], known: Collection[int], count: int, pool: Iterable[int] | None
 ) -> list[Suggestion]:
+    survey = _Survey(lexicons, max(known))
     numbers = _default_pool(lexicons[0], max(known)) if pool is None else pool
     questions = {
-        number: list(dict.fromkeys(_questions(lexicons, number, max(known))))
+        number: survey.questions(number)
         for number in sorted(set(numbers))
         if number not in known and 0 <= number <= MAX_NUMBER
     }
@@ -59,26 +64,54 @@ def _default_pool(lexicon: Lexicon, largest: int) -> Iterator[int]:
     yield reach
 
 
-def _questions(lexicons: Sequence[Lexicon], number: int, largest: int) -> Iterator[_Question]:
-    best, *rivals = lexicons
-    if number >= max(best.reach, largest + 1):
-        yield _Question("it is beyond the examples, and may need a new word", None, 1.0)
-        return
-    tokens = best.tokens(number)
-    for token in tokens:
+class _Survey:
+    """Lists the open questions that each number would settle."""
+
+    def __init__(self, lexicons: Sequence[Lexicon], largest: int) -> None:
+        self.best, *self.rivals = lexicons
+        self.reach = max(self.best.reach, largest + 1)
+        self.neighbours = {pair for a in self.best.analyses for pair in _neighbours(a.tokens)}
+
+    def questions(self, number: int) -> list[_Question]:
+        if number >= self.reach:
+            return [_Question("it is beyond the examples, and may need a new word", None, 1.0)]
+        tokens = self.best.tokens(number)
+        found = [question for token in tokens for question in self._of_token(token)]
+        for pair in _neighbours(tokens):
+            if pair not in self.neighbours:
+                found.append(_Question(_apart(*pair), pair, _NEW_NEIGHBOUR_RISK))
+        usual = self.best.spell(number)
+        for rank, rival in enumerate(self.rivals):
+            other = rival.spell(number)
+            if usual and other and usual.phrase != other.phrase:
+                found.append(_Question("the best grammars disagree on it", rank, _RIVAL_RISK))
+        return list(dict.fromkeys(found))
+
+    def _of_token(self, token: Token) -> Iterator[_Question]:
         symbol, role, owner, _ = token
-        if symbol not in best.spellings:
-            what = f"the word for {symbol}" if symbol >= 0 else "a number put together like it"
-            yield _Question(f"no example has {what}", symbol, 1.0)
-        elif (symbol, role) not in best.cases:
-            risk = 1 - best.choice((symbol, role))[1]
-            yield _Question(f"no example has {symbol} in this role", (symbol, role), risk)
-        elif symbol < 0 and not best.shows(token):
-            # The smaller a number, the likelier it is to be irregular.
-            risk = min(1.0, 1 - best.regularity((symbol, role)) + 40 / owner**2)
+        slot = symbol, role
+        times = len(self.best.cases.get(slot, ()))
+        if symbol < 0 and not times:
+            yield _Question("no example is put together in this way", slot, 1.0)
+        elif symbol not in self.best.spellings:
+            yield _Question(f"no example has the word for {symbol}", symbol, 1.0)
+        elif not times:
+            risk = 1 - self.best.choice(slot)[1]
+            yield _Question(f"no example has {symbol} in this role", slot, risk)
+        elif symbol >= 0 and times == 1:
+            yield _Question(f"only one example has {symbol} in this role", slot, _LONE_WORD_RISK)
+        if symbol < 0 and not self.best.shows(token):
+            risk = _TEEN_RISK if abs(owner) < 20 else (1 - self.best.regularity(slot)) / 4
             yield _Question(f"{abs(owner)} may be irregular", owner, risk)
-    usual = best.spell(number)
-    for rank, rival in enumerate(rivals):
-        other = rival.spell(number)
-        if usual and other and usual.phrase != other.phrase:
-            yield _Question("the best grammars disagree on it", rank, 0.5)
+
+
+def _neighbours(tokens: Sequence[Token]) -> list[tuple[int, int]]:
+    return list(pairwise([NOBODY, *(token[SYMBOL] for token in tokens[::2]), NOBODY]))
+
+
+def _apart(left: int, right: int) -> str:
+    if left == NOBODY:
+        return f"no example begins with {right}"
+    return (
+        f"no example ends in {left}" if right == NOBODY else f"no example has {right} after {left}"
+    )
