@@ -16,7 +16,7 @@ from smt.numerals.letters import fold
 COUNTING, HEADING, MULTIPLIED = range(3)
 _UNCHANGED = ((0.6, 0.5, 0.35), (0.5, 0.6, 0.45), (0.35, 0.45, 0.6))
 _UNCHANGED_IF_EQUALLY_BOUND = 0.09
-_SAME_LENGTH_DROPPED = 0.6
+_SAME_LENGTH_DROPPED = 0.75
 _LETTER = re.compile(".[\u0300-\u036f]*")
 
 Letters = tuple[str, ...]
@@ -40,8 +40,9 @@ class Paradigms(NamedTuple):
         guesses = [self._guess(known, source, role) for source, known in self.forms[symbol].items()]
         spellings = [form for form, _, _ in guesses]
         form, share, models = max(guesses, key=lambda guess: (guess[1], spellings.count(guess[0])))
-        # A word that changes from role to role, as no other does, will change again.
-        return form, share if models else share / len(set(spellings))
+        if not models and FREE not in self.forms[symbol]:
+            share /= len(set(spellings))  # known only in forms that differ, it will differ again
+        return form, share
 
     def _guess(self, known: str, source: int, role: int) -> tuple[str, float, int]:
         models = self._models(source, role)

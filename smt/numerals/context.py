@@ -20,6 +20,8 @@ class Context(NamedTuple):
     following: int
     previous_junction: int
     following_junction: int
+    previous_role: int
+    following_role: int
     previous_letter: str
     following_letter: str
     remainder_level: int
@@ -35,7 +37,7 @@ class Context(NamedTuple):
         return operation_of(self.previous_junction) == TIMES
 
 
-_QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.4, 1.4, 0.8, 1.1, 0.4, 2.5)
+_QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.2, 1.2, 1.4, 1.4, 0.8, 1.1, 0.4, 2.5)
 
 
 class _Question(NamedTuple):

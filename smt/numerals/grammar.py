@@ -113,7 +113,8 @@ def _option_bits(rule: Rule) -> float:
 
 def _disharmony_bits(rule: Rule, below: Rule) -> float:
     reversed_head = {rule.head, below.head} == {MULTIPLIER_FIRST, BASE_FIRST}
-    return 2.0 * reversed_head + 1.0 * (rule.remainder_first != below.remainder_first)
+    reversed_sum = rule.remainder_first != below.remainder_first
+    return 2.0 * reversed_head + 1.0 * reversed_sum + 0.5 * (below.says_one > rule.says_one)
 
 
 def describe(rule: Rule) -> str:

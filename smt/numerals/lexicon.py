@@ -16,6 +16,7 @@ from smt.numerals.arithmetic import (
     MAX_NUMBER,
     OWNER,
     PLUS,
+    ROLE,
     SYMBOL,
     TIMES,
     expand,
@@ -26,7 +27,8 @@ from smt.numerals.context import NOBODY, Case, Choice, Context, choose, grow
 from smt.numerals.grammar import LARGEST_SMALL_BASE, Grammar, as_array, regular_rules
 from smt.numerals.letters import code_points, fold
 from smt.numerals.parse import Spellings
-from smt.numerals.typos import Proofreader, Slip, Slot, kind_of, regularity
+from smt.numerals.regularity import Regularity, Slot
+from smt.numerals.typos import Proofreader, Slip
 
 _FEW = (2, 3, 4)
 
@@ -36,6 +38,7 @@ class Lexicon:
         """`aligned` gives each example's phrase, its number, and where each token's letters end."""
         self.grammar, self.rules = grammar, as_array(grammar)
         self.bases = sorted({rule.base for rule in regular_rules(grammar)})
+        self.teens = range(self.bases[0] + 1, 2 * self.bases[0]) if self.bases else range(0)
         self.analyses = [
             Analysis(number, self.tokens(number), [phrase[i:j] for i, j in pairwise([0, *cuts])])
             for phrase, number, cuts in aligned
@@ -51,7 +54,7 @@ class Lexicon:
         self.slips: list[Slip] = Proofreader(self.cases).slips()
         for slot, case, expected, _ in self.slips:
             self.cases[slot][self.cases[slot].index(case)] = case[0], expected
-        self._tally = regularity(self.cases)
+        self._regularity = Regularity(self.cases)
         self._in_role: defaultdict[Slot, Counter[str]] = defaultdict(Counter)
         self._owned: defaultdict[tuple[Slot, int], Counter[str]] = defaultdict(Counter)
         self._forms: defaultdict[int, dict[int, str]] = defaultdict(dict)
@@ -62,7 +65,7 @@ class Lexicon:
                 self._in_role[slot][fold(spelling)] += 1
         self._lend_junctions()
         self._paradigms = Paradigms(self._forms, habits(self.analyses))
-        self._choices: dict[Slot, tuple[Choice, float]] = {}
+        self._choices: dict[Slot, tuple[Choice, list[float]]] = {}
 
     def tokens(self, number: int) -> list[Token]:
         return expand(self.rules, number).tolist()  # type: ignore[no-any-return]
@@ -78,25 +81,30 @@ class Lexicon:
         for k, (symbol, role, owner, _) in enumerate(tokens):
             if symbol not in self.spellings:
                 return None
-            choice, chance = self._choices.get((symbol, role)) or self.choice((symbol, role))
+            slot = symbol, role
+            choice, chances = self._choices.get(slot) or self._choice(slot)
             if not isinstance(choice, str):
-                choice = choose(choice, self._familiar((symbol, role), self._context(tokens, k)))
+                choice = choose(choice, self._familiar(slot, self.context(tokens, k)))
             pieces.append(choice)
-            if chance < 1 and ((symbol, role), owner) not in self._owned:
+            if (chance := chances[owner in self.teens]) < 1 and (slot, owner) not in self._owned:
                 doubts[owner] = doubts.get(owner, 1.0) * chance
-        return (
-            Analysis(number, tokens, pieces, min(doubts.values(), default=1.0)) if tokens else None
-        )
+        if not tokens:
+            return None
+        return Analysis(number, tokens, pieces, min(doubts.values(), default=1.0))
 
-    def choice(self, slot: Slot) -> tuple[Choice, float]:
-        """How a slot is spelled, and the chance that this holds in a number not yet seen."""
+    def chance(self, token: Token) -> float:
+        """How likely the spelling chosen for a token is to be right, in a number not yet seen."""
+        return self._choice((token[SYMBOL], token[ROLE]))[1][token[OWNER] in self.teens]
+
+    def _choice(self, slot: Slot) -> tuple[Choice, list[float]]:
+        """How a slot is spelled, and the chance that this holds outside the teens and in them."""
         if slot not in self._choices:
             if slot in self.cases:
-                cases = list(dict.fromkeys(self.cases[slot]))
-                self._choices[slot] = grow(cases, self._plain(slot)), self.regularity(slot)
+                choice, share = grow(list(dict.fromkeys(self.cases[slot])), self._plain(slot)), 1.0
             else:
-                spelling, share = self._paradigms.infer(*slot)
-                self._choices[slot] = spelling, share * self.regularity(slot)
+                choice, share = self._paradigms.infer(*slot)
+            chances = [share * self._regularity.chance(slot, is_teen) for is_teen in (False, True)]
+            self._choices[slot] = choice, chances
         return self._choices[slot]
 
     def _familiar(self, slot: Slot, context: Context) -> Context:
@@ -116,10 +124,6 @@ class Lexicon:
         seen = Counter(form for _, form in self.cases[slot])
         return max(seen, key=lambda form: (roles[form], spread[form], seen[form]))
 
-    def regularity(self, slot: Slot) -> float:
-        shared, total = self._tally.get(kind_of(slot), (0, 0))
-        return (shared + 1) / (total + 1)
-
     def bits(self, token: Token, piece: str, expected: str, edits: float) -> float:
         """The surprise of a folded piece that is `edits` bits from the nearest known spelling."""
         symbol, role, owner, _ = token
@@ -127,7 +131,7 @@ class Lexicon:
         known = [fold(spelling) for spelling in self.spellings[symbol]]
         in_role = self._in_role.get(slot)
         chance = 0.5 / len(known) if piece in known else 0.25 * 2.0**-edits
-        novelty = max(1 - self.choice(slot)[1], 0.02)
+        novelty = max(1 - self.chance(token), 0.02)
         if in_role:
             chance = novelty * chance + (1 - novelty) * in_role[piece] / in_role.total() / 2
         else:
@@ -189,10 +193,10 @@ class Lexicon:
         cases: dict[Slot, list[Case]] = {}
         for _, tokens, pieces, _ in self.analyses:
             for k, (symbol, role, _, _) in enumerate(tokens):
-                cases.setdefault((symbol, role), []).append((self._context(tokens, k), pieces[k]))
+                cases.setdefault((symbol, role), []).append((self.context(tokens, k), pieces[k]))
         return cases
 
-    def _context(self, tokens: Sequence[Token], k: int) -> Context:
+    def context(self, tokens: Sequence[Token], k: int) -> Context:
         def symbol_at(place: int) -> int:
             return tokens[place][SYMBOL] if 0 <= place < len(tokens) else NOBODY * (1 - place % 2)
 
@@ -207,11 +211,13 @@ class Lexicon:
             following,
             symbol_at(k - 3 + to_word),
             symbol_at(k + 3 - to_word),
+            tokens[k - to_word][ROLE] if previous != NOBODY else NOBODY,
+            tokens[k + to_word][ROLE] if following != NOBODY else NOBODY,
             self._usual.get(previous, "")[-1:],
             self._usual.get(following, "")[:1],
             level,
             any(operation_of(token[SYMBOL]) != TIMES for token in tokens[k + 3 - to_word :: 2]),
-            any(base < owner < 2 * base for base in self.bases[:1]),
+            tokens[k][OWNER] in self.teens,
             tokens[k][OWNER],
         )
 

@@ -157,7 +157,7 @@ def parse(rules: I64, spellings: Spellings, backwards: I32, slack: I64, whole: b
     size, budget = len(backwards), 0
     for bits in slack:
         budget = max(budget, 2 * bits)
-    room = (size + 1) * (_ITEMS_PER_LETTER if budget else 32)
+    room = (size + 1) * _ITEMS_PER_LETTER
     items = _Chart(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
     junctions = _Chart(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
     scratch = np.empty((3, size + 1))

@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.arrays import I64
 from smt.numerals.analysis import Analysis, Token
-from smt.numerals.arithmetic import SYMBOL
+from smt.numerals.arithmetic import OWNER, SYMBOL
 from smt.numerals.letters import code_points, fold, without_marks
 from smt.numerals.lexicon import Lexicon
 from smt.numerals.parse import BEGIN, EDITS, END, LEFT, NO_ITEM, RIGHT, VALUE, parse
@@ -121,10 +121,7 @@ def _weigh(
 
 
 def _may_be_new(lexicon: Lexicon, token: Token, is_bound: bool) -> bool:
-    symbol, role, owner, _ = token
-    if symbol < 0:
+    if token[SYMBOL] < 0:
         return True
-    may_have_fused = is_bound and owner < _FUSED_BELOW
-    return not lexicon.shows(token) and (
-        may_have_fused or lexicon.choice((symbol, role))[1] < _IRREGULAR
-    )
+    may_have_fused = is_bound and token[OWNER] < _FUSED_BELOW
+    return not lexicon.shows(token) and (may_have_fused or lexicon.chance(token) < _IRREGULAR)

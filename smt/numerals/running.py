@@ -46,8 +46,8 @@ def _numerals(
     folded: str, places: Mapping[int, int], lexicon: Lexicon, listed: Mapping[str, int]
 ) -> Iterator[tuple[int, int, int]]:
     # Overlapping windows keep the parser's memory small on a very long line.
-    for start in range(0, len(folded), 9 * MAX_LETTERS):
-        for begin, end, number in stretches(lexicon, folded[start : start + 10 * MAX_LETTERS]):
+    for start in range(0, len(folded), 2 * MAX_LETTERS):
+        for begin, end, number in stretches(lexicon, folded[start : start + 3 * MAX_LETTERS]):
             if start + begin in places and start + end in places:
                 yield start + begin, start + end, number
     for phrase, number in listed.items():

@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from smt.numerals.analysis import Token
 from smt.numerals.arithmetic import MAX_NUMBER, SYMBOL
-from smt.numerals.context import NOBODY
+from smt.numerals.context import NOBODY, Context
 from smt.numerals.lexicon import Lexicon
 
 _EVERYDAY = 1000
-_RIVAL_RISK, _TEEN_RISK, _LONE_WORD_RISK, _NEW_NEIGHBOUR_RISK = 0.5, 0.4, 0.06, 0.08
+_RIVAL_RISK, _TEEN_RISK, _VARIANT_RISK = 0.5, 0.4, 0.12
+_LONE_WORD_RISK, _NEW_NEIGHBOUR_RISK = 0.06, 0.05
 
 
 class Suggestion(NamedTuple):
@@ -70,6 +71,11 @@ class _Survey:
     def __init__(self, lexicons: Sequence[Lexicon], largest: int) -> None:
         self.best, *self.rivals = lexicons
         self.reach = max(self.best.reach, largest + 1)
+        self.varying = {
+            slot: {side for context, _ in cases for side in _sides(context)}
+            for slot, cases in self.best.cases.items()
+            if len({spelling for _, spelling in cases}) > 1
+        }
         self.neighbours = {pair for a in self.best.analyses for pair in _neighbours(a.tokens)}
 
     def questions(self, number: int) -> list[_Question]:
@@ -80,12 +86,25 @@ class _Survey:
         for pair in _neighbours(tokens):
             if pair not in self.neighbours:
                 found.append(_Question(_apart(*pair), pair, _NEW_NEIGHBOUR_RISK))
+        found += self._of_variants(tokens)
         usual = self.best.spell(number)
         for rank, rival in enumerate(self.rivals):
             other = rival.spell(number)
             if usual and other and usual.phrase != other.phrase:
                 found.append(_Question("the best grammars disagree on it", rank, _RIVAL_RISK))
         return list(dict.fromkeys(found))
+
+    def _of_variants(self, tokens: Sequence[Token]) -> Iterator[_Question]:
+        """Where a symbol has several spellings, each new neighbour may show what decides."""
+        for k, (symbol, role, _, _) in enumerate(tokens):
+            if (symbol, role) not in self.varying:
+                continue
+            context = self.best.context(tokens, k)
+            for side in _sides(context):
+                if side not in self.varying[symbol, role]:
+                    what = symbol if symbol >= 0 else "a junction"
+                    reason = f"it may show what decides the spelling of {what}"
+                    yield _Question(reason, (symbol, role, side), _VARIANT_RISK)
 
     def _of_token(self, token: Token) -> Iterator[_Question]:
         symbol, role, owner, _ = token
@@ -96,13 +115,20 @@ class _Survey:
         elif symbol not in self.best.spellings:
             yield _Question(f"no example has the word for {symbol}", symbol, 1.0)
         elif not times:
-            risk = 1 - self.best.choice(slot)[1]
+            risk = 1 - self.best.chance(token)
             yield _Question(f"no example has {symbol} in this role", slot, risk)
         elif symbol >= 0 and times == 1:
             yield _Question(f"only one example has {symbol} in this role", slot, _LONE_WORD_RISK)
-        if symbol < 0 and not self.best.shows(token):
-            risk = _TEEN_RISK if abs(owner) < 20 else (1 - self.best.regularity(slot)) / 4
+        if symbol < 0 and times and not self.best.shows(token):
+            risk = _TEEN_RISK if owner in self.best.teens else (1 - self.best.chance(token)) / 4
             yield _Question(f"{abs(owner)} may be irregular", owner, risk)
+
+
+def _sides(context: Context) -> list[tuple[str, int, int]]:
+    return [
+        ("left", context.previous, context.previous_junction),
+        ("right", context.following, context.following_junction),
+    ]
 
 
 def _neighbours(tokens: Sequence[Token]) -> list[tuple[int, int]]:

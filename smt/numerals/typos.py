@@ -10,12 +10,9 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from smt.numerals.context import Case, Context
-
-Slot = tuple[int, int]
-"""A symbol in a role."""
+from smt.numerals.regularity import Regularity, Slot
 
 _REGULAR = 0.8
-_FUSING_BELOW = 100
 
 
 class Slip(NamedTuple):
@@ -26,31 +23,9 @@ class Slip(NamedTuple):
     """Both its neighbours are seen with the expected spelling, so neither can be the cause."""
 
 
-def kind_of(slot: Slot) -> Slot:
-    """Slots of one kind tend to be equally regular: the words in one role, or one junction."""
-    return min(slot[0], 0), slot[1]
-
-
-def regularity(cases: Mapping[Slot, Sequence[Case]]) -> dict[Slot, tuple[float, int]]:
-    """For each kind of slot, in how many numbers the others foretell its spelling, of how many."""
-    tally: dict[Slot, tuple[float, int]] = {}
-    for slot, seen in cases.items():
-        numbers = {(context.owner, spelling) for context, spelling in seen}
-        counts = Counter(spelling for _, spelling in numbers).values()
-        if len(numbers) < 2:
-            continue
-        foretold: float = sum(count for count in counts if count > 1)
-        if slot[0] >= 0 and max(numbers)[0] < _FUSING_BELOW:
-            # Small numbers fuse in ways that no neighbour explains, so each must agree with all.
-            foretold = sum(count * (count - 1) for count in counts) / (len(numbers) - 1)
-        before = tally.get(kind_of(slot), (0, 0))
-        tally[kind_of(slot)] = before[0] + (foretold or 0.5), before[1] + len(numbers)
-    return tally
-
-
 class Proofreader:
     def __init__(self, cases: Mapping[Slot, Sequence[Case]]) -> None:
-        self.cases, self.tally = cases, regularity(cases)
+        self.cases, self.regularity = cases, Regularity(cases)
         self.spellings: dict[int, Counter[str]] = {}
         for (symbol, _), seen in cases.items():
             self.spellings.setdefault(symbol, Counter()).update(form for _, form in seen)
@@ -73,7 +48,7 @@ class Proofreader:
         peers = [peer for peer in self.cases[slot] if peer[0].is_teen == context.is_teen]
         expected, times = Counter(form for _, form in peers).most_common(1)[0]
         usual = [other for other, form in peers if form == expected]
-        foretold, total = self.tally.get(kind_of(slot), (0, 0))
+        foretold, total = self.regularity.tally(slot, context.is_teen)
         if times == 1 or foretold + 3 < _REGULAR * total:
             return None
         if slot[0] >= 0 and spelling in self.common_words:  # the right word for another number

@@ -1,0 +1,208 @@
+"""Each kernel against a slow, obvious version."""
+
+import math
+from collections import Counter
+from functools import cache
+from itertools import combinations_with_replacement, pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smt.jit import kernel
+from smt.numerals.align import Schedule, align
+from smt.numerals.analysis import Analysis
+from smt.numerals.answer import Answer
+from smt.numerals.arithmetic import SYMBOL, expand, expand_all
+from smt.numerals.code import rising_factorials, settle, tabulate
+from smt.numerals.grammar import (
+    BASE_FIRST,
+    BOTH_MULTIPLES,
+    MULTIPLIER_FIRST,
+    NEXT_MULTIPLE,
+    Rule,
+    as_array,
+    irregular,
+)
+from smt.numerals.letters import code_points, edit_bits
+from smt.numerals.lexicon import Lexicon
+from smt.numerals.phrases import EMPTY_JUNCTION, MAX_SPAN, UNSHARED, index_phrases
+from smt.numerals.polish import polish
+from smt.numerals.reader import exact_readings
+
+UMBU = (Rule(4, 4, names=NEXT_MULTIPLE), Rule(24, 24, BASE_FIRST, lowest=9))
+DECIMAL = (
+    Rule(10, 10, remainder_first=1),
+    irregular(11),
+    Rule(20, 10, MULTIPLIER_FIRST),
+    Rule(100, 100, MULTIPLIER_FIRST, says_one=1),
+)
+HULI = (Rule(15, 15), Rule(30, 15, BASE_FIRST, names=BOTH_MULTIPLES))
+DANISH = (Rule(10, 10, remainder_first=1), Rule(50, 10, MULTIPLIER_FIRST, 0, 1, halves=1))
+LATIN = (Rule(10, 10, remainder_first=1), Rule(20, 10, back=2, back_flipped=1))
+GRAMMARS = [UMBU, DECIMAL, HULI, DANISH, LATIN]
+
+
+def working(grammar, number):
+    tokens = expand(as_array(grammar), number).tolist()
+    analysis = Analysis(number, tokens, ["x"] * len(tokens))
+    return Answer("", "", analysis=analysis).working.split(" = ")[1]
+
+
+@pytest.mark.parametrize(
+    ("grammar", "number", "words", "formula"),
+    [
+        (UMBU, 57, [24, 2, 12, 1], "24×2 + (12−4+1)"),
+        (UMBU, 56, [24, 32], "24 + 32"),
+        (UMBU, 72, [24, 3], "24×3"),
+        (DECIMAL, 113, [1, 100, 3, 10], "1×100 + 3 + 10"),
+        (DECIMAL, 211, [2, 100, 11], "2×100 + 11"),
+        (HULI, 36, [15, 2, 15, 3, 6], "15×3−15+6"),
+        (DANISH, 57, [7, 10, 3, 20], "7 + (3×20−10)"),
+        (LATIN, 18, [2, 20], "20−2"),
+    ],
+)
+def test_rules_split_numbers_as_the_textbooks_do(grammar, number, words, formula):
+    assert expand(as_array(grammar), number)[::2, SYMBOL].tolist() == words
+    assert working(grammar, number) == formula
+
+
+@given(st.sampled_from(GRAMMARS), st.integers(0, 5000))
+def test_the_working_adds_up(grammar, number):
+    assert eval(working(grammar, number).replace("×", "*").replace("−", "-")) == number
+
+
+def test_rules_that_never_finish_give_no_tokens():
+    assert len(expand(as_array((Rule(1, 10, says_one=1, head=MULTIPLIER_FIRST),)), 3)) == 0
+
+
+@pytest.mark.parametrize("grammar", GRAMMARS)
+def test_the_parser_finds_what_trying_every_number_finds(grammar):
+    def spelled(number):  # words and junctions overlap, so that phrases are ambiguous
+        symbols = expand(as_array(grammar), number)[:, SYMBOL].tolist()
+        return ["abcde"[s % 5] * (1 + s % 3) if s >= 0 else "" for s in symbols]
+
+    pieces = {n: spelled(n) for n in range(1, 100)}
+    aligned = [("".join(p), n, np.cumsum([len(x) for x in p]).tolist()) for n, p in pieces.items()]
+    lexicon = Lexicon(grammar, aligned)
+    for phrase in {phrase for phrase, _, _ in aligned if len(phrase) <= 6}:
+        found = [reading.number for reading in exact_readings(lexicon, phrase)]
+        assert [n for n in found if n < 100] == [n for text, n, _ in aligned if text == phrase]
+
+
+@given(st.lists(st.text("ab", min_size=1, max_size=40), min_size=1, max_size=4))
+def test_substrings_share_an_id_just_when_they_are_equal(texts):
+    phrases = index_phrases([(text, 1) for text in texts])
+    found = [
+        (text[i : i + n], phrases.spans[start + i, n])
+        for text, start in zip(texts, phrases.starts, strict=False)
+        for i in range(len(text))
+        for n in range(1, min(MAX_SPAN, len(text) - i) + 1)
+    ]
+    times = Counter(piece for piece, _ in found)
+    assert all((span == UNSHARED) == (times[piece] == 1) for piece, span in found)
+    shared = {(piece, span) for piece, span in found if span != UNSHARED}
+    assert len(shared) == len(dict(shared)) == len({span for _, span in shared})
+
+
+@kernel
+def fast_edit_bits(old, new):
+    rows = np.empty((2, len(new) + 1))
+    edit_bits(old, new, np.full(len(new), 4.0), rows)
+    return rows[0, len(new)]
+
+
+@cache
+def slow_edit_bits(old, new):
+    if old == new == "":
+        return 0.0
+    ways = [slow_edit_bits(old[1:], new[1:])] if old[:1] == new[:1] else []
+    for dropped in range(len(old) + 1):
+        for added in range(not dropped, len(new) + 1):
+            ways.append(3 + dropped + 4 * added + slow_edit_bits(old[dropped:], new[added:]))
+    return min(ways)
+
+
+@given(st.text("abc", max_size=6), st.text("abc", max_size=6))
+def test_edit_bits(old, new):
+    assert fast_edit_bits(code_points(old), code_points(new)) == slow_edit_bits(old, new)
+
+
+def test_a_tone_is_cheaper_to_change_than_a_letter():
+    tone = fast_edit_bits(code_points("ta\u0300t"), code_points("ta\u0304t"))
+    assert tone < fast_edit_bits(code_points("tat"), code_points("tot"))
+
+
+def pieces_of(phrases, tokens, alignment):
+    letters = phrases.letters.tobytes().decode("utf-32-le")
+    pieces = [letters[i:j] for i, j in zip(alignment.begins, alignment.ends, strict=True)]
+    return [pieces[first:last] for first, last in pairwise(tokens.starts)]
+
+
+def test_alignment_is_the_best_of_all_cuts_given_the_other_examples():
+    words = {1: "pa", 2: "kilo", 3: "mu"}
+    examples = [(f"{words[q]}ten{words[r]}", 10 * q + r) for q in words for r in words]
+    phrases = index_phrases(examples)
+    tokens, _ = expand_all(as_array((Rule(10, 10, MULTIPLIER_FIRST, 1),)), phrases.numbers)
+    alignment = align(phrases, tokens, Schedule(0.1, 4, 1.0))
+    pieces = pieces_of(phrases, tokens, alignment)
+    symbols = [tokens.symbols[first:last].tolist() for first, last in pairwise(tokens.starts)]
+    phrase = examples[-1][0]  # aligned last, so the others' counts are final
+    others = Counter(zip(sum(symbols[:-1], []), sum(pieces[:-1], []), strict=True))  # noqa: RUF017
+    totals = Counter(symbol for symbol, _ in others.elements())
+    bits = dict(zip(map(chr, phrases.letters), phrases.letter_bits, strict=True))
+
+    def chance(k, symbol, piece):
+        new = phrases.opens[k % 2, 0] * 2 ** -sum(map(bits.get, piece))
+        new = new if piece else EMPTY_JUNCTION * (k % 2)
+        return max(others[symbol, piece], 0.1 * new) / (totals[symbol] + 0.1)
+
+    def cut(ends):
+        return [phrase[i:j] for i, j in pairwise((0, *ends, len(phrase)))]
+
+    def likelihood(parts):
+        return math.prod(map(chance, range(5), symbols[-1], parts))
+
+    best = max(map(cut, combinations_with_replacement(range(len(phrase) + 1), 4)), key=likelihood)
+    assert pieces[-1] == best == ["mu", "", "ten", "", "mu"]
+    assert alignment.surprise[-1] == pytest.approx(-math.log2(likelihood(best)), abs=0.05)
+
+
+def test_the_code_length_is_that_of_seating_tokens_one_by_one():
+    examples = [("a", 1), ("b", 2), ("xa", 11), ("xb", 12), ("ax", 10), ("bxa", 21), ("bxc", 22)]
+    phrases = index_phrases(examples)
+    tokens, _ = expand_all(as_array((Rule(10, 10, MULTIPLIER_FIRST),)), phrases.numbers)
+    alignment = align(phrases, tokens, Schedule(0.1, 4, 1.0))
+    code = tabulate(phrases, tokens, alignment, rising_factorials(100))
+    bits = dict(zip(map(chr, phrases.letters), phrases.letter_bits, strict=True))
+    pieces = [piece for row in pieces_of(phrases, tokens, alignment) for piece in row]
+    seated, chance = [], 1.0
+    for t, (symbol, role) in enumerate(zip(tokens.symbols, tokens.roles, strict=True)):
+        if (symbol, role, pieces[t]) in seated:
+            chance *= seated.count((symbol, role, pieces[t]))
+        else:
+            tables = [piece for s, _, piece in set(seated) if s == symbol]
+            new = phrases.opens[code.kinds[symbol], 0] * 2 ** -sum(map(bits.get, pieces[t]))
+            new = new if pieces[t] else EMPTY_JUNCTION
+            chance *= 0.5 * (tables.count(pieces[t]) or 0.15 * new) / (len(tables) + 0.15)
+        chance /= sum(row[:2] == (symbol, role) for row in seated) + 0.5
+        seated.append((symbol, role, pieces[t]))
+    assert code.bits.sum() == pytest.approx(-math.log2(chance))
+
+
+def test_polishing_keeps_its_books_and_splits_what_em_leaves_whole(umbu_examples):
+    phrases = index_phrases(umbu_examples)
+    tokens, _ = expand_all(as_array(UMBU), phrases.numbers)
+    rising = rising_factorials(1000)
+    alignment = align(phrases, tokens, Schedule(0.1, 3, 1.0))
+    code = tabulate(phrases, tokens, alignment, rising)
+    before = settle(phrases, tokens, alignment, code)
+    polish(phrases, code)
+    after = settle(phrases, tokens, alignment, code)
+    afresh = tabulate(phrases, tokens, alignment, rising)
+    assert after <= before
+    assert settle(phrases, tokens, alignment, afresh) == pytest.approx(after)
+    pieces = pieces_of(phrases, tokens, alignment)
+    assert ["".join(row) for row in pieces] == [phrase for phrase, _ in umbu_examples]
+    assert ["alapu", "nga ", "yepoko"] in pieces
