@@ -25,11 +25,13 @@ _NEW_PIECES = 0.5
 _LOOSENESS = 1.0
 """B."""
 _PIECE_END = 0.25
-_CUT = 1.5
-_LONE_LETTER = 0.2
+_CUT, _LONE_LETTER = 1.5, 0.2
+"""Factors on the odds of each cut, and of a one-letter piece that does not end its word."""
+_FIRST_ODDS = 0.3
 _OWN_WORD = 0.9
 """How much is left out of the counts from a word's other occurrences."""
 _UNGUIDED = 0.2
+"""The share of pieces that translate nothing."""
 _LETTER = regex.compile(r"\X[\p{Lm}'ː:]*|.", regex.DOTALL)
 
 
@@ -40,6 +42,14 @@ def boundaries(word: str) -> Sequence[int]:
     return [0, *(letter.end() for letter in _LETTER.finditer(word))]
 
 
+class Uses(NamedTuple):
+    """A text's words, and for each token its word and its sentence."""
+
+    words: Sequence[str]
+    tokens: I64
+    sentence_of: I64
+
+
 class Lattice(NamedTuple):
     """Every possible piece of every token, as an edge between two nodes."""
 
@@ -48,6 +58,7 @@ class Lattice(NamedTuple):
     start: I64
     end: I64
     spelled: F64
+    """The probability of its letters."""
     prior: F64
     edge_of_type: I64
     """The same number for an edge in each occurrence of a word."""
@@ -102,10 +113,9 @@ class Lattice(NamedTuple):
         return used
 
 
-def find_cuts(
-    words: Sequence[str], tokens: I64, sentence_of: I64, other: Sentences
-) -> list[list[str]]:
-    """The pieces of each word. `tokens` are its uses, and `other` has the translations."""
+def find_cuts(uses: Uses, other: Sentences) -> list[list[str]]:
+    """The pieces of each word. `other` has the translation of each sentence."""
+    words, tokens, sentence_of = uses
     lattice = Lattice.of(words, tokens)
     used = _expected_uses(lattice, sentence_of, other)
     inner = np.bincount(lattice.end, used, lattice.nodes[-1])
@@ -147,7 +157,7 @@ def _expected_uses(lattice: Lattice, sentence_of: I64, other: Sentences) -> F64:
 
     new = _NEW_PIECES * len(sentence_of)
     spelled = lattice.spelled * _PIECE_END / (1 - _PIECE_END)
-    used = lattice.posteriors(lattice.prior * 0.3)
+    used = lattice.posteriors(lattice.prior * _FIRST_ODDS)
     linked = used[edge] / width[token[edge]]
     for _ in range(_PASSES):
         recalled = (_from_elsewhere(used, *alone) + new * spelled) / (used.sum() + new)

@@ -1,124 +1,88 @@
-"""Whether to cut a corpus's words into pieces, and the corpus that results."""
+"""Whether to cut a corpus's words into pieces, and the corpus that results.
+
+Cutting pays where few sentences combine few pieces in many ways, as a puzzle's do. Such a corpus
+has many words that occur once, and far fewer pieces that do. In other text the cuts are mostly
+chance, and they spoil words that would have been copied or translated whole.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I64, Bools, Sentences
+from smt.arrays import I64, Sentences
 from smt.text.encode import Encoded
 from smt.text.subwords import JOINER, LONGEST_WORD, Subwords
-from smt.text.subwords_search import find_cuts
+from smt.text.subwords_learning import learn_subwords
+from smt.text.subwords_search import Uses
 from smt.text.vocabulary import Vocabulary
+from smt.translator.engine import Language
 from smt.translator.source import is_verbatim
 
-_SPARSE = 0.25
+_SPARSE = 0.2
 """A language is sparse if this share of its tokens are words that occur once."""
-_SPARSE_PARTNER = 0.0
-_MOST_PAIRS = 60
-_FEWEST_SPACES = 0.15
-_STEM = 4
-_AGAIN, _LONG = 1, 5
-_AFFIX_SHARE = 0.25
+_MOST_STILL_SPARSE = 0.6
+"""Cutting has to shrink that share by this factor."""
+_MOST_PAIRS = 150
+_MOST_WORK = 150_000
+"""The letters of each pair's one side times the tokens of its other, in all."""
 
 
-class Cut(NamedTuple):
+class Units(NamedTuple):
+    """A text as the translator learns it."""
+
     text: Encoded
     subwords: Subwords = Subwords()
 
+    @property
+    def language(self) -> Language:
+        return Language(self.text.tokenizer, self.text.vocabulary, self.subwords)
 
-def cut_corpus(source: Encoded, target: Encoded, pairs: I64, cut_target: bool) -> list[Cut]:
-    """Both texts, in pieces where that helps. Only the sentences `pairs` are learned from."""
-    sides = [Cut(source), Cut(target)]
-    sparseness = [_sparseness(side.text, pairs) for side in sides]
-    if max(sparseness) < _SPARSE or len(pairs) > _MOST_PAIRS:
-        return sides
+    def only(self, pairs: I64) -> Encoded:
+        return replace(self.text, sentences=self.text.sentences.take(pairs))
+
+
+def cut_corpus(
+    source: Encoded, target: Encoded, pairs: I64, cut_target: bool
+) -> list[Units] | None:
+    """Both texts in pieces, or None if words serve better. It learns from the sentences `pairs`."""
+    if len(pairs) > _MOST_PAIRS:
+        return None
+    sides = [Units(source), Units(target)]
+    before = {n: _sparseness(sides[n].only(pairs)) for n in range(1 + cut_target)}
+    if max(before.values()) < _SPARSE:
+        return None
     # The sparser language goes first, so that its pieces can guide the other's cuts.
-    for n in np.argsort(sparseness)[::-1].tolist():
-        if (n == 0 or cut_target) and sparseness[n] >= _SPARSE_PARTNER:
-            text, other = sides[n].text, sides[1 - n].text.sentences.take(pairs)
-            if subwords := _learn(text, pairs, other):
-                sides[n] = Cut(_in_pieces(text, pairs, subwords), subwords)
-    return sides
-
-
-def _cuttable(words: Sequence[str]) -> Bools:
-    return np.array(
-        [
-            word[0].isalpha() and len(word) <= LONGEST_WORD and not is_verbatim(word)
-            for word in words
-        ]
+    for n in sorted(before, key=before.__getitem__, reverse=True):
+        if subwords := _learn(sides[n].only(pairs), sides[1 - n].only(pairs).sentences):
+            sides[n] = Units(_in_pieces(sides[n].text, pairs, subwords), subwords)
+    pays = any(
+        share >= _SPARSE and _sparseness(sides[n].only(pairs)) < _MOST_STILL_SPARSE * share
+        for n, share in before.items()
     )
+    return sides if pays else None
 
 
-def _sparseness(text: Encoded, pairs: I64) -> float:
+def _sparseness(text: Encoded) -> float:
     words = text.vocabulary.words
-    counts = np.bincount(text.sentences.take(pairs).ids, minlength=len(words))
-    counts = counts[np.array([word[0].isalpha() for word in words])]
-    return np.count_nonzero(counts == 1) / max(int(counts.sum()), 1)
+    counts = np.bincount(text.sentences.ids, minlength=len(words))
+    counts = counts[[any(map(str.isalpha, word)) for word in words]]
+    return int(np.count_nonzero(counts == 1)) / max(int(counts.sum()), 1)
 
 
-def _learn(text: Encoded, pairs: I64, other: Sentences) -> Subwords:
-    vocabulary, sentences = text.vocabulary.words, text.sentences.take(pairs)
-    is_word = _cuttable(vocabulary)[sentences.ids]
-    if not is_word.any() or any(JOINER in word for word in vocabulary):
+def _learn(text: Encoded, other: Sentences) -> Subwords:
+    words, sentences = text.vocabulary.words, text.sentences
+    is_plain = [
+        word[0].isalpha() and len(word) <= LONGEST_WORD and not is_verbatim(word) for word in words
+    ]
+    is_word = np.array(is_plain)[sentences.ids]
+    letters = sentences.totals(np.array([*map(len, words)])[sentences.ids] * is_word)
+    if not 0 < letters @ other.lengths <= _MOST_WORK or any(JOINER in word for word in words):
         return Subwords()
     ids, tokens = np.unique(sentences.ids[is_word], return_inverse=True)
-    words = [vocabulary[n] for n in ids.tolist()]
     sentence_of = np.repeat(np.arange(sentences.size), sentences.lengths)[is_word]
-    cuts = find_cuts(words, tokens, sentence_of, other)
-    for _ in range(_AGAIN):
-        index = {}
-        rows = Sentences.of([index.setdefault(p, len(index)) for p in c] for c in cuts).take(tokens)
-        finer = find_cuts(list(index), rows.ids.astype(np.int64), np.repeat(sentence_of, rows.lengths), other)
-        cuts = [[q for p in c for q in (finer[index[p]] if len(p) >= _LONG else [p])] for c in cuts]
-    spaces = np.count_nonzero(np.diff(sentence_of) == 0)
-    joints = sum(len(cuts[n]) - 1 for n in tokens.tolist())
-    unspaced = bool(spaces < _FEWEST_SPACES * joints)
-    cuts = _confirmed(cuts)
-    if not unspaced:
-        cuts = [_marked(pieces) for pieces in cuts]
-    return Subwords({w: p for w, p in zip(words, cuts, strict=True) if len(p) > 1}, unspaced)
-
-
-def _confirmed(cuts: list[list[str]]) -> list[list[str]]:
-    """Undo the cuts around short pieces that only happen to recur.
-
-    A stem is a long piece that several words share. An affix is a piece seen beside a stem.
-    """
-    if not _STEM:
-        return cuts
-    uses = Counter(piece for pieces in cuts for piece in set(pieces))
-    whole = {pieces[0] for pieces in cuts if len(pieces) == 1}
-    stems = {p for p, n in uses.items() if n > 1 and len(p) >= _STEM - (p in whole)}
-    suffixes = Counter(p[-1] for p in cuts if len(p) > 1 and stems.intersection(p[:-1]))
-    prefixes = Counter(p[0] for p in cuts if len(p) > 1 and stems.intersection(p[1:]))
-    last = Counter(p[-1] for p in cuts)
-    first = Counter(p[0] for p in cuts)
-
-    def mended(pieces: list[str]) -> list[str]:
-        sound = [piece in stems for piece in pieces]
-        if len("".join(pieces[:-1])) >= 3:
-            sound[-1] |= suffixes[pieces[-1]] > _AFFIX_SHARE * last[pieces[-1]]
-        if len("".join(pieces[1:])) >= 4:
-            sound[0] |= (
-                prefixes[pieces[0]] > _AFFIX_SHARE * first[pieces[0]] and first[pieces[0]] > 1
-            )
-        runs = [pieces[0]]
-        for n in range(1, len(pieces)):
-            if sound[n - 1] or sound[n]:
-                runs.append("")
-            runs[-1] += pieces[n]
-        return runs
-
-    return [mended(pieces) for pieces in cuts]
-
-
-def _marked(pieces: list[str]) -> list[str]:
-    """The first long piece is the stem, or else the longest."""
-    stem = max(range(len(pieces)), key=lambda n: min(len(pieces[n]), 4))
-    return [JOINER * (n > stem) + piece + JOINER * (n < stem) for n, piece in enumerate(pieces)]
+    return learn_subwords(Uses([words[n] for n in ids.tolist()], tokens, sentence_of), other)
 
 
 def _in_pieces(text: Encoded, pairs: I64, subwords: Subwords) -> Encoded:

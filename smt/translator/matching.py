@@ -1,69 +1,87 @@
 """Links for a tiny corpus, found as one solves a puzzle: by which words come and go together.
 
 Word order says little until there are examples to learn it from. So each pair's words are matched
-one to one (Melamed 2000), and a link's weight grows with the share of both words' uses in which
-they are linked. Belief propagation (Williams and Lau 2014) gives each link's probability.
+one to one, and a link's weight grows with the share of both words' uses in which they meet and are
+linked. Belief propagation gives each link's probability.
 """
+
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from smt.align.links import Links
 from smt.arrays import F64, I64, Sentences, spread, starts_of
+from smt.text.encode import Encoded
+from smt.text.spacing import is_mark
 
 _ROUNDS, _MESSAGES = 6, 8
-_EAGERNESS = 30.0
-_SHARPNESS = 2.0
-_FROM_LINKS = 0.5
-_TRUST = 1.0
-_NEAR = 1.0
-_DOUBT = 0.5
-_MIX = 0.2
+_EAGERNESS = 60.0
+"""The odds on a link between two words that never part, against leaving both alone."""
+_UNSEEN_USES = 0.5
+_HINT_SHARE = 0.2
 
 
-def match(source: Sentences, target: Sentences, hints: Links, faintest: float) -> Links:
-    """`hints` are another aligner's links."""
-    rows = np.repeat(np.arange(source.size), source.lengths)
-    widths = target.lengths[rows]
-    at_source = np.repeat(np.arange(len(rows)), widths)
-    at_target = spread(target.starts[rows], widths)
-    pair = rows[at_source]
-    i, j = at_source - source.starts[pair], at_target - target.starts[pair]
-    firsts = starts_of(source.lengths * target.lengths)
-    hinted = np.zeros(len(pair))
-    of_hint = np.repeat(np.arange(source.size), np.diff(hints.starts))
-    hinted[firsts[of_hint] + hints.i * target.lengths[of_hint] + hints.j] = hints.probability
+class _Grid(NamedTuple):
+    """A cell for each source and target token of each pair, row after row."""
 
-    e, f = source.ids[at_source].astype(np.int64), target.ids[at_target]
-    kind = np.unique(e << 32 | f, return_inverse=True)[1]
-    uses = (np.bincount(source.ids)[e] + np.bincount(target.ids)[f]) / 2 + _DOUBT
-    repeats = np.maximum(_repeats(source)[at_source], _repeats(target)[at_target])
-    together = np.bincount(kind, 1 / repeats)[kind] / uses
-    share, near = together, np.zeros(len(pair))
-    width = widths[at_source]
+    starts: I64
+    source_at: I64
+    target_at: I64
+    i: I64
+    j: I64
+    height: I64
+    width: I64
+
+    @classmethod
+    def of(cls, source: Sentences, target: Sentences) -> "_Grid":
+        sizes = source.lengths * target.lengths
+        pair = np.repeat(np.arange(source.size), sizes)
+        height, width = source.lengths[pair], target.lengths[pair]
+        i, j = np.divmod(spread(np.zeros_like(sizes), sizes), width)
+        at = source.starts[pair] + i, target.starts[pair] + j
+        return cls(starts_of(sizes), *at, i, j, height, width)
+
+    def filled(self, links: Links) -> F64:
+        values = np.zeros(len(self.i))
+        firsts = np.repeat(self.starts[:-1], np.diff(links.starts))
+        values[firsts + links.i * self.width[firsts] + links.j] = links.probability
+        return values
+
+    def links(self, values: F64, faintest: float) -> Links:
+        kept = np.flatnonzero(values > faintest)
+        i, j = self.i[kept].astype(np.int32), self.j[kept].astype(np.int32)
+        return Links(np.searchsorted(kept, self.starts), i, j, values[kept].astype(np.float32))
+
+    def diagonal_sums(self, values: F64) -> F64:
+        """For each cell, the sum of the four that touch its corners."""
+        sums = np.zeros_like(values)
+        for down, right in product((-1, 1), repeat=2):
+            i, j = self.i + down, self.j + right
+            cells = np.flatnonzero((i >= 0) & (i < self.height) & (j >= 0) & (j < self.width))
+            sums[cells] += values[cells + down * self.width[cells] + right]
+        return sums
+
+
+def match(source: Encoded, target: Encoded, hints: Links, faintest: float) -> Links:
+    """`hints` are the links of an aligner that heeds word order and spelling."""
+    src, tgt = source.sentences, target.sentences
+    grid = _Grid.of(src, tgt)
+    e, f = src.ids[grid.source_at], tgt.ids[grid.target_at]
+    marks = [np.array([*map(is_mark, side.vocabulary.words)]) for side in (source, target)]
+    may_link = marks[0][e] == marks[1][f]
+    hinted = grid.filled(hints) * may_link
+
+    word_pair = np.unique(e.astype(np.int64) << 32 | f, return_inverse=True)[1]
+    uses = (np.bincount(src.ids)[e] + np.bincount(tgt.ids)[f]) / 2 + _UNSEEN_USES
+    repeats = np.maximum(_repeats(src)[grid.source_at], _repeats(tgt)[grid.target_at])
+    meeting = np.bincount(word_pair, may_link / repeats)[word_pair] / uses
+    linking, linked = meeting, np.zeros_like(meeting)
     for _ in range(_ROUNDS):
-        weights = _EAGERNESS * share**_SHARPNESS * (1 + _TRUST * hinted) * (1 + _NEAR * near)
-        linked = _matched(weights, at_source, at_target)
-        share = (
-            together ** (1 - _FROM_LINKS) * (np.bincount(kind, linked)[kind] / uses) ** _FROM_LINKS
-        )
-        near = np.zeros(len(pair))
-        for down in (-1, 1):
-            for right in (-1, 1):
-                inside = np.flatnonzero(
-                    (i + down >= 0)
-                    & (i + down < source.lengths[pair])
-                    & (j + right >= 0)
-                    & (j + right < width)
-                )
-                near[inside] += linked[inside + down * width[inside] + right]
-    linked = (1 - _MIX) * linked + _MIX * hinted
-    kept = np.flatnonzero(linked > faintest)
-    return Links(
-        np.searchsorted(kept, firsts),
-        i[kept].astype(np.int32),
-        j[kept].astype(np.int32),
-        linked[kept].astype(np.float32),
-    )
+        weights = _EAGERNESS * meeting * linking * (1 + hinted) * (1 + grid.diagonal_sums(linked))
+        linked = matched(weights, grid.source_at, grid.target_at)
+        linking = np.bincount(word_pair, linked)[word_pair] / uses
+    return grid.links((1 - _HINT_SHARE) * linked + _HINT_SHARE * hinted, faintest)
 
 
 def _repeats(text: Sentences) -> I64:
@@ -73,12 +91,11 @@ def _repeats(text: Sentences) -> I64:
     return counts[inverse]
 
 
-def _matched(weights: F64, rows: I64, columns: I64) -> F64:
+def matched(weights: F64, rows: I64, columns: I64) -> F64:
     """Each cell's probability, if no row or column has two and an empty one has weight 1."""
-    free = np.ones_like(weights)
+    offers = weights
     for _ in range(_MESSAGES):
-        offers = weights * free
         claims = weights / (1 + np.bincount(rows, offers)[rows] - offers)
-        free = 1 / (1 + np.bincount(columns, claims)[columns] - claims)
-    offers = weights * free
-    return offers / (1 + np.bincount(rows, offers)[rows])
+        offers = weights / (1 + np.bincount(columns, claims)[columns] - claims)
+    probabilities: F64 = offers / (1 + np.bincount(rows, offers)[rows])
+    return probabilities

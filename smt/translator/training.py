@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smt.align.aligner import Aligner
+from smt.align.links import Links
 from smt.arrays import F32, I32, Sentences
 from smt.corpus import Corpus
 from smt.decode.search import Settings
-from smt.decode.weights import untuned_weights
+from smt.decode.weights import NAMES, untuned_weights
 from smt.errors import InputError
 from smt.lm.automaton import Automaton
 from smt.lm.model import LanguageModel, choose_order
@@ -20,8 +21,8 @@ from smt.text.encode import Encoded, encode
 from smt.text.sentences import split_sentences
 from smt.text.surface import Surface
 from smt.text.tokenizer import fold
-from smt.translator.cutting import cut_corpus
-from smt.translator.engine import Engine, Language
+from smt.translator.cutting import Units, cut_corpus
+from smt.translator.engine import Engine
 from smt.translator.learning import Material, dev_set, learn_engine
 from smt.translator.matching import match
 from smt.translator.model import Translator
@@ -36,6 +37,8 @@ _FEWEST_FOR_LENGTH, _MOST_FOR_LENGTH = 20, 300
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
 _PILOT_PAIRS = 50_000
 _COPY_SAMPLE = 5000
+_FOR_PIECES = {"words": 0.7, "letters": 0.0, "distortion": 0.02}
+"""A long piece is often one that could not be cut, so letters earn nothing."""
 
 
 @dataclass(frozen=True)
@@ -77,29 +80,21 @@ def train_translator(
     lengths = np.stack([source.sentences.lengths, target.sentences.lengths])
     usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
     pairs = [pairs[n] for n in usable.tolist()]
-    sides = cut_corpus(source, everything, usable, cut_target=given is None)
-    src, tgt = (side.text.sentences.take(usable) for side in sides)
-    linker, text = aligner, sides[1].text.sentences
-    if any(side.subwords for side in sides):
+    cut = cut_corpus(source, everything, usable, cut_target=given is None)
+    sides = cut or [Units(source), Units(everything)]
+    src, tgt = (side.only(usable) for side in sides)
+    if cut:
         log.info("Many words occur only once, so words are learned in pieces.")
-        linker = Aligner.fit(
-            replace(sides[0].text, sentences=src),
-            replace(sides[1].text, sentences=tgt),
-            aligner=recipe.aligner,
-            glossary=glossary,
-            max_length=int(max(src.lengths.max(), tgt.lengths.max())),
-            workers=workers,
+        links = _link_pieces(src, tgt, glossary, recipe, workers)
+    else:
+        links = aligner.link_ids(
+            src.sentences, tgt.sentences, threshold=_FAINTEST_LINK, workers=workers
         )
-    links = linker.link_ids(src, tgt, threshold=_FAINTEST_LINK, workers=workers)
-    if linker is not aligner:
-        links = match(src, tgt, links, _FAINTEST_LINK)
-    source_language, target_language = (
-        Language(side.text.tokenizer, side.text.vocabulary, side.subwords) for side in sides
-    )
+    text = sides[1].text.sentences
     material = Material(
-        (source_language, target_language),
-        src,
-        tgt,
+        (sides[0].language, sides[1].language),
+        src.sentences,
+        tgt.sentences,
         links,
         _unseen_sentences(text, target.sentences.size),
         choose_order(len(text.ids), recipe.order),
@@ -116,6 +111,25 @@ def train_translator(
         corpus.target_language,
         given.vocabulary if given else None,
     )
+
+
+def _link_pieces(
+    source: Encoded, target: Encoded, glossary: Sequence[Pair], recipe: Recipe, workers: Workers
+) -> Links:
+    """By an aligner of its own, which is not kept: the saved one links whole words."""
+    longest = int(max(side.sentences.lengths.max() for side in (source, target)))
+    aligner = Aligner.fit(
+        source,
+        target,
+        aligner=recipe.aligner,
+        glossary=glossary,
+        max_length=longest,
+        workers=workers,
+    )
+    hints = aligner.link_ids(
+        source.sentences, target.sentences, threshold=_FAINTEST_LINK, workers=workers
+    )
+    return match(source, target, hints, _FAINTEST_LINK)
 
 
 def _unseen_sentences(text: Sentences, parallel: int) -> Sentences:
@@ -146,11 +160,19 @@ def _copy_rates(pairs: Sequence[Pair], source: Encoded) -> tuple[float, float]:
     return copied[0] / seen[0], copied[1] / seen[1]
 
 
+def _first_weights(material: Material) -> F32:
+    weights = untuned_weights()
+    if any(language.subwords for language in material.languages):
+        weights[[NAMES.index(name) for name in _FOR_PIECES]] = list(_FOR_PIECES.values())
+    return weights
+
+
 def _weighted_engine(
     material: Material, pairs: Sequence[Pair], dev: Sequence[Pair], recipe: Recipe, workers: Workers
 ) -> Engine:
+    weights = _first_weights(material)
     if len(dev) >= _FEWEST_TO_TUNE:
-        engine = learn_engine(material, untuned_weights(), workers)
+        engine = learn_engine(material, weights, workers)
         log.info("Tuning on the dev sentences.")
         weights = _learn_weights(engine, dev, recipe, workers)
         return replace(engine, decoder=engine.decoder.weighted(weights))
@@ -162,7 +184,6 @@ def _weighted_engine(
         )
 
     # A pilot engine learns without a slice of the corpus, and the slice sets the weights.
-    weights = untuned_weights()
     size = min(int(len(pairs) * _HELD_OUT_SHARE), _MOST_HELD_OUT)
     if size >= _FEWEST_FOR_LENGTH:
         shuffled = np.random.RandomState(0).permutation(len(pairs))
