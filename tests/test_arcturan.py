@@ -53,5 +53,9 @@ def test_the_unseen_word_is_marked_as_a_guess(exercise):
     assert [translation.target[j] for j in guess.target] == ["vok"]
 
 
-def test_model_2_and_a_bigram_model_solve_it_too(exercise):
-    assert solve(exercise, aligner="ibm2", order=2) == exercise["test.centauri"]
+def test_model_2_and_a_bigram_model_solve_all_but_the_insertion(exercise):
+    # The textbook model links `crrrok` to `zanzanat`, which also occurs only there.
+    found = solve(exercise, aligner="ibm2", order=2)
+    assert [line.replace("crrrok ", "") for line in found] == [
+        line.replace("crrrok ", "") for line in exercise["test.centauri"]
+    ]
