@@ -37,15 +37,16 @@ class Paradigms(NamedTuple):
 
     def infer(self, symbol: int, role: int) -> tuple[str, float]:
         """The likeliest spelling, and the share of the evidence that is for it."""
-        guesses = [self._guess(known, source, role) for source, known in self.forms[symbol].items()]
+        guesses = [self._guess(symbol, source, role) for source in self.forms[symbol]]
         spellings = [form for form, _, _ in guesses]
         form, share, models = max(guesses, key=lambda guess: (guess[1], spellings.count(guess[0])))
         if not models and FREE not in self.forms[symbol]:
             share /= len(set(spellings))  # known only in forms that differ, it will differ again
         return form, share
 
-    def _guess(self, known: str, source: int, role: int) -> tuple[str, float, int]:
-        models = self._models(source, role)
+    def _guess(self, symbol: int, source: int, role: int) -> tuple[str, float, int]:
+        known = self.forms[symbol][source]
+        models = self._models(source, role, self.forms[symbol].get(FREE, known) == known)
         votes: defaultdict[str, float] = defaultdict(float)
         old, new = self.roles.get(source, Habit()), self.roles.get(role, Habit())
         votes[known] = _UNCHANGED[old.work][new.work]
@@ -56,9 +57,9 @@ class Paradigms(NamedTuple):
         form = max(votes, key=votes.__getitem__)
         return form, min(1.0, votes[form] / (len(models) + 1)), len(models)
 
-    def _models(self, source: int, role: int) -> list[tuple[str, str]]:
+    def _models(self, source: int, role: int, like_free: bool) -> list[tuple[str, str]]:
         """Other words before and after the change. A free form stands in for a missing source."""
-        counts = self.roles.get(source, Habit()).work == COUNTING and role != FREE
+        counts = like_free and self.roles.get(source, Habit()).work == COUNTING and role != FREE
         pairs = (
             (forms.get(source, forms.get(FREE) if counts else None), forms[role])
             for symbol, forms in self.forms.items()

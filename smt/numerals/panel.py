@@ -21,6 +21,8 @@ from smt.numerals.summary import Typo, list_typos
 # A phrase less likely than this to be right would be an invention; below _SURE it is a guess.
 _CREDIBLE, _SURE = 0.4, 0.8
 _FAR_BEHIND_BITS = 8.0
+# A reserve whose score is worse by more than this share may still read, but not write.
+_WRITER_SHARE = 0.06
 
 
 class Panel:
@@ -39,8 +41,7 @@ class Panel:
     @cached_property
     def contenders(self) -> list[Lexicon]:
         """The best grammar and its rivals."""
-        most = self._candidates[0].bits + RIVAL_BITS
-        return [self._lexicon(rank) for rank, c in enumerate(self._candidates) if c.bits <= most]
+        return self._within(RIVAL_BITS)
 
     @cached_property
     def typos(self) -> list[Typo]:
@@ -60,6 +61,7 @@ class Panel:
         if not 0 < len(phrase) <= MAX_LETTERS:
             return Answer(text, None, f"a numeral has from 1 to {MAX_LETTERS} letters")
         found = [match for lexicon in self.contenders for match in exact_readings(lexicon, phrase)]
+        found = [match for match in found if not self._beyond(match.number)] or found
         if (listed := self._numbers.get(phrase)) is not None:
             found.append(_as_listed(listed, surface(text)))
             found.sort(key=lambda analysis: analysis.number != listed)
@@ -76,7 +78,9 @@ class Panel:
             return self._write_listed(number, source)
         if number > max(self.best.limit, self._largest):
             return Answer(source, None, self._beyond(number))
-        found = _credible(self.contenders, number) or _credible(self._all(), number)[:1]
+        found = _credible(self.contenders, number)
+        if not found and not self._beyond(number):
+            found = _credible(self._within(self._candidates[0].bits * _WRITER_SHARE), number)[:1]
         if not found:
             return self._refusal(number, source)
         best, *rivals = dict.fromkeys(self._shown(analysis.phrase) for analysis in found)
@@ -100,8 +104,9 @@ class Panel:
             self._lexicons[rank] = Lexicon(grammar, aligned)
         return self._lexicons[rank]
 
-    def _all(self) -> list[Lexicon]:
-        return [self._lexicon(rank) for rank in range(len(self._candidates))]
+    def _within(self, bits: float) -> list[Lexicon]:
+        most = self._candidates[0].bits + bits
+        return [self._lexicon(rank) for rank, c in enumerate(self._candidates) if c.bits <= most]
 
     @cached_property
     def _phrases(self) -> dict[int, list[str]]:
@@ -127,7 +132,7 @@ class Panel:
         return f"the examples reach only {self._largest:,}"
 
     def _near_readings(self, phrase: str) -> Iterator[tuple[float, Reading]]:
-        for candidate, lexicon in zip(self._candidates, self._all(), strict=True):
+        for candidate, lexicon in zip(self._candidates, self._within(math.inf), strict=True):
             behind = min(candidate.bits - self._candidates[0].bits, _FAR_BEHIND_BITS)
             for reading in near_readings(lexicon, phrase):
                 number = reading.analysis.number

@@ -106,22 +106,23 @@ def _weigh(
     lexicon: Lexicon, phrase: str, usual: Analysis, spans: list[tuple[int, int, int]]
 ) -> Reading | None:
     bits = strain = 0.0
-    for token, expected, (begin, end, edits) in zip(usual.tokens, usual.pieces, spans, strict=True):
-        piece, expected = phrase[begin:end], fold(expected)
+    for k, (token, (begin, end, edits)) in enumerate(zip(usual.tokens, spans, strict=True)):
+        piece, expected = phrase[begin:end], fold(usual.pieces[k])
         surprise = lexicon.bits(token, piece, expected, float(edits))
         bits += surprise
         if not edits or without_marks(piece) == without_marks(expected):
             continue
-        is_bound = bool((phrase[:begin][-1:] + phrase[end:][:1]).strip())
-        if piece.count(" ") != expected.count(" ") or not _may_be_new(lexicon, token, is_bound):
+        if piece.count(" ") != expected.count(" ") or not _may_be_new(lexicon, usual, k):
             return None
         strain += surprise if token[SYMBOL] >= 0 else _NEW_JUNCTION_STRAIN
     analysis = usual._replace(pieces=[phrase[begin:end] for begin, end, _ in spans])
     return Reading(bits, analysis, usual, strain > 0) if strain <= _MOST_STRAIN else None
 
 
-def _may_be_new(lexicon: Lexicon, token: Token, is_bound: bool) -> bool:
+def _may_be_new(lexicon: Lexicon, usual: Analysis, k: int) -> bool:
+    token = usual.tokens[k]
     if token[SYMBOL] < 0:
-        return True
-    may_have_fused = is_bound and token[OWNER] < _FUSED_BELOW
+        return fold(usual.pieces[k]) != " "
+    beside = "".join(usual.pieces[:k])[-1:] + "".join(usual.pieces[k + 1 :])[:1]
+    may_have_fused = bool(fold(beside).strip()) and token[OWNER] < _FUSED_BELOW
     return not lexicon.shows(token) and (may_have_fused or lexicon.chance(token) < _IRREGULAR)

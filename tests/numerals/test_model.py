@@ -95,6 +95,12 @@ def test_any_text_gets_an_answer_or_a_reason(umbu, text):
 
 def test_an_unseen_word_is_named(umbu):
     assert umbu.answer("8").doubt == "no example has the word for 8"
+    assert [umbu.write(n) for n in (4, 5, 6, 7, 144, 200)] == [None] * 6
+    assert umbu.answer("tokapu talo").doubt == "no example has the word 'talo'"
+
+
+def test_a_reading_far_beyond_the_examples_is_no_rival(umbu):
+    assert umbu.answer("tokapu polangipu", nbest=2).doubt is None
 
 
 def test_a_phrase_with_two_readings_gives_both():
