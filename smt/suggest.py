@@ -94,7 +94,7 @@ def _ranked(model: "Translator", lines: Sequence[str], max_length: int) -> Itera
     is_open = _is_new(sentences, learned) & (sentences.lengths > 0)
     if long := np.count_nonzero(sentences.lengths > max_length):
         log.warning("Lines left out of the pool: %d over --max-length %d.", long, max_length)
-    pool, frequency = _survey(model, words, sentences)
+    pool, frequency = _survey(model, words, sentences, learned)
 
     # A tournament: node k holds the best of nodes 2k and 2k + 1, and the lines are the leaves.
     bounds = np.where(is_open & (sentences.lengths <= max_length), np.inf, 0.0)
@@ -139,49 +139,54 @@ def _is_new(sentences: Sentences, learned: Sentences) -> Bools:
     return is_new
 
 
-def _survey(model: "Translator", words: _Words, sentences: Sentences) -> tuple[_Pool, I64]:
-    """Number the pool's n-grams, and count each in the pool and in what the model learned."""
+def _survey(
+    model: "Translator", words: _Words, sentences: Sentences, learned: Sentences
+) -> tuple[_Pool, I64]:
+    """Number the pool's n-grams, and count each in the pool and in what the model has learned."""
     terms = {fold(term) for term, _ in model.terms}
     teaches = np.array([not (is_verbatim(word) or word in terms) for word in words.words])
     number_of = np.where(teaches, np.arange(1, len(teaches) + 1), _NOTHING).astype(np.int32)
     table = model.engine.decoder.table
-    ngrams, in_phrases = (
-        np.zeros((len(text.ids), len(_WEIGHTS)), np.int32) for text in (sentences, table.source)
+    known = Sentences.join([learned, table.source])
+    ngrams, known_ngrams, frequencies = _number_ngrams(sentences, known, number_of)
+    worth = np.concatenate(
+        [
+            weight * (times - _DISCOUNT) * (times > (column > 0))  # a phrase has to recur
+            for column, (weight, times) in enumerate(zip(_WEIGHTS, frequencies, strict=True))
+        ]
     )
-    ngrams[:, 0], in_phrases[:, 0] = number_of[sentences.ids], number_of[table.source.ids]
-    sizes = [len(teaches) + 1]
-    frequency = np.bincount(ngrams[:, 0], minlength=sizes[0])
-    with progress("Counting phrases", (len(_WEIGHTS) - 1) * sentences.size) as advance:
+    worth[_NOTHING] = 0
+
+    # The model keeps only a sample of a large corpus, but its phrase table stands for the rest.
+    in_sample, in_table = np.split(known_ngrams[:, 1:], [len(learned.ids)])
+    met = np.bincount(in_sample.ravel(), minlength=len(worth)).astype(np.float64)
+    times = np.bincount(table.phrase_of_option, table.joint_count, table.source.size)
+    np.maximum.at(met, in_table, np.repeat(times, table.source.lengths)[:, None])
+    ids = np.array([words.index.get(word, -1) for word in model.aligner.source.vocabulary.words])
+    met[number_of[ids[ids >= 0]]] = model.aligner.table.source_tokens[ids >= 0]
+    return _Pool(sentences.starts, ngrams, worth, met), np.concatenate(frequencies)
+
+
+def _number_ngrams(pool: Sentences, other: Sentences, number_of: I32) -> tuple[I32, I32, list[I64]]:
+    """The n-grams of both texts by their numbers in the pool, and each length's counts there."""
+    ngrams, others = (np.zeros((len(text.ids), len(_WEIGHTS)), np.int32) for text in (pool, other))
+    ngrams[:, 0], others[:, 0] = number_of[pool.ids], number_of[other.ids]
+    frequencies = [np.bincount(ngrams[:, 0], minlength=len(number_of) + 1)]
+    with progress("Counting phrases", (len(_WEIGHTS) - 1) * pool.size) as advance:
         for column in range(1, len(_WEIGHTS)):
-            numbering, first = Numbering(), sum(sizes)
-            recurs = frequency > 1
+            recurs = np.concatenate(frequencies) > 1
             recurs[_NOTHING] = False
-            for line in range(0, sentences.size, _BLOCK_LINES):
-                starts = sentences.starts[line : line + _BLOCK_LINES + 1]
+            numbering, first = Numbering(), len(recurs)
+            for line in range(0, pool.size, _BLOCK_LINES):
+                starts = pool.starts[line : line + _BLOCK_LINES + 1]
                 ends, keys = _longer(ngrams[:, column - 1], starts, recurs)
                 ngrams[ends, column] = first + numbering.add(keys)[0]
                 advance(len(starts) - 1)
-            ends, keys = _longer(in_phrases[:, column - 1], table.source.starts, recurs)
+            ends, keys = _longer(others[:, column - 1], other.starts, recurs)
             found = numbering.find(keys)
-            in_phrases[ends, column] = np.where(found < 0, _NOTHING, first + found)
-            sizes.append(numbering.size)
-            counts = np.bincount(ngrams[:, column], minlength=sum(sizes))
-            frequency = np.append(frequency, counts[first:])
-
-    worth = np.maximum(frequency - _DISCOUNT, 0) * np.repeat(_WEIGHTS, sizes)
-    worth[sizes[0] :] *= frequency[sizes[0] :] > 1
-    worth[_NOTHING] = 0
-    # The model keeps no corpus, but an n-gram was met as often as any phrase that holds it.
-    met = np.zeros(len(worth))
-    times = np.bincount(table.phrase_of_option, table.joint_count, table.source.size)
-    np.maximum.at(met, in_phrases[:, 1:], np.repeat(times, table.source.lengths)[:, None])
-    aligner = model.aligner
-    for word, tokens in zip(
-        aligner.source.vocabulary.words, aligner.table.source_tokens, strict=True
-    ):
-        if word in words.index:
-            met[number_of[words.index[word]]] = tokens
-    return _Pool(sentences.starts, ngrams, worth, met), frequency
+            others[ends, column] = np.where(found < 0, _NOTHING, first + found)
+            frequencies.append(np.bincount(ngrams[:, column])[first:])
+    return ngrams, others, frequencies
 
 
 def _longer(shorter: I32, starts: I64, recurs: Bools) -> tuple[I64, I64]:
