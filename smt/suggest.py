@@ -3,7 +3,7 @@
 A word or short phrase is worth how often the rest of the pool needs it, and less for each time
 that the model has met it (feature decay, Biçici and Yuret 2011):
 
-    worth(g) = (pool(g) - D) weight(length of g) / (1 + met(g))^2.5
+    worth(g) = (pool(g) - D) weight(length of g) / (1 + met(g))^2
 
 Sentences are chosen greedily, by the worth of their n-grams over their length, and a chosen one
 counts as met. Worth can only fall, so an old figure is an upper bound, and only the sentence with
@@ -33,10 +33,12 @@ from smt.translator.source import is_verbatim
 if TYPE_CHECKING:
     from smt.translator.model import Translator
 
-_WEIGHTS = (1.0, 0.2, 0.1)
+_WEIGHTS = (1.0, 0.3, 0.15)
 """Of words, bigrams and trigrams."""
-_DISCOUNT = 0.7
-_DECAY = 2.5
+_DISCOUNT = 0.9
+_DECAY = 2
+_OVERHEAD = 4
+"""Tokens added to each sentence's length. Very short ones teach less than they seem to."""
 _NOTHING = 0
 """The number of every word and n-gram that teaches nothing."""
 _BLOCK_LINES = 20_000
@@ -213,7 +215,7 @@ def _gain(pool: _Pool, n: int) -> float:
     for token in range(start, end):
         for column in range(pool.ngrams.shape[1]):
             pool.met[pool.ngrams[token, column]] -= 1
-    return total / (end - start)  # type: ignore[no-any-return]
+    return total / (end - start + _OVERHEAD)  # type: ignore[no-any-return]
 
 
 @inline

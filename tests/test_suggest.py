@@ -5,7 +5,7 @@ import pytest
 
 import smt
 from smt.errors import InputError
-from smt.suggest import _DECAY, _DISCOUNT, _WEIGHTS
+from smt.suggest import _DECAY, _DISCOUNT, _OVERHEAD, _WEIGHTS
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def slow_gain(words, frequency, met):
             worth = (frequency[ngram] - _DISCOUNT) * _WEIGHTS[len(ngram) - 1]
             total += worth / (1 + met[ngram]) ** _DECAY
         met[ngram] += 1
-    return total / len(words)
+    return total / (len(words) + _OVERHEAD)
 
 
 @pytest.mark.parametrize("size", [1, 2, 7, 60])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from smt.cli import options
+from smt.errors import InputError
 
 if TYPE_CHECKING:
     from smt.evaluation import Evaluation
@@ -96,5 +97,11 @@ def _score_links(
 
     found = parse_links(read_lines(links, encoding), str(links))
     wanted = parse_gold(read_lines(gold, encoding), str(gold), one_based=one_based, reverse=reverse)
+    surplus = [*found[len(wanted) :], *(pair.possible for pair in wanted[len(found) :])]
+    if surplus and not any(surplus):
+        raise InputError(
+            f"{links} has {len(found):,} lines and {gold} has {len(wanted):,}. The extra lines "
+            "are blank, and so stand for pairs with no links. If they are not pairs, remove them."
+        )
     for name, share in zip(("precision", "recall", "AER"), accuracy(found, wanted), strict=True):
         click.echo(f"{name} = {share:.2%}")

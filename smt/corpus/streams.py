@@ -17,6 +17,7 @@ from typing import IO, Any, cast
 import numpy as np
 
 from smt.errors import InputError
+from smt.report import log
 
 StrPath = str | os.PathLike[str]
 
@@ -111,7 +112,22 @@ def read_runs(path: StrPath, encoding: str | None = None) -> Iterator[list[str]]
             pieces = _arrivals(cast(io.BufferedIOBase, file))
         else:
             pieces = iter(partial(_guarded(file.read, name), READ_BYTES), b"")
-        yield from map(lines_of, _whole_lines(pieces, name, encoding))
+        yield from map(lines_of, _whole_lines(_noting_cr(pieces, name), name, encoding))
+
+
+def _noting_cr(pieces: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """A CR is a character like any other, but a text with no LF at all was meant otherwise."""
+    has_lf = has_cr = False
+    for piece in pieces:
+        has_lf = has_lf or b"\n" in piece
+        has_cr = has_cr or b"\r" in piece[:-1]
+        yield piece
+    if has_cr and not has_lf:
+        log.warning(
+            "%s is read as one line, because its lines end in CR alone. "
+            "Save it with Unix or Windows lines.",
+            name,
+        )
 
 
 def _arrivals(file: io.BufferedIOBase) -> Iterator[bytes]:

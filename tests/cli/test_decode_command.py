@@ -20,6 +20,11 @@ def test_lines_out_equal_lines_in(call, arcturan):
     assert done.stdout.split("\n")[1] == smt.load(arcturan).translate(TEXT)
 
 
+def test_lines_that_end_in_cr_alone_are_pointed_out(call, arcturan):
+    assert "CR alone" in call("decode", "-m", arcturan, stdin="wat\rnnat\r").stderr
+    assert not call("decode", "-m", arcturan, stdin="wat\rnnat\n").stderr
+
+
 def test_an_argument_that_is_not_text_is_refused(call, arcturan):
     assert "not UTF-8" in call("decode", "-m", arcturan, "gr\udcfcn").stderr
 
@@ -139,7 +144,7 @@ def test_no_option_is_silently_lost_on_a_numeral_model(call, umbu_ungu, argument
 
 
 def test_suggest_gives_a_reason_after_a_tab(call, arcturan, umbu_ungu):
-    done = call("suggest", "-m", arcturan, "-n", "1", stdin="wat\tzog .\nzog\n" * 2)
-    assert done.stdout == "zog\tnew word “zog” (4 in the pool)\n"
+    done = call("suggest", "-m", arcturan, "-n", "1", stdin="1\tzog\nwat\n" * 2)
+    assert done.stdout == "1 zog\tnew word “zog” (2 in the pool)\n"
     numbers = call("suggest", "-m", umbu_ungu, "-n", "3").stdout.splitlines()
     assert [line.split("\t")[0].isdigit() for line in numbers] == [True] * 3
