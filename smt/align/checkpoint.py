@@ -4,6 +4,7 @@ A checkpoint is named by a hash of all that decides the result. It holds numbers
 """
 
 import hashlib
+import math
 import shutil
 import time
 from collections.abc import Iterable
@@ -20,17 +21,20 @@ from smt.report import log
 
 _KIND = "checkpoint"
 _LONG_RUN_SECONDS = 5.0
+_LONG_RUN_CELLS = 10_000_000  # a smaller run is slow only while its kernels compile
 _KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Checkpoint:
-    def __init__(self, facts: Iterable[bytes]) -> None:
+    def __init__(self, facts: Iterable[bytes], cells: int) -> None:
         digest = hashlib.sha256()
         code = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
         for fact in (*facts, *code):
             digest.update(hashlib.sha256(fact).digest())
         self._path = platformdirs.user_cache_path("smt") / "resume" / digest.hexdigest()[:32]
-        self._save_after = time.monotonic() + _LONG_RUN_SECONDS
+        self._save_after = (
+            time.monotonic() + _LONG_RUN_SECONDS if cells >= _LONG_RUN_CELLS else math.inf
+        )
 
     def load(self, classes: tuple[Classes, Classes]) -> tuple[int, Model] | None:
         """How many passes an earlier run finished, and the model that they gave."""
@@ -48,7 +52,7 @@ class Checkpoint:
                     shutil.rmtree(other, ignore_errors=True)
         except (OutputError, OSError) as error:
             log.warning("This run will not be able to resume. %s", error)
-            self._save_after = float("inf")
+            self._save_after = math.inf
 
     def discard(self) -> None:
         shutil.rmtree(self._path, ignore_errors=True)

@@ -83,7 +83,9 @@ class Training:
         arrays: list[NDArray[Any]] = [*glossary.source, *glossary.target]
         arrays += [array for side in classes for array in (side.forms, side.letters)]
         facts = [bitext.digest.digest(), repr(settings).encode()]
-        self._checkpoint = Checkpoint([*facts, *(array.tobytes() for array in arrays)])
+        self._checkpoint = Checkpoint(
+            [*facts, *(array.tobytes() for array in arrays)], bitext.cells
+        )
 
     def __enter__(self) -> "Training":
         return self

@@ -22,6 +22,7 @@ def links(pairs, **options):
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoint, "_LONG_RUN_SECONDS", 0)
+    monkeypatch.setattr(checkpoint, "_LONG_RUN_CELLS", 0)
     monkeypatch.setattr(checkpoint.platformdirs, "user_cache_path", lambda _: tmp_path)
     return tmp_path / "resume"
 
