@@ -18,7 +18,7 @@ LONGEST_WORD = 100
 _LONGEST_PIECE = 30
 _SHORTEST_STEM = 3
 _PIECE_COST, _RANK_COST, _ODD_PLACE_COST, _STRAY_COST = 1.0, 0.1, 0.8, 1.3
-_MOST_STRAY, _MOST_STRAY_IN_NAME = 0.4, 0.15
+_MOST_STRAY = 0.4
 
 
 class Part(NamedTuple):
@@ -53,7 +53,7 @@ class Subwords:
     def __bool__(self) -> bool:
         return bool(self.cuts)
 
-    def divide(self, word: str, known: Mapping[str, int], is_name: bool = False) -> list[Part]:
+    def divide(self, word: str, known: Mapping[str, int]) -> list[Part]:
         """A word as pieces, if it is mostly made of `known` ones, which are ranked by frequency."""
         if pieces := self.cuts.get(word):
             return list(_placed(pieces))
@@ -63,7 +63,7 @@ class Subwords:
         found = [piece for piece, _ in parts if piece in known]
         stray = 1 - sum(len(letters_of(piece)) for piece in found) / len(word)
         stem = max((len(piece) for piece in found if JOINER not in piece), default=0)
-        if stem < _SHORTEST_STEM or stray > (_MOST_STRAY_IN_NAME if is_name else _MOST_STRAY):
+        if stem < _SHORTEST_STEM or stray > _MOST_STRAY:
             return [Part(word, len(word))]
         return parts
 
@@ -99,9 +99,8 @@ class Subwords:
 
     def joins(self, left: str, right: str) -> bool:
         """Whether two neighbouring pieces are of one word."""
-        if self.unspaced:
-            return left[0].isalpha() and right[0].isalpha()
-        return (is_prefix(left) and right[0].isalpha()) or (is_suffix(right) and left[-1].isalpha())
+        have_letters = any(map(str.isalpha, left)) and any(map(str.isalpha, right))
+        return have_letters and (self.unspaced or is_prefix(left) or is_suffix(right))
 
     def contents(self) -> Contents:
         cuts = pack_strings([" ".join(pieces) for pieces in self.cuts.values()])

@@ -2,18 +2,21 @@
 
 Cutting pays where few sentences combine few pieces in many ways, as a puzzle's do. Such a corpus
 has many words that occur once, and far fewer pieces that do. In other text the cuts are mostly
-chance, and they spoil words that would have been copied or translated whole.
+chance, and they spoil words that would have been copied or translated whole. There, only a
+sparse source language is cut, and only the endings of its rare words.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I64, Sentences
+from smt.arrays import I64, Bools, Sentences
 from smt.text.encode import Encoded
 from smt.text.subwords import JOINER, LONGEST_WORD, Subwords
+from smt.text.subwords_endings import learn_endings
 from smt.text.subwords_learning import learn_subwords
 from smt.text.subwords_search import Uses
 from smt.text.vocabulary import Vocabulary
@@ -24,6 +27,7 @@ _SPARSE = 0.2
 """A language is sparse if this share of its tokens are words that occur once."""
 _MOST_STILL_SPARSE = 0.6
 """Cutting has to shrink that share by this factor."""
+_SPARSE_SOURCE = 0.15
 _MOST_PAIRS = 150
 _MOST_WORK = 150_000
 """The letters of each pair's one side times the tokens of its other, in all."""
@@ -41,6 +45,19 @@ class Units(NamedTuple):
 
     def only(self, pairs: I64) -> Encoded:
         return replace(self.text, sentences=self.text.sentences.take(pairs))
+
+
+def cut_endings(source: Encoded, target: Encoded, pairs: I64) -> list[Units] | None:
+    """Both texts, the source without its rare words' endings, or None if it has few rare words."""
+    text = Units(source).only(pairs)
+    if len(pairs) <= _MOST_PAIRS or _sparseness(text) < _SPARSE_SOURCE:
+        return None
+    words = text.vocabulary.words
+    counts = np.bincount(text.sentences.ids, minlength=len(words)) * _may_be_cut(words)
+    subwords = learn_endings({words[n]: int(counts[n]) for n in np.flatnonzero(counts).tolist()})
+    return (
+        [Units(_in_pieces(source, pairs, subwords), subwords), Units(target)] if subwords else None
+    )
 
 
 def cut_corpus(
@@ -71,14 +88,22 @@ def _sparseness(text: Encoded) -> float:
     return int(np.count_nonzero(counts == 1)) / max(int(counts.sum()), 1)
 
 
+def _may_be_cut(words: Sequence[str]) -> Bools:
+    if any(JOINER in word for word in words):
+        return np.zeros(len(words), np.bool_)
+    return np.array(
+        [
+            word[0].isalpha() and len(word) <= LONGEST_WORD and not is_verbatim(word)
+            for word in words
+        ]
+    )
+
+
 def _learn(text: Encoded, other: Sentences) -> Subwords:
     words, sentences = text.vocabulary.words, text.sentences
-    is_plain = [
-        word[0].isalpha() and len(word) <= LONGEST_WORD and not is_verbatim(word) for word in words
-    ]
-    is_word = np.array(is_plain)[sentences.ids]
+    is_word = _may_be_cut(words)[sentences.ids]
     letters = sentences.totals(np.array([*map(len, words)])[sentences.ids] * is_word)
-    if not 0 < letters @ other.lengths <= _MOST_WORK or any(JOINER in word for word in words):
+    if not 0 < letters @ other.lengths <= _MOST_WORK:
         return Subwords()
     ids, tokens = np.unique(sentences.ids[is_word], return_inverse=True)
     sentence_of = np.repeat(np.arange(sentences.size), sentences.lengths)[is_word]

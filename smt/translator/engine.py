@@ -94,7 +94,7 @@ class Engine:
     def _usual_orientations(self) -> F32:
         first, stop = self._word_options
         logs = self.decoder.table.features[first[stop > 0], AFTER_PREVIOUS:] * FEATURE_UNIT
-        return (logs.sum(axis=0) / max(len(logs), 1)).astype(np.float32)
+        return np.asarray(logs.sum(axis=0) / max(len(logs), 1), np.float32)
 
     def translate(
         self,

@@ -115,8 +115,10 @@ class SourceReader:
         ]
 
     def _divide(self, word: Word, is_first: bool) -> list[Word]:
-        known, is_capital = self._translatable, word.text[0].isupper()
-        parts = self._subwords.divide(word.folded, known, is_capital and not is_first)
+        known, may_be_name = self._translatable, word.text[0].isupper() and not is_first
+        if may_be_name and word.folded not in self._subwords.cuts:
+            return [word]
+        parts = self._subwords.divide(word.folded, known)
         # Letters that nothing translates go with a neighbour, unless they may be a word.
         kept: list[Part] = []
         for part in parts:

@@ -21,7 +21,7 @@ from smt.text.encode import Encoded, encode
 from smt.text.sentences import split_sentences
 from smt.text.surface import Surface
 from smt.text.tokenizer import fold
-from smt.translator.cutting import Units, cut_corpus
+from smt.translator.cutting import Units, cut_corpus, cut_endings
 from smt.translator.engine import Engine
 from smt.translator.learning import Material, dev_set, learn_engine
 from smt.translator.matching import match
@@ -37,7 +37,7 @@ _FEWEST_FOR_LENGTH, _MOST_FOR_LENGTH = 20, 300
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
 _PILOT_PAIRS = 50_000
 _COPY_SAMPLE = 5000
-_FOR_PIECES = {"words": 0.7, "letters": 0.0, "distortion": 0.02}
+_FOR_PUZZLES = {"words": 0.7, "letters": 0.0, "distortion": 0.02}
 """A long piece is often one that could not be cut, so letters earn nothing."""
 
 
@@ -80,12 +80,14 @@ def train_translator(
     lengths = np.stack([source.sentences.lengths, target.sentences.lengths])
     usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
     pairs = [pairs[n] for n in usable.tolist()]
-    cut = cut_corpus(source, everything, usable, cut_target=given is None)
+    puzzle = cut_corpus(source, everything, usable, cut_target=given is None)
+    cut = puzzle or cut_endings(source, everything, usable)
     sides = cut or [Units(source), Units(everything)]
     src, tgt = (side.only(usable) for side in sides)
     if cut:
         log.info("Many words occur only once, so words are learned in pieces.")
         links = _link_pieces(src, tgt, glossary, recipe, workers)
+        links = match(src, tgt, links, _FAINTEST_LINK) if puzzle else links
     else:
         links = aligner.link_ids(
             src.sentences, tgt.sentences, threshold=_FAINTEST_LINK, workers=workers
@@ -101,7 +103,9 @@ def train_translator(
         _in_our_ids(given, target) if given else None,
         _copy_rates(pairs, source),
     )
-    engine = _weighted_engine(material, pairs, dev_pairs, recipe, workers)
+    engine = _weighted_engine(
+        material, _first_weights(bool(puzzle)), pairs, dev_pairs, recipe, workers
+    )
     return Translator(
         engine,
         Surface.learn(target_lines, target.tokenizer),
@@ -126,10 +130,9 @@ def _link_pieces(
         max_length=longest,
         workers=workers,
     )
-    hints = aligner.link_ids(
+    return aligner.link_ids(
         source.sentences, target.sentences, threshold=_FAINTEST_LINK, workers=workers
     )
-    return match(source, target, hints, _FAINTEST_LINK)
 
 
 def _unseen_sentences(text: Sentences, parallel: int) -> Sentences:
@@ -160,17 +163,21 @@ def _copy_rates(pairs: Sequence[Pair], source: Encoded) -> tuple[float, float]:
     return copied[0] / seen[0], copied[1] / seen[1]
 
 
-def _first_weights(material: Material) -> F32:
+def _first_weights(is_puzzle: bool) -> F32:
     weights = untuned_weights()
-    if any(language.subwords for language in material.languages):
-        weights[[NAMES.index(name) for name in _FOR_PIECES]] = list(_FOR_PIECES.values())
+    if is_puzzle:
+        weights[[NAMES.index(name) for name in _FOR_PUZZLES]] = list(_FOR_PUZZLES.values())
     return weights
 
 
 def _weighted_engine(
-    material: Material, pairs: Sequence[Pair], dev: Sequence[Pair], recipe: Recipe, workers: Workers
+    material: Material,
+    weights: F32,
+    pairs: Sequence[Pair],
+    dev: Sequence[Pair],
+    recipe: Recipe,
+    workers: Workers,
 ) -> Engine:
-    weights = _first_weights(material)
     if len(dev) >= _FEWEST_TO_TUNE:
         engine = learn_engine(material, weights, workers)
         log.info("Tuning on the dev sentences.")
