@@ -37,13 +37,15 @@ class Setting:
         return NumeralModel.train(examples, self.threads), time.perf_counter() - started
 
     def cldr(self) -> Iterator[tuple[str, list[Example], list[Example]]]:
-        """Each language, its numerals for 1-999 in shuffled order, and its larger ones."""
+        """Each language, its numerals for 1-999 and its larger ones, both shuffled."""
         for path in sorted((self.folder / "cldr").glob("*.tsv")):
             if path.stem in self.languages or not self.languages:
                 rows = load(path)
                 small = [row for row in rows if 1 <= row[1] <= 999]
                 random.Random(self.seed).shuffle(small)
-                yield path.stem, small, [row for row in rows if row[1] > 999]
+                large = [row for row in rows if row[1] > 999]
+                random.Random(self.seed).shuffle(large)
+                yield path.stem, small, large
 
 
 def load(path: Path) -> list[Example]:
@@ -134,7 +136,6 @@ def cldr(size: int, larger: int = 0) -> Callable[[Setting], None]:
     def part(setting: Setting) -> None:
         rows = []
         for language, small, large in setting.cldr():
-            random.Random(setting.seed).shuffle(large)
             model, seconds = setting.train(small[:size] + large[:larger])
             read, written = map(percent, model.evaluate(large[larger:] if larger else small[300:]))
             rows.append([*read, *written, seconds])
