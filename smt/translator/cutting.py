@@ -27,7 +27,6 @@ _SPARSE = 0.2
 """A language is sparse if this share of its tokens are words that occur once."""
 _MOST_STILL_SPARSE = 0.6
 """Cutting has to shrink that share by this factor."""
-_SPARSE_SOURCE = 0.15
 _MOST_PAIRS = 150
 _MOST_WORK = 150_000
 """The letters of each pair's one side times the tokens of its other, in all."""
@@ -50,7 +49,7 @@ class Units(NamedTuple):
 def cut_endings(source: Encoded, target: Encoded, pairs: I64) -> list[Units] | None:
     """Both texts, the source without its rare words' endings, or None if it has few rare words."""
     text = Units(source).only(pairs)
-    if len(pairs) <= _MOST_PAIRS or _sparseness(text) < _SPARSE_SOURCE:
+    if len(pairs) <= _MOST_PAIRS or _sparseness(text) < _SPARSE:
         return None
     words = text.vocabulary.words
     counts = np.bincount(text.sentences.ids, minlength=len(words)) * _may_be_cut(words)
