@@ -199,7 +199,7 @@ def test_any_edited_array_gets_a_message_or_is_harmless(translator, tmp_path, su
                     model = smt.Translator.restore(store.Stored(whole))
                 use(model)
         part[leaf] = array
-    if survived.faults and all(re.search(r"\.(links|option),", one) for one in survived.faults):
+    if survived.faults and all(re.search(r"\.(phrases|ranked)\.", one) for one in survived.faults):
         pytest.xfail("loading does not check a phrase's links and options against its length")
     assert not survived.faults, "\n".join(survived.faults)
 

@@ -93,11 +93,14 @@ def test_mistakes(model, pool, count):
 def test_suggested_words_teach_more_than_as_many_random_ones(shared_data):
     from bench.suggest import FIRST_PAIRS, bleu, read, shuffled, train, within
 
-    pairs, test = shuffled(read(shared_data, "train"), 1), read(shared_data, "test")
-    first, pool = pairs[:FIRST_PAIRS], pairs[FIRST_PAIRS:]
-    chosen = smt.suggest(train(first), [source for source, _ in pool], 3000)
-    ours, theirs = (
-        bleu(train(first + within(20_000, order)), test)
-        for order in ([pool[one.line - 1] for one in chosen], pool)
-    )
-    assert ours > theirs + 0.5
+    corpus, test, gains = read(shared_data, "train"), read(shared_data, "test"), []
+    for seed in (1, 2, 3):
+        pairs = shuffled(corpus, seed)
+        first, pool = pairs[:FIRST_PAIRS], pairs[FIRST_PAIRS:]
+        chosen = smt.suggest(train(first), [source for source, _ in pool], 3000)
+        ours, theirs = (
+            bleu(train(first + within(20_000, order)), test)
+            for order in ([pool[one.line - 1] for one in chosen], pool)
+        )
+        gains.append(ours - theirs)
+    assert sum(gains) / len(gains) > 0.5
