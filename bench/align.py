@@ -10,26 +10,13 @@ import argparse
 import re
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
 
+from bench.measure import SMT, measure, read
 from smt.align.gold import accuracy, parse_gold, parse_links
-
-SMT = [sys.executable, Path(__file__).parent.parent / "cli.py"]
-
-# A child's peak memory starts from its parent's, so a small process stands between.
-_MEASURE = """
-import os, subprocess, sys, time
-start = time.perf_counter()
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
-megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-print(time.perf_counter() - start, megabytes, file=sys.stderr)
-sys.exit(bool(status))
-"""
 
 
 class Task(NamedTuple):
@@ -38,10 +25,6 @@ class Task(NamedTuple):
     target: list[str]
     gold: list[str]
     tokenized: bool = True
-
-
-def read(path):
-    return path.read_bytes().decode().split("\n")[:-1]
 
 
 def hansards(data, size=None):
@@ -78,15 +61,6 @@ def aer(output, gold):
     return 100 * accuracy(links, parse_gold(gold)).aer
 
 
-def measure(*command):
-    """Run a process, and give its wall seconds and peak megabytes."""
-    arguments = [sys.executable, "-S", "-c", _MEASURE, *map(str, command)]
-    done = subprocess.run(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return tuple(map(float, done.stderr.split()[-2:]))
-
-
 def write_sides(folder, source, target, change=str):
     paths = folder / "source", folder / "target"
     for path, lines in zip(paths, (source, target), strict=True):
@@ -96,8 +70,6 @@ def write_sides(folder, source, target, change=str):
 
 
 def eflomal(folder, task, *outputs):
-    """Give its wall seconds and peak megabytes."""
-
     def prepared(line):
         return (line if task.tokenized else " ".join(re.findall(r"\w+|\S", line))).lower()
 
@@ -108,11 +80,11 @@ def eflomal(folder, task, *outputs):
 def compare(task, folder, with_peer):
     paths, links = write_sides(folder, task.source, task.target), folder / "links"
     options = ["--tokenized"] * task.tokenized
-    seconds, megabytes = measure(*SMT, "align", *paths, *options, "-o", links)
+    seconds, megabytes, _ = measure(*SMT, "align", *paths, *options, "-o", links)
     error = aer(links.read_text(), task.gold) if task.gold else float("nan")
     row = f"{task.name:18}{error:6.1f}{seconds:9.2f}{megabytes:6.0f}"
     if with_peer:
-        theirs, _ = eflomal(folder, task, "-f", folder / "forward", "-r", folder / "reverse")
+        theirs = eflomal(folder, task, "-f", folder / "forward", "-r", folder / "reverse").seconds
         row += f"{theirs:11.1f}{theirs / seconds:7.1f}x"
     print(row, flush=True)
     return error

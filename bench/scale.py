@@ -15,7 +15,8 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
 
-from bench.align import SMT, aer, hansards, measure, write_sides
+from bench.align import aer, hansards, write_sides
+from bench.measure import SMT, measure
 from smt.workers import Workers
 
 COPIES = 10
@@ -37,7 +38,7 @@ def growing(lines):
 def learn(name, task, make, folder, memory):
     paths = write_sides(folder, make(task.source), make(task.target))
     options = "--tokenized", "--memory", memory, "-o", folder / "links"
-    seconds, megabytes = measure(*SMT, "align", *paths, *options)
+    seconds, megabytes, _ = measure(*SMT, "align", *paths, *options)
     error = aer((folder / "links").read_text(), task.gold)
     print(f"{name:10}{seconds:7.1f} s{megabytes:6.0f} MB   AER {error:.1f}", flush=True)
 
@@ -47,7 +48,7 @@ def saved(task, folder):
     measure(*SMT, "align", *paths, "--tokenized", "--save", folder / "model")
     for size in (100_000, 1_000_000, 10_000_000):
         paths = write_sides(folder, *(islice(cycle(side), size) for side in task[1:3]))
-        seconds, megabytes = measure(*SMT, "align", *paths, "-m", folder / "model")
+        seconds, megabytes, _ = measure(*SMT, "align", *paths, "-m", folder / "model")
         print(
             f"saved model, {size:>10,} pairs: {size / seconds:7,.0f} a second, {megabytes:.0f} MB"
         )

@@ -15,7 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.align import SMT, Task, eflomal, measure, raw, write_sides
+from bench.align import Task, eflomal, raw, write_sides
+from bench.measure import SMT, measure
 
 CORPORA = {"multi30k-raw": ("de", "en"), "tatoeba": ("en", "es")}
 

@@ -20,7 +20,7 @@ LAYERS = [
     "corpus viz",
     "text",
     "store workers numbering",
-    "hashing",
+    "hashing lanes",
     "jit",
     "arrays errors report",
 ]

@@ -7,7 +7,10 @@ import numpy as np
 from smt.align.hmm import MOVES, Trellis, run_backward, run_forward
 from smt.align.ibm import apply_diagonal, apply_table, normalise
 from smt.align.jumps import count_jumps, set_moves
-from smt.align.lanes import (
+from smt.align.lexicon import Lexicon, score_pair
+from smt.arrays import F32, F64, I32, I64, Bools
+from smt.jit import inline, kernel, step
+from smt.lanes import (
     LANES,
     at_least,
     load,
@@ -17,9 +20,6 @@ from smt.align.lanes import (
     store,
     transpose,
 )
-from smt.align.lexicon import Lexicon, score_pair
-from smt.arrays import F32, F64, I32, I64, Bools
-from smt.jit import inline, kernel, step
 
 TABLE, DIAGONAL, HMM = range(3)
 """The ways to choose a position."""

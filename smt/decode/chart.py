@@ -5,23 +5,21 @@ in `covered` (bit 0 is the gap). A phrase that skips the gap must end within `wi
 so a few bits serve a sentence of any length.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe import numbers
 
 from smt.arrays import F32, I32, I64, Bools, Sentences, int64
 from smt.decode.options import Options
 from smt.hashing import EMPTY, lookup
 from smt.jit import inline, step
+from smt.lanes import lowest_bit
 from smt.phrases.extract import EMPTY_PHRASE, extend_key
 from smt.phrases.table import LONGEST_PHRASE
 
 LEARNED, EXTRA = 0, 1
 """Options come from the phrase table, or from a small table made for this input."""
 _IMPOSSIBLE = -1e6
-trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)
 
 
 class Batch(NamedTuple):
@@ -123,7 +121,7 @@ def estimate_spans(
 def cover(gap: int, covered: int, start: int, length: int) -> tuple[int, int]:
     """The gap and the bits after covering one more span."""
     after = covered | (1 << length) - 1 << start - gap
-    filled = trailing_zeros(~after)
+    filled = lowest_bit(~after)
     return gap + filled, after >> filled
 
 
@@ -136,7 +134,7 @@ def all_covered(gap: int, covered: int, left: int, right: int) -> bool:
 def future_score(chart: Chart, gap: int, covered: int) -> float:
     total = 0.0
     while covered != 0:
-        width = trailing_zeros(covered)
+        width = lowest_bit(covered)
         total += chart.best[np.uint64(gap), np.uint64(width)]
         gap, covered = cover(gap, covered, gap, width)
     return total + chart.best_to_end[np.uint64(gap)]  # type: ignore[no-any-return]

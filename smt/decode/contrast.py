@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.lanes import LANES, load, matrices, spread, store, total
 from smt.arrays import F32, I32, I64, Sentences, int64, starts_of
 from smt.decode.context import (
     EDGE_ROW,
@@ -28,6 +27,7 @@ from smt.decode.context import (
     window,
 )
 from smt.jit import inline, kernel
+from smt.lanes import LANES, load, matrices, spread, store, total
 from smt.phrases.bitext import Bitext
 from smt.phrases.extract import extend_key
 

@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smt.arrays import F32, I16, I32, I64, int64
-from smt.decode.chart import LEARNED, Chart, all_covered, cover, future_score, trailing_zeros
+from smt.decode.chart import LEARNED, Chart, all_covered, cover, future_score
 from smt.decode.context import EDGE_ROW, anchor, suitability
 from smt.decode.heap import best_item, entry, push, replace_best
 from smt.decode.models import CLASS, CONTEXT, WORD, Models
 from smt.decode.options import Options, token_row, weighted
 from smt.decode.weights import CLASS_MODEL, CONTEXT_MODEL, DISTORTION, WORD_MODEL
 from smt.jit import inline, step
+from smt.lanes import lowest_bit
 from smt.lm.automaton import advance, end_score, start_state
 from smt.phrases.extract import JUMP_BACK, JUMP_FORWARD, MONOTONE, ORIENTATIONS, SWAP, extend_key
 from smt.phrases.table import AFTER_PREVIOUS, BEFORE_NEXT
@@ -154,7 +155,7 @@ def _propose(
                 last = stacks.hypotheses[np.uint64(parent)]
                 starts = chart.reachable[np.uint64(last.gap), length, table]
                 while starts != 0:
-                    offset = trailing_zeros(starts)
+                    offset = lowest_bit(starts)
                     starts &= starts - 1
                     if last.covered >> offset & (1 << length) - 1:
                         continue

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import F32, F64, I8, I32, I64, Sentences, rank_in_group, spread, starts_of
+from smt.arrays import F32, I8, I32, I64, Sentences, rank_in_group, spread, starts_of
 from smt.numbering import Numbering, pair_keys
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.extract import ORIENTATIONS, Limits, Strengths, extract
 from smt.report import progress
 from smt.workers import Workers
 
-_SMALL_CORPUS, _SHORT_PHRASE = 20_000, 2
+_SMALL_CORPUS = 20_000
 _MORE_THAN_ONCE = 1.2
 _LEAST_COUNT = 0.25
 _SHARD_WORDS = 50_000
@@ -121,7 +121,7 @@ def _count_shard(
     return pairs, sources, targets
 
 
-def _worth_keeping(examples: NDArray[Any], source: I32, count: F64, is_small: bool) -> I64:
+def _worth_keeping(examples: NDArray[Any], source: I32, count: NDArray[Any], is_small: bool) -> I64:
     """The pairs that survive pruning, given one occurrence of each.
 
     Most pairs are long and were seen once. They say little that their parts do not, once the corpus
@@ -129,8 +129,8 @@ def _worth_keeping(examples: NDArray[Any], source: I32, count: F64, is_small: bo
     """
     words = examples["source_length"]
     is_repeated = count > _MORE_THAN_ONCE
-    is_likely = (words == 1) | (count > _LEAST_COUNT)
-    kept = np.flatnonzero(is_likely & (is_repeated | is_small | (words <= _SHORT_PHRASE)))
+    is_short = (words == 1) | (words == 2) & (count > _LEAST_COUNT)
+    kept = np.flatnonzero(is_repeated | is_short | is_small)
     rank = rank_in_group(source[kept], count[kept] - 1e-3 * examples["target_length"][kept])
     is_ample = is_repeated[kept] | (words[kept] == 1)
     return kept[rank < np.where(is_ample, _TRANSLATIONS_KEPT, _TRANSLATIONS_OF_LONG)]

@@ -9,7 +9,7 @@ from smt.phrases.count import Pairs
 from smt.phrases.extract import ORIENTATIONS
 from smt.phrases.lexical import Lexicon
 
-_DELETABLE_SHARE, _DELETABLE_COUNT = 0.2, 3.0
+_DELETABLE_SHARE, _DELETABLE_COUNT = 0.5, 3.0
 _LEXICON_ENTRIES = 4
 _LIKELY_ENTRY = 0.3
 _INSERTABLE_WORDS = 8

@@ -21,16 +21,21 @@ class Feature(IntEnum):
     LEXICAL_TARGET = 2
     LEXICAL_SOURCE = 3
     RARE = 4
+    """1 / (1 + its count)"""
     PHRASES = 5
     WORDS = 6
     LETTERS = 7
+    """In units of LETTERS_IN_A_WORD."""
     INSERTED = 8
     DROPPED = 9
+    """Source words with no link, as INSERTED counts target words."""
     COPIED = 10
+    """This and the next three describe the options of unknown words."""
     BORROWED = 11
     UNLIKE = 12
     COMPOUND = 13
     STRETCH = 14
+    """How far its length is from what the source phrase's would suggest."""
 
 
 # Then come the log probabilities of each orientation, towards each neighbouring phrase.
@@ -38,6 +43,7 @@ AFTER_PREVIOUS = len(Feature)
 BEFORE_NEXT = AFTER_PREVIOUS + ORIENTATIONS
 FEATURES = BEFORE_NEXT + ORIENTATIONS
 FEATURE_UNIT = 1 / 256
+LETTERS_IN_A_WORD = 5
 LONGEST_PHRASE = 12
 
 

@@ -14,13 +14,11 @@ from smt.jit import kernel
 from smt.phrases.table import Feature
 from smt.tune.metric import merit
 
-_FLOOR = 0.1
-_SHARP = 6.0
-_PRIOR = 300.0
-_STIFF = 30.0
-_DAMPING = 0.1
-_RATE = 0.2
-_STEPS = 15
+_SHARPNESS = 6.0  # scores are multiplied by this to give the lists' distributions
+_PRIOR_SENTENCES = 300.0
+_LEAST_SPREAD, _DAMPING = 0.1, 0.1
+_LENGTH_STIFFNESS = 30.0  # a list shows only a small part of how length responds to the weights
+_STEPS, _RATE = 15, 0.2
 _NEGLIGIBLE = -12.0
 
 
@@ -31,24 +29,27 @@ class Lists(NamedTuple):
 
 
 def improve(lists: Lists, reference_totals: F64, weights: F32, prior: F32, radius: float) -> F32:
-    """Better weights. The change moves a typical score by at most `radius`."""
+    """Better weights, by natural gradient. A typical score moves by at most `radius`.
+
+    The lists say nothing of translations that much different weights would find.
+    """
     covariance = _covariance(lists)
-    variance = np.diag(covariance) + _FLOOR**2
-    metric = covariance + np.diag(_DAMPING * variance)
+    variance = np.diag(covariance) + _LEAST_SPREAD**2
+    distance = covariance + np.diag(_DAMPING * variance)
     by_length = covariance[Feature.LETTERS] / np.sqrt(variance[Feature.LETTERS])
-    metric += _STIFF * np.outer(by_length, by_length)
+    distance += _LENGTH_STIFFNESS * np.outer(by_length, by_length)
     start = weights.astype(np.float64)
     change, momentum = np.zeros((2, len(start)))
     along = variance * start
     for step in range(_STEPS):
         w = start + change
-        gradient = _SHARP * _gradient(lists, reference_totals, _SHARP * w)
-        gradient -= _PRIOR / (len(lists.starts) - 1) * variance * (w - prior)
-        natural, scaling = np.linalg.solve(metric, np.column_stack([gradient, along])).T
+        gradient = _SHARPNESS * _gradient(lists, reference_totals, _SHARPNESS * w)
+        gradient -= _PRIOR_SENTENCES / (len(lists.starts) - 1) * variance * (w - prior)
+        natural, scaling = np.linalg.solve(distance, np.column_stack([gradient, along])).T
         natural -= scaling * (along @ natural) / (along @ scaling)  # mere scaling changes nothing
-        momentum = 0.5 * momentum + natural / (np.sqrt(natural @ metric @ natural) + 1e-12)
+        momentum = 0.5 * momentum + natural / (np.sqrt(natural @ distance @ natural) + 1e-12)
         change += _RATE * radius * (1 - step / _STEPS) * momentum
-        change *= min(1, radius / (np.sqrt(change @ metric @ change) + 1e-12))
+        change /= max(1.0, float(np.sqrt(change @ distance @ change)) / radius)
     w = start + change
     return (w * np.sqrt(variance @ prior**2 / (variance @ w**2))).astype(np.float32)
 

@@ -1,7 +1,7 @@
 """The tuning loop: decode, pool the n-best lists, improve the weights, and keep the best round."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,8 @@ from smt.workers import Workers
 _ROUNDS = 6
 _NBEST = 60
 _LENGTH_ROUNDS = 6
-_RADIUS = 0.3
+_FIRST_RADIUS = 0.3
+_NOISE = 0.1
 
 
 class Task(NamedTuple):
@@ -95,30 +96,36 @@ def fit_length(decoder: Decoder, dev: DevSet, settings: Settings, workers: Worke
 def tune(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) -> Decoder:
     """The decoder whose weights did best on `dev`, which may be the one that it was given."""
     reference_totals, prior = dev.reference_totals(), decoder.weights
-    radius = _RADIUS
-    seen, pool, tried = Numbering(), [], []
+    pool, radius = _Pool(), _FIRST_RADIUS
+    best, best_merit = decoder, -np.inf
     with progress("Tuning", _ROUNDS + 1) as advance:
-        for round_ in range(_ROUNDS + 1):
-            is_last = round_ == _ROUNDS
-            found, summed = _decode_all(decoder, dev, settings, 1 if is_last else _NBEST, workers)
-            tried.append((float(metric.merit(summed, reference_totals)), decoder.weights))
-            log.info(
-                "Tuning round %d: BLEU + chrF %.2f  %.3f",
-                round_,
-                tried[-1][0],
-                summed[-6] / reference_totals[4],
-            )
+        for done in range(_ROUNDS + 1):
+            nbest = _NBEST if done < _ROUNDS else 1
+            found, summed = _decode_all(decoder, dev, settings, nbest, workers)
+            merit = float(metric.merit(summed, reference_totals))
+            log.info("Tuning, round %d of %d: BLEU + chrF %.2f", done, _ROUNDS, merit)
             advance(1)
-            if is_last:
-                break
-            _, fresh = seen.add(found.keys ^ found.sentence)
-            pool.append([column[fresh] for column in found])
-            pooled = _Found(*map(np.concatenate, zip(*pool, strict=True)))
-            order = np.argsort(pooled.sentence, kind="stable")
-            starts = starts_of(np.bincount(pooled.sentence))
-            lists = Lists(starts, pooled.features[order], pooled.statistics[order])
-            best = max(tried, key=lambda trial: trial[0])
-            if tried[-1][0] < best[0] - 0.1:
-                radius *= 0.5
-            decoder = decoder.weighted(improve(lists, reference_totals, best[1], prior, radius))
-    return decoder.weighted(max(tried, key=lambda trial: trial[0])[1])
+            if merit > best_merit:
+                best, best_merit = decoder, merit
+            elif merit < best_merit - _NOISE:
+                radius /= 2
+            if done < _ROUNDS:
+                weights = improve(pool.add(found), reference_totals, best.weights, prior, radius)
+                decoder = decoder.weighted(weights)
+    return best
+
+
+class _Pool:
+    """The distinct translations of every round."""
+
+    def __init__(self) -> None:
+        self._seen = Numbering()
+        self._rounds: list[list[Any]] = []
+
+    def add(self, found: _Found) -> Lists:
+        _, fresh = self._seen.add(found.keys ^ found.sentence)
+        self._rounds.append([column[fresh] for column in found])
+        pooled = _Found(*map(np.concatenate, zip(*self._rounds, strict=True)))
+        order = np.argsort(pooled.sentence, kind="stable")
+        starts = starts_of(np.bincount(pooled.sentence))
+        return Lists(starts, pooled.features[order], pooled.statistics[order])

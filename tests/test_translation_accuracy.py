@@ -1,0 +1,34 @@
+"""Default settings on the reference corpora, scored as `bench/translate.py` scores them."""
+
+import pytest
+
+import smt
+
+pytestmark = pytest.mark.accuracy
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "tune", "least"),
+    [("de", "en", False, 39.5), ("de", "en", True, 41.4), ("en", "fr", True, 60.0)],
+)
+def test_bleu_on_multi30k(shared_data, source, target, tune, least):
+    folder = shared_data / "multi30k-tok"
+    model = smt.train(folder, source=source, target=target, tokenized=True, tune=tune)
+    assert smt.evaluate(model, folder).bleu.value >= least
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "target", "least"),
+    [
+        ("americasnlp/es-shp", "es", "shp", 33.0),
+        ("americasnlp/es-bzd", "es", "bzd", 25.0),
+        ("americasnlp/es-aym", "es", "aym", 26.0),
+        ("bible-ubu", "ubu", "en", 33.0),
+        ("bible-ubu", "en", "ubu", 42.5),
+    ],
+)
+def test_chrf_on_little_data(shared_data, name, source, target, least):
+    model = smt.train(shared_data / name, source=source, target=target)
+    scores = smt.evaluate(model, shared_data / name, lowercase=True)
+    assert scores.length_ratio <= 1.1
+    assert scores.chrf.value >= least
