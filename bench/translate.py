@@ -91,7 +91,7 @@ def speed(data, scratch):
     cost = train(data, "de-en", model)
     size = sum(file.stat().st_size for file in model.rglob("*") if file.is_file()) / 1e6
     print(
-        f"Train and tune: {cost.cpu_seconds:.1f} CPU s = {cost.cpu_seconds / y:.2f} Y; {size:.1f} MB"
+        f"Train, tuned: {cost.cpu_seconds:.1f} CPU s = {cost.cpu_seconds / y:.2f} Y; {size:.1f} MB"
     )
 
     lines = [*read(data / "multi30k-tok/dev.de"), *read(data / "multi30k-tok/test.de")] * 6

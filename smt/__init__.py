@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from smt.illustrate import illustrate as illustrate
     from smt.lm.model import LanguageModel as LanguageModel
     from smt.numerals.model import NumeralModel as NumeralModel
+    from smt.score import score as score
     from smt.suggest import suggest as suggest
     from smt.translator.model import Translator as Translator
     from smt.translator.translation import Translation as Translation
@@ -37,6 +38,7 @@ _HOMES = {
     "evaluate": "smt.api",
     "illustrate": "smt.illustrate",
     "load": "smt.api",
+    "score": "smt.score",
     "suggest": "smt.suggest",
     "train": "smt.api",
 }

@@ -61,8 +61,8 @@ def train(
     return train_translator(
         opened,
         _monolingual(opened, mono, encoding),
-        [] if glossary is None else read_glossary(glossary, owner=opened, encoding=encoding),
-        Recipe(aligner, order, lm, tune, tokenized, max_length),
+        read_glossary(glossary, owner=opened, encoding=encoding),
+        Recipe(aligner, order, lm, tune, tokenized, max_length, encoding),
         make_workers(threads, cluster),
     )
 

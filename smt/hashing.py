@@ -46,7 +46,7 @@ def find_row(table: I64, key: int) -> int:
 @inline
 def lookup(table: I64, key: int) -> int:
     """The value of `key`, or EMPTY."""
-    return table[np.uint64(find_row(table, key)), VALUE]  # type: ignore[no-any-return]
+    return table[np.uint64(find_row(table, key)), VALUE]
 
 
 @inline
@@ -56,7 +56,7 @@ def intern(table: I64, key: int, fresh: int) -> int:
     if table[row, KEY] == EMPTY:
         table[row, KEY] = key
         table[row, VALUE] = fresh
-    return table[row, VALUE]  # type: ignore[no-any-return]
+    return table[row, VALUE]
 
 
 @kernel

@@ -215,7 +215,7 @@ def _gain(pool: _Pool, n: int) -> float:
     for token in range(start, end):
         for column in range(pool.ngrams.shape[1]):
             pool.met[pool.ngrams[token, column]] -= 1
-    return total / (end - start + _OVERHEAD)  # type: ignore[no-any-return]
+    return total / (end - start + _OVERHEAD)
 
 
 @inline
@@ -247,7 +247,7 @@ def _take_best(pool: _Pool, bounds: F64, winners: I64) -> int:
         while node:
             _play(bounds, winners, node)
             node //= 2
-    return winners[1]  # type: ignore[no-any-return]
+    return winners[1]
 
 
 def _reason(model: "Translator", line: str, pool: _Pool, n: int, frequency: I64) -> str:

@@ -2,7 +2,6 @@ import copy
 import io
 import json
 import pickle
-import re
 import traceback
 import zlib
 from contextlib import contextmanager
@@ -199,8 +198,6 @@ def test_any_edited_array_gets_a_message_or_is_harmless(translator, tmp_path, su
                     model = smt.Translator.restore(store.Stored(whole))
                 use(model)
         part[leaf] = array
-    if survived.faults and all(re.search(r"\.(phrases|ranked)\.", one) for one in survived.faults):
-        pytest.xfail("loading does not check a phrase's links and options against its length")
     assert not survived.faults, "\n".join(survived.faults)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -19,7 +19,6 @@ from smt.align.side import Side
 from smt.align.spelling import Classes
 from smt.align.training import Training
 from smt.arrays import Sentences
-from smt.errors import InputError
 from smt.store import Contents, Stored, pack_strings
 from smt.text.encode import Encoded
 from smt.text.tokenizer import Tokenizer
@@ -41,6 +40,8 @@ class Aligner:
     model: Model
     examples: Sequence[Pair] = ()
     """Pairs from the training corpus: all of a small one."""
+    source_language: str | None = None
+    target_language: str | None = None
 
     @classmethod
     def train(
@@ -61,11 +62,11 @@ class Aligner:
         on_pass: OnPass | None = None,
     ) -> "Aligner":
         """Learn from files or a list of pairs. The options are those of `smt align`."""
-        from smt.corpus import open_corpus
+        from smt.corpus import open_corpus, read_glossary
 
         settings = Settings(aligner, max_length, passes, Budget.of(memory))
         opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
-        terms = read_terms(glossary, opened, encoding)
+        terms = read_glossary(glossary, owner=opened, encoding=encoding)
         workers = make_workers(threads, cluster).at_most(settings.budget.threads)
         with learning(opened, terms, tokenized, settings, workers, on_pass) as (learned, _):
             return learned
@@ -160,12 +161,19 @@ class Aligner:
     def dictionary(self) -> Dictionary:
         return Dictionary(self.table, self.source.vocabulary, self.target.vocabulary)
 
+    def of_languages(self, corpus: "Corpus") -> Self:
+        """The same aligner, named for the corpus's languages, which then set its direction."""
+        source, target = corpus.source_language, corpus.target_language
+        return replace(self, source_language=source, target_language=target)
+
     def contents(self) -> Contents:
         return {
             "source": self.source.contents(),
             "target": self.target.contents(),
             "model": self.model.contents(),
             "examples": pack_strings([line for pair in self.examples for line in pair]),
+            "source_language": self.source_language,
+            "target_language": self.target_language,
         }
 
     @classmethod
@@ -173,7 +181,12 @@ class Aligner:
         source, target = Side.restore(stored.part("source")), Side.restore(stored.part("target"))
         model = Model.restore(stored.part("model"), source.classes, target.classes)
         lines = stored.strings("examples")
-        return cls(source, target, model, list(zip(lines[::2], lines[1::2], strict=True)))
+        examples = list(zip(lines[::2], lines[1::2], strict=True))
+        source_language, target_language = (
+            stored.value(name, str) if name in stored else None
+            for name in ("source_language", "target_language")
+        )
+        return cls(source, target, model, examples, source_language, target_language)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         store.save(path, "aligner", {"aligner": self.contents()})
@@ -183,21 +196,6 @@ class Aligner:
         """Open an aligner, or the aligner inside a translator."""
         with store.load(path, KINDS) as (_, stored):
             return cls.restore(stored.part("aligner"))
-
-
-def read_terms(
-    glossary: "CorpusLike | Mapping[str, str] | None", corpus: "Corpus", encoding: str | None
-) -> list[Pair]:
-    """A glossary's entries, in the direction of the corpus where it names its languages."""
-    from smt.corpus import read_glossary
-
-    if glossary is None:
-        return []
-    if isinstance(glossary, str | os.PathLike):
-        source, target = corpus.source_language, corpus.target_language
-        with suppress(InputError):  # most glossaries name no languages
-            return read_glossary(glossary, source=source, target=target, encoding=encoding)
-    return read_glossary(glossary, encoding=encoding)
 
 
 @contextmanager
@@ -214,7 +212,7 @@ def learning(
     text = Scanned(corpus.blocks(), glossary, tokenized, settings.budget.words, threads)
     bitext, examples = text.bitext(settings.max_length, threads), text.examples.pairs
     with _trained(bitext, text.sides, examples, glossary, settings, workers, on_pass) as learned:
-        yield learned, text
+        yield learned.of_languages(corpus), text
 
 
 @contextmanager

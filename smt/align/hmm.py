@@ -65,7 +65,7 @@ def run_forward(scores: F32, rows: int, columns: int, trellis: Trellis) -> float
         product *= scales[r]
         if not 1e-200 < product < 1e200:
             log_sum, product = log_sum - np.log(product), 1.0
-    return log_sum - np.log(product)  # type: ignore[no-any-return]
+    return log_sum - np.log(product)
 
 
 @step

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.align.aligner import Aligner, batches, learning, read_terms
+from smt.align.aligner import Aligner, batches, learning
 from smt.align.blocks import Block, EncodedBlock, Pair, Scanned
 from smt.align.links import Links, find_links
 from smt.align.pharaoh import pharaoh
 from smt.align.settings import DEFAULT_MEMORY, Budget, Settings
 from smt.align.shards import Skipped
-from smt.corpus import Corpus, CorpusLike, open_corpus
+from smt.corpus import Corpus, CorpusLike, open_for, read_glossary
 from smt.errors import InputError
 from smt.report import progress
 from smt.workers import Workers, make_workers
@@ -90,14 +90,14 @@ def open_job(
     usual = Settings()
     budget = Budget.of(memory)
     settings = Settings(aligner or usual.aligner, max_length or usual.max_length, passes, budget)
-    opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
-    terms = read_terms(glossary, opened, encoding)
+    saved = model if model is None or isinstance(model, Aligner) else Aligner.load(model)
+    opened = open_for(saved, corpus, source=source, target=target, encoding=encoding)
+    terms = read_glossary(glossary, owner=opened, encoding=encoding)
     workers = make_workers(threads, cluster).at_most(budget.threads)
-    if model is None:
+    if saved is None:
         with learning(opened, terms, tokenized, settings, workers) as (learned, scanned):
             yield Job(opened, learned, workers, scanned)
     else:
-        saved = model if isinstance(model, Aligner) else Aligner.load(model)
         yield Job(opened, saved.reading(tokenized=tokenized, max_length=max_length), workers, None)
 
 

@@ -57,4 +57,4 @@ def _best(tokens: I64, posteriors: F32) -> Bools:
     rows = np.flatnonzero((posteriors == best[tokens]) & (best + 1e-6 >= unlinked)[tokens])
     first = np.full(size, len(tokens))
     np.minimum.at(first, tokens[rows], rows)
-    return first[tokens] == np.arange(len(tokens))  # type: ignore[no-any-return]
+    return first[tokens] == np.arange(len(tokens))

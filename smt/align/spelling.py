@@ -81,7 +81,7 @@ class Classes:
     def form(self, word: str) -> bytes:
         """The packed form of any word, with UNKNOWN for the classes that training never saw."""
         if (known := self.levels[0].index.get(word)) is not None:
-            return self.forms[known].tobytes()  # type: ignore[no-any-return]
+            return self.forms[known].tobytes()
         letters, form, first = plain(word), [UNKNOWN], len(self.levels[0])
         for length, level in zip(PREFIXES, self.levels[1:], strict=True):
             found = level.index.get(letters[:length])

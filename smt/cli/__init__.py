@@ -1,5 +1,7 @@
 """The `smt` command. Its modules import the engine inside functions, to keep `--help` instant."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -50,5 +52,8 @@ def smt() -> None:
 def main() -> None:
     # The kernels bring their own threads; starting OpenBLAS's only delays the command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # numba and the vocabularies are many objects with few cycles. Searching them costs 0.2 s.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
     smt(prog_name="smt")

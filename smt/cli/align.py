@@ -1,15 +1,17 @@
 """`smt align`"""
 
-import atexit
-import gc
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from smt.cli import options
+
+if TYPE_CHECKING:
+    from smt.align.aligner import Aligner
+    from smt.corpus import Corpus
 
 METHODS = (
     *("posterior", "forward", "reverse", "intersect", "union"),
@@ -42,12 +44,6 @@ def job_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_JOB_OPTIONS):
         function = option(function)
     return function
-
-
-def spare_the_collector() -> None:
-    """numba and the vocabularies are many objects with few cycles. Searching them costs 0.2 s."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
 
 
 def chosen(settings: dict[str, Any]) -> dict[str, Any]:
@@ -90,25 +86,32 @@ def command(
     of links such as `0-0 1-2`, which count from 0, source first. The aligner learns from CORPUS,
     unless -m names a saved one.
     """
-    spare_the_collector()
     from smt.align.job import open_job
-    from smt.corpus import open_corpus, open_output
+    from smt.corpus import open_output
     from smt.store import check_destination
 
     if save and model_path:
         raise click.UsageError("--save keeps what is learned, and with -m nothing is. Give one.")
     if save:
         check_destination(save)
-    opened = open_corpus(corpus, **{k: settings[k] for k in ("source", "target", "encoding")})
-    inputs = [*opened.paths, *input_files(settings["glossary"], model_path)]
+    model, opened, inputs = open_inputs(corpus, model_path, settings)
     with (
         open_output(output, inputs, binary=True) as file,
-        open_job(opened, model=model_path, **chosen(settings)) as job,
+        open_job(opened, model=model, **chosen(settings)) as job,
     ):
         if save:
             job.aligner.save(save)
         file.writelines(job.json_lines(method) if as_json else job.pharaoh(method))
 
 
-def input_files(glossary: Path | None, model: Path | None) -> list[Path]:
-    return [*([glossary] if glossary else []), *(model.rglob("*") if model else [])]
+def open_inputs(
+    paths: tuple[Path, ...], model_path: Path | None, settings: dict[str, Any]
+) -> tuple["Aligner | None", "Corpus", list[Path]]:
+    """The saved model, the corpus in that model's direction, and every file that is read."""
+    from smt.align.aligner import Aligner
+    from smt.corpus import open_for
+
+    options.require_corpus(paths)
+    model = Aligner.load(model_path) if model_path else None
+    corpus = open_for(model, paths, **{k: settings[k] for k in ("source", "target", "encoding")})
+    return model, corpus, options.files_of(*corpus.paths, settings["glossary"], model_path)

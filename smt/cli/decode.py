@@ -79,7 +79,7 @@ def command(
     """
     from smt import api
     from smt.cli import numerals
-    from smt.corpus import open_output, read_glossary, read_runs
+    from smt.corpus import open_output, read_runs
     from smt.workers import make_workers
 
     if text and input_path:
@@ -99,7 +99,7 @@ def command(
         file, answered = cast(TextIO, opened), True
         if api.is_translator(model):
             if glossary:
-                model = model.with_glossary(read_glossary(glossary, owner=model, encoding=encoding))
+                model = model.with_glossary(glossary, encoding)
             workers = make_workers(threads, cluster)
             _write(file, _translated(runs, model, _Request(**request), workers), advance)
         elif model is None:

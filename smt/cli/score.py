@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from smt.cli import options
-from smt.cli.align import chosen, input_files, job_options, spare_the_collector
+from smt.cli.align import chosen, job_options, open_inputs
 from smt.report import log
 
 
@@ -31,21 +31,19 @@ def command(
     Each pair gets one line with a number from 0 to 1, and 0.5 is a sensible threshold. No labels
     are needed: the aligner learns from CORPUS, unless -m names a saved one.
     """
-    spare_the_collector()
     import numpy as np
 
     from smt.align.job import open_job
-    from smt.corpus import check_pairs_destination, open_corpus, open_output, write_pairs
+    from smt.corpus import check_pairs_destination, open_output, write_pairs
     from smt.score import as_lines, scores_of
 
-    opened = open_corpus(corpus, **{k: settings[k] for k in ("source", "target", "encoding")})
-    inputs = [*opened.paths, *input_files(settings["glossary"], model_path)]
-    job = open_job(opened, model=model_path, **chosen(settings))
+    model, opened, inputs = open_inputs(corpus, model_path, settings)
+    job = open_job(opened, model=model, **chosen(settings))
     if keep is None:
         with open_output(output, inputs, binary=True) as file, job as started:
             file.writelines(map(as_lines, scores_of(started)))
         return
-    check_pairs_destination(output)
+    check_pairs_destination(output, inputs)
     with job as started:
         passes = np.concatenate([scores >= keep for scores in scores_of(started)])
         write_pairs(opened, passes, output, inputs)

@@ -111,7 +111,7 @@ def _can_be_read_again(corpus: CorpusLike) -> bool:
 
 
 def read_glossary(
-    glossary: CorpusLike | Mapping[str, str],
+    glossary: CorpusLike | Mapping[str, str] | None,
     *,
     owner: object = None,
     source: str | None = None,
@@ -122,7 +122,7 @@ def read_glossary(
 
     If it names its languages, it is read in the direction of `owner`, as by `open_for`.
     """
-    if isinstance(glossary, Mapping | list) and not glossary:
+    if glossary is None or (isinstance(glossary, Mapping | list) and not glossary):
         return []
     terms = list(glossary.items()) if isinstance(glossary, Mapping) else glossary
     corpus = open_for(owner, terms, source=source, target=target, encoding=encoding)

@@ -33,7 +33,7 @@ def open_output(
         return
     path = Path(path)
     try:
-        _refuse_inputs(path, inputs)
+        refuse_inputs(path, inputs)
         with ExitStack() as stack:
             file = stack.enter_context(_destination(path))
             if path.suffix in COMPRESSED:
@@ -50,7 +50,7 @@ def open_output(
         raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def _refuse_inputs(path: Path, inputs: Iterable[StrPath]) -> None:
+def refuse_inputs(path: Path, inputs: Iterable[StrPath]) -> None:
     place = Path(os.path.realpath(path))  # where `absent/../name` will lead, too
     if not place.is_file():
         return

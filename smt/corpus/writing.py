@@ -13,7 +13,7 @@ from smt.corpus.blocks import Pair
 from smt.corpus.columns import SAMPLE_ROWS, rows_above_pairs
 from smt.corpus.formats import PAIR_SUFFIXES, guess_format
 from smt.corpus.languages import Choice, is_language
-from smt.corpus.output import open_output
+from smt.corpus.output import open_output, refuse_inputs
 from smt.corpus.parallel import Corpus
 from smt.corpus.streams import StrPath, without_compression
 from smt.corpus.tables import FORMULA
@@ -28,8 +28,10 @@ _NEEDS_QUOTES = re.compile(
 )
 
 
-def check_pairs_destination(path: StrPath | None) -> None:
-    """Refuse a name that promises a format that cannot be written. Call it before long work."""
+def check_pairs_destination(path: StrPath | None, inputs: Iterable[StrPath] = ()) -> None:
+    """Refuse an input's name, or a format that cannot be written. Call it before long work."""
+    if path is not None:
+        refuse_inputs(Path(path), inputs)
     if (suffix := _suffix(path)) in PAIR_SUFFIXES and suffix not in _WRITABLE:
         raise OutputError(f"Pairs cannot be written as {suffix}. Use .tsv, .csv or .jsonl.")
 

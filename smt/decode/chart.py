@@ -137,4 +137,4 @@ def future_score(chart: Chart, gap: int, covered: int) -> float:
         width = lowest_bit(covered)
         total += chart.best[np.uint64(gap), np.uint64(width)]
         gap, covered = cover(gap, covered, gap, width)
-    return total + chart.best_to_end[np.uint64(gap)]  # type: ignore[no-any-return]
+    return total + chart.best_to_end[np.uint64(gap)]

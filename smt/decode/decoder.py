@@ -107,6 +107,8 @@ class Decoder:
 
         ranked, part = np.empty(table.target.size, RANKED), stored.part("ranked")
         ranked["option"] = part.array("option", np.int32, ranked.shape, range(len(ranked)))
+        phrase = table.phrase_of_option
+        stored.require((phrase[ranked["option"]] == phrase).all(), "an option is misplaced")
         scores = range(-_LARGEST_SCORE, _LARGEST_SCORE)
         for name in ("score", "estimate"):
             ranked[name] = part.array(name, np.float32, ranked.shape, scores)

@@ -18,7 +18,7 @@ def entry(score: float, item: int) -> int:
 
 @inline
 def best_item(heap: I64) -> int:
-    return heap[0] & (1 << _ITEM_BITS) - 1  # type: ignore[no-any-return]
+    return heap[0] & (1 << _ITEM_BITS) - 1
 
 
 @inline

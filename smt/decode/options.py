@@ -43,7 +43,7 @@ def token_row(options: Options, position: int, models: Models) -> np.uint64:
 @inline
 def weighted(options: Options, option: int, feature: int, weights: F32) -> float:
     column = np.uint64(feature)
-    return weights[column] * options.features[np.uint64(option), column] * FEATURE_UNIT  # type: ignore[no-any-return]
+    return weights[column] * options.features[np.uint64(option), column] * FEATURE_UNIT
 
 
 @inline

@@ -114,7 +114,7 @@ def search(
                 again = stacks.heap[waiting]
             replace_best(stacks.heap, waiting, again)
         _prune(stacks, stack, best - settings.margin)
-    return stacks.alive[words, 0]  # type: ignore[no-any-return]
+    return stacks.alive[words, 0]
 
 
 @inline
@@ -185,7 +185,7 @@ def _promise(proposal: Any, options: Options, weights: F32) -> float:
     """The outlook that the proposal's current option is expected to have."""
     ranked = options.ranked[np.uint64(proposal.rank)]
     arrival = weighted(options, ranked.option, AFTER_PREVIOUS + proposal.orientation, weights)
-    return proposal.outlook + ranked.estimate + arrival  # type: ignore[no-any-return]
+    return proposal.outlook + ranked.estimate + arrival
 
 
 @inline

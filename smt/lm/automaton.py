@@ -60,7 +60,7 @@ def advance(lm: Automaton, state: int, word: int) -> tuple[float, int]:
 
 @inline
 def start_state(lm: Automaton) -> int:
-    return lm.unigrams[START] >> 32  # type: ignore[no-any-return]
+    return lm.unigrams[START] >> 32
 
 
 @inline

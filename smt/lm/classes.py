@@ -44,8 +44,8 @@ def _growth(x_log_x: F64, count: int, added: int) -> float:
     """How much x log x grows."""
     total = count + added
     if total < len(x_log_x):
-        return x_log_x[np.uint64(total)] - x_log_x[np.uint64(count)]  # type: ignore[no-any-return]
-    return total * np.log(total) - count * np.log(max(count, 1))  # type: ignore[no-any-return]
+        return x_log_x[np.uint64(total)] - x_log_x[np.uint64(count)]
+    return total * np.log(total) - count * np.log(max(count, 1))
 
 
 @inline
@@ -78,6 +78,9 @@ def _exchange(
         _move(assigned[word], -1, frequency[word], beside, between, sizes)
         for own in range(classes):
             gain[own] = -2 * _growth(x_log_x, sizes[own], frequency[word])
+            # Both sides add to the class's own cell, which the loop below takes one at a time.
+            same, after, before = between[own, own], beside[_AFTER, own], beside[_BEFORE, own]
+            gain[own] += _growth(x_log_x, same + after, before) - _growth(x_log_x, same, before)
         for other in range(classes + 1):
             if beside[_AFTER, other] or beside[_BEFORE, other]:
                 for own in range(classes):

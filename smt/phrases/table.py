@@ -48,7 +48,7 @@ LONGEST_PHRASE = 12
 
 
 def quantize(values: NDArray[Any]) -> I16:
-    return np.clip(np.rint(values / FEATURE_UNIT), -(2**15), 2**15 - 1).astype(np.int16)  # type: ignore[no-any-return]
+    return np.clip(np.rint(values / FEATURE_UNIT), -(2**15), 2**15 - 1).astype(np.int16)
 
 
 class PhraseTable(NamedTuple):
@@ -90,7 +90,7 @@ class PhraseTable(NamedTuple):
         target = _restore_rows(stored.part("target"), target_words, range(2**8))
         starts = starts_of(stored.array("options", np.uint8, (source.size,), range(1, 2**8)))
         stored.require(starts[-1] == target.size, "phrases and options do not match")
-        return cls(
+        table = cls(
             source,
             starts,
             target,
@@ -98,6 +98,9 @@ class PhraseTable(NamedTuple):
             stored.array("features", np.int16, (target.size, FEATURES)),
             stored.array("joint_count", np.float32, (target.size,)),
         )
+        reach = np.repeat(source.lengths.astype(np.int8), np.diff(target.starts[starts]))
+        stored.require((table.links < reach).all(), "a link leads out of its phrase")
+        return table
 
 
 def _row_contents(rows: Sentences) -> Contents:

@@ -44,7 +44,7 @@ class Draft(NamedTuple):
 
     @property
     def features(self) -> F32:
-        return self.results.output.derivations.features[self.row]  # type: ignore[no-any-return]
+        return self.results.output.derivations.features[self.row]
 
     @property
     def shares(self) -> F32:

@@ -11,7 +11,14 @@ import numpy as np
 
 from smt.arrays import F32, I32, Sentences, starts_of
 from smt.decode.options import Options
-from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT, Feature, PhraseTable, quantize
+from smt.phrases.table import (
+    AFTER_PREVIOUS,
+    FEATURE_UNIT,
+    LETTERS_IN_A_WORD,
+    Feature,
+    PhraseTable,
+    quantize,
+)
 
 Origin = Literal["learned", "copied", "glossary", "borrowed", "guessed"]
 
@@ -70,7 +77,7 @@ def assemble(groups: Sequence[Sequence[Offer]], table: PhraseTable, orientations
     features[:, AFTER_PREVIOUS:] = orientations
     features[:, Feature.PHRASES] = 1
     features[:, Feature.WORDS] = lengths
-    features[:, Feature.LETTERS] += letters / 5
+    features[:, Feature.LETTERS] += letters / LETTERS_IN_A_WORD
     features[:, Feature.TARGET_GIVEN_SOURCE] += log_prior
     features[:, Feature.SOURCE_GIVEN_TARGET] += log_prior
     features[:, Feature.COPIED] = is_copy

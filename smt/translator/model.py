@@ -40,8 +40,6 @@ class Translator:
     aligner: Aligner
     terms: Sequence[tuple[str, str]] = ()
     """The glossary, which every translation obeys."""
-    source_language: str | None = None
-    target_language: str | None = None
     arpa_vocabulary: Vocabulary | None = None
     """The words of a language model that came from an ARPA file."""
 
@@ -104,12 +102,20 @@ class Translator:
     ) -> Self:
         """The same translator with more terms, which overrule its own."""
         added, words = (
-            read_glossary(glossary, encoding=encoding),
+            read_glossary(glossary, owner=self, encoding=encoding),
             self.engine.source.tokenizer.words,
         )
         overruled = {tuple(words(term)) for term, _ in added}
         kept = [entry for entry in self.terms if tuple(words(entry[0])) not in overruled]
         return replace(self, terms=kept + added)
+
+    @property
+    def source_language(self) -> str | None:
+        return self.aligner.source_language
+
+    @property
+    def target_language(self) -> str | None:
+        return self.aligner.target_language
 
     @property
     def tokenized(self) -> bool:
@@ -142,8 +148,6 @@ class Translator:
 
     def contents(self) -> Contents:
         return {
-            "source_language": self.source_language,
-            "target_language": self.target_language,
             "engine": self.engine.contents(),
             "surface": self.surface.contents(),
             "aligner": self.aligner.contents(),
@@ -154,17 +158,11 @@ class Translator:
     @classmethod
     def restore(cls, stored: Stored) -> Self:
         terms = stored.strings("terms")
-        source, target = (
-            stored.value(name, str) if name in stored else None
-            for name in ("source_language", "target_language")
-        )
         translator = cls(
             Engine.restore(stored.part("engine")),
             Surface.restore(stored.part("surface")),
             Aligner.restore(stored.part("aligner")),
             list(zip(terms[::2], terms[1::2], strict=True)),
-            source,
-            target,
             Vocabulary.restore(stored.part("arpa")) if "arpa" in stored else None,
         )
         model = translator.language_model

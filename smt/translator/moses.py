@@ -92,4 +92,4 @@ def nbest_line(number: int, translation: Translation) -> str:
 def _group_of(name: str) -> str:
     if name.startswith(("previous_", "next_")):
         return "LexicalReordering0"
-    return _GROUPS.get(name) or f"{name.title()}0"
+    return _GROUPS.get(name) or name.title().replace("_", "") + "0"

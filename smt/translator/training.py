@@ -33,7 +33,7 @@ Pair = tuple[str, str]
 
 _FAINTEST_LINK = 0.04
 _FEWEST_TO_TUNE, _MOST_TO_TUNE = 100, 2000
-_FEWEST_FOR_LENGTH, _MOST_FOR_LENGTH = 20, 300
+_FEWEST_FOR_LENGTH = 20
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 1000
 _PILOT_PAIRS = 50_000
 _COPY_SAMPLE = 5000
@@ -49,6 +49,7 @@ class Recipe:
     tune: bool = True
     tokenized: bool = False
     max_length: int = 250
+    encoding: str | None = None
 
 
 def train_translator(
@@ -61,7 +62,7 @@ def train_translator(
     pairs = list(corpus.pairs())
     dev = corpus.split("dev") if recipe.tune else None
     dev_pairs = list(dev.pairs()) if dev else []
-    given = LanguageModel.from_arpa(recipe.arpa) if recipe.arpa else None
+    given = LanguageModel.from_arpa(recipe.arpa, encoding=recipe.encoding) if recipe.arpa else None
     sentences = [line[start:end] for line in monolingual for start, end in split_sentences(line)]
     target_lines = [target for _, target in pairs] + sentences
     source = encode([source for source, _ in pairs], tokenized=recipe.tokenized)
@@ -109,10 +110,8 @@ def train_translator(
     return Translator(
         engine,
         Surface.learn(target_lines, target.tokenizer),
-        aligner,
+        aligner.of_languages(corpus),
         list(glossary),
-        corpus.source_language,
-        corpus.target_language,
         given.vocabulary if given else None,
     )
 
@@ -212,8 +211,8 @@ def _learn_weights(engine: Engine, pairs: Sequence[Pair], recipe: Recipe, worker
     if not pairs:
         raise InputError("No dev pair has words on both sides. Mend dev.*, or pass --no-tune.")
     threads, settings = Workers(workers.threads), Settings()
-    sample = pairs[:: 1 + (len(pairs) - 1) // _MOST_FOR_LENGTH]
-    decoder = fit_length(engine.decoder, dev_set(engine, sample), settings, threads)
+    dev = dev_set(engine, pairs)
+    decoder = fit_length(engine.decoder, dev, settings, threads)
     if recipe.tune and len(pairs) >= _FEWEST_TO_TUNE:
-        decoder = tune(decoder, dev_set(engine, pairs), settings, threads)
+        decoder = tune(decoder, dev, settings, threads)
     return decoder.weights

@@ -45,7 +45,7 @@ def merit(summed: F64, reference_totals: F64) -> F64:
     chrf = (1 + _RECALL_WEIGHT) * p * r / (_RECALL_WEIGHT * p + r)
     ratio = found[..., WORD_ORDERS] / reference_totals[WORD_ORDERS]
     misfit = ratio - np.clip(ratio, *_FAIR_LENGTHS)
-    return 100 * (bleu + chrf - _MISFIT_COST * misfit**2)  # type: ignore[no-any-return]
+    return 100 * (bleu + chrf - _MISFIT_COST * misfit**2)
 
 
 def _spell(words: Sentences, letters: Sentences) -> Sentences:

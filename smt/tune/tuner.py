@@ -20,7 +20,7 @@ from smt.workers import Workers
 
 _ROUNDS = 6
 _NBEST = 60
-_LENGTH_ROUNDS = 6
+_LENGTH_ROUNDS, _USUAL_SLOPE, _RIDGE = 4, 0.15, 0.001
 _FIRST_RADIUS = 0.3
 _NOISE = 0.1
 
@@ -76,20 +76,23 @@ def _decode_all(
 
 
 def fit_length(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) -> Decoder:
-    """Set the reward for a word so that translations are as long as their references."""
-    wanted = dev.reference_totals()[metric.WORD_ORDERS]
-    step, was_short = 0.5, None
+    """Set the reward for a word so that translations are as long as their references.
+
+    It is the secant method with a ridge: where the reward hardly changes the length of these
+    sentences, they are no reason to move it far.
+    """
+    wanted, first = dev.reference_totals()[metric.WORD_ORDERS], decoder.weights
+    shift, slope, last = 0.0, _USUAL_SLOPE, None
     for _ in range(_LENGTH_ROUNDS):
         _, summed = _decode_all(decoder, dev, settings, 1, workers)
-        ratio = summed[-metric.LETTER_ORDERS] / wanted
-        if abs(ratio - 1) < 0.01:
+        excess = float(np.log((summed[-metric.LETTER_ORDERS] + 1) / (wanted + 1)))
+        if last is not None:
+            slope = max((excess - last[1]) / (shift - last[0]), 0.0)
+        step = -(slope * excess + _RIDGE * shift) / (slope**2 + _RIDGE)
+        if abs(step) < 0.02:
             break
-        if was_short is not None and was_short != (ratio < 1):
-            step /= 2
-        was_short = ratio < 1
-        weights = decoder.weights.copy()
-        weights[Feature.WORDS] += min(step, 8 * abs(ratio - 1)) * (1 if was_short else -1)
-        decoder = decoder.weighted(weights)
+        last, shift = (shift, excess), shift + min(max(step, -0.5), 0.5)
+        decoder = decoder.weighted(first + shift * (np.arange(len(first)) == Feature.WORDS))
     return decoder
 
 

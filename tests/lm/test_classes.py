@@ -21,7 +21,6 @@ def likelihood(text, assigned):
     return inner - 2 * outer
 
 
-@pytest.mark.xfail(reason="the exchange counts a class's bigrams with itself in two separate steps")
 @pytest.mark.parametrize("tabulated", [2, 1 << 16])
 def test_each_word_moves_to_the_class_that_a_recount_finds_best(tabulated, monkeypatch):
     monkeypatch.setattr(classes, "_PASSES", 1)
