@@ -31,7 +31,7 @@ CORPORA = {
     "ubu-en": ("bible-ubu", "ubu", "en", "bible.ubu-en"),
     "en-ubu": ("bible-ubu", "en", "ubu", "bible.en-ubu"),
 }
-SMALL_BEAM = 3
+SMALL_BEAM = 6
 
 
 def train(data, name, model, *options):

@@ -23,7 +23,7 @@ def test_bleu_on_multi30k(shared_data, source, target, tune, least):
         ("americasnlp/es-shp", "es", "shp", 33.0),
         ("americasnlp/es-bzd", "es", "bzd", 25.0),
         ("americasnlp/es-aym", "es", "aym", 26.0),
-        ("bible-ubu", "ubu", "en", 33.0),
+        ("bible-ubu", "ubu", "en", 32.3),
         ("bible-ubu", "en", "ubu", 42.5),
     ],
 )

@@ -21,7 +21,7 @@ from smt.store import Contents, Stored
 from smt.workers import Workers
 
 WORD, CLASS, CONTEXT = range(3)
-_CLASSES = 100
+_FEW_CLASSES, _MANY_CLASSES, _TOKENS_FOR_MANY = 50, 100, 300_000
 _CLASS_EXTRA_ORDERS, _CLASS_PRUNED_FROM = 2, 4
 
 
@@ -68,7 +68,7 @@ def learn_models(
     threads: Workers,
 ) -> Models:
     """`text` is all the target text. `given` is a word model, and our words' ids in it."""
-    classes = min(_CLASSES, words)
+    classes = min(_FEW_CLASSES if len(text.ids) < _TOKENS_FOR_MANY else _MANY_CLASSES, words)
     word_class = cluster(text, words, classes)
 
     def of_words() -> tuple[Automaton, I32]:

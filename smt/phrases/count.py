@@ -17,7 +17,7 @@ from smt.phrases.extract import ORIENTATIONS, Limits, Strengths, extract
 from smt.report import progress
 from smt.workers import Workers
 
-_SMALL_CORPUS = 20_000
+_SMALL_CORPUS, _GENEROUS = 20_000, Limits(least_count=0.04)
 _MORE_THAN_ONCE = 1.2
 _LEAST_COUNT = 0.25
 _SHARD_WORDS = 50_000
@@ -58,14 +58,14 @@ class Marginal(NamedTuple):
 
 
 def count_pairs(
-    bitext: Bitext, limits: Limits, workers: Workers
+    bitext: Bitext, workers: Workers
 ) -> tuple[list[Pairs], list[Marginal], list[Marginal]]:
     shards = len(bitext.source.ids) // _SHARD_WORDS + 1
     shard_of = (bitext.source.ids % shards).astype(np.uint16)
     starts = np.split(np.argsort(shard_of, kind="stable"), np.cumsum(np.bincount(shard_of))[:-1])
     parts = []
     with progress("Counting phrases", len(starts)) as advance:
-        for part in workers.map(_count_shard, starts, bitext, Strengths.of(bitext), limits):
+        for part in workers.map(_count_shard, starts, bitext, Strengths.of(bitext)):
             parts.append(part)
             advance(1)
     pairs, sources, targets = zip(*parts, strict=True)
@@ -73,9 +73,10 @@ def count_pairs(
 
 
 def _count_shard(
-    starts: I64, bitext: Bitext, strengths: Strengths, limits: Limits
+    starts: I64, bitext: Bitext, strengths: Strengths
 ) -> tuple[Pairs, Marginal, Marginal]:
-    found = extract(bitext, strengths, starts, limits)
+    is_small = bitext.source.size <= _SMALL_CORPUS
+    found = extract(bitext, strengths, starts, _GENEROUS if is_small else Limits())
     source, source_firsts = Numbering().add(np.ascontiguousarray(found["source_key"]))
     target, target_firsts = Numbering().add(np.ascontiguousarray(found["target_key"]))
     pair, firsts = Numbering().add(pair_keys(source, target))
@@ -83,7 +84,6 @@ def _count_shard(
     count = np.bincount(pair, weight)
     source, target = source[firsts], target[firsts]
 
-    is_small = bitext.source.size <= _SMALL_CORPUS
     kept = _worth_keeping(found[firsts], source, count, is_small)
 
     orientations = np.zeros((len(count), 2 * ORIENTATIONS), np.float32)

@@ -18,7 +18,7 @@ from smt.numbering import Numbering, pair_keys
 from smt.phrases import single_words
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.count import Marginal, Pairs, count_pairs
-from smt.phrases.extract import ORIENTATIONS, Limits, phrase_keys
+from smt.phrases.extract import ORIENTATIONS, phrase_keys
 from smt.phrases.lexical import Lexicon
 from smt.phrases.table import (
     AFTER_PREVIOUS,
@@ -81,7 +81,7 @@ def _candidates(
     bitext: Bitext, lexicon: Lexicon, workers: Workers
 ) -> tuple[Pairs, list[Marginal], list[Marginal]]:
     """Pairs, of which the first copy counts, and the counts of their source and target phrases."""
-    parts, source_counts, target_counts = count_pairs(bitext, Limits(), workers)
+    parts, source_counts, target_counts = count_pairs(bitext, workers)
     dropped = single_words.deletions(lexicon)
     once = np.ones_like(dropped.joint_count)
     source_counts.append(Marginal(phrase_keys(dropped.source), dropped.joint_count, once))

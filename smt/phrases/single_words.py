@@ -9,7 +9,7 @@ from smt.phrases.count import Pairs
 from smt.phrases.extract import ORIENTATIONS
 from smt.phrases.lexical import Lexicon
 
-_DELETABLE_SHARE, _DELETABLE_COUNT = 0.5, 3.0
+_DELETABLE_SHARE, _DELETABLE_COUNTS = 0.5, (1.0, 3.0)
 _LEXICON_ENTRIES = 4
 _LIKELY_ENTRY = 0.3
 _INSERTABLE_WORDS = 8
@@ -36,7 +36,8 @@ def lexicon_entries(lexicon: Lexicon) -> Pairs:
 def deletions(lexicon: Lexicon) -> Pairs:
     """Nothing, as the translation of common words that often have no link."""
     side = lexicon.source
-    often = (side.unlinked > _DELETABLE_SHARE * side.frequency) & (side.unlinked > _DELETABLE_COUNT)
+    least = np.clip(side.frequency.sum() / 1000, *_DELETABLE_COUNTS)
+    often = (side.unlinked > _DELETABLE_SHARE * side.frequency) & (side.unlinked > least)
     words = np.flatnonzero(often).astype(np.int32)
     return _pairs(words, np.empty(0, np.int32), [], side.unlinked[words])
 

@@ -11,7 +11,7 @@ from smt.hashing import EMPTY, KEY, VALUE, find_row, new_table
 from smt.jit import kernel
 from smt.phrases.extract import EMPTY_PHRASE, extend_key
 
-_FAIR_LENGTHS, _MISFIT_COST = (1.01, 1.04), 4.0
+_FAIR_LENGTHS, _MISFIT_COST = (1.01, 1.05), 4.0
 WORD_ORDERS, LETTER_ORDERS = 4, 6
 _RECALL_WEIGHT = 2.0**2
 
