@@ -105,11 +105,13 @@ def speed(data, scratch):
             + against_moses(data, "de-en", model, beam=beam)
         )
     translator, seconds = smt.load(model), []
-    for threads in (1, 1, 2):
+    for threads in (1, 2) * 3:
         start = time.perf_counter()
         translator.translate_many(lines, threads=threads)
         seconds.append(time.perf_counter() - start)
-    print(f"With the model loaded, two threads are {seconds[1] / seconds[2]:.2f}x one")
+    print(
+        f"With the model loaded, two threads are {min(seconds[::2]) / min(seconds[1::2]):.2f}x one"
+    )
     print(f"One sentence: {best_of(3, *SMT, 'decode', '-m', model, lines[0]).seconds:.2f} s")
 
 

@@ -9,7 +9,8 @@ import regex
 from smt.errors import InputError
 from smt.text.tokenizer import UNSPACED_SCRIPT
 
-_RESAMPLES = 1000
+_RESAMPLES, _FEWEST_RESAMPLES = 1000, 100
+_MOST_DRAWS = 10_000_000  # sacrebleu holds them all at once
 
 
 class Score(NamedTuple):
@@ -44,12 +45,13 @@ def score_translations(
     if not characters:
         raise InputError("There is no reference translation to score against.")
     logging.getLogger("sacrebleu").setLevel(logging.ERROR)
+    resamples = max(min(_RESAMPLES, _MOST_DRAWS // len(references)), _FEWEST_RESAMPLES)
     scores = []
     for metric in (
         BLEU(lowercase=lowercase, force=True, tokenize=_tokenizer_for(references, tokenized)),
         CHRF(lowercase=lowercase),
     ):
-        score = metric.corpus_score(translations, [references], _RESAMPLES if intervals else 1)
+        score = metric.corpus_score(translations, [references], resamples if intervals else 1)
         margin = float(score._ci) if intervals else None  # sacrebleu has no public name for it
         scores.append(Score(score.name, score.score, margin, metric.get_signature().format()))
     exact = sum(map(str.__eq__, translations, (line.strip() for line in references)))

@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import regex
@@ -44,6 +45,7 @@ _ENDS_IN_APOSTROPHE = regex.compile(r"[\p{L}\p{M}]['’]\p{P}*$")
 
 # An affix at an apostrophe is a word of its own once it leans on this many free-standing words.
 _CLITIC_HOSTS = 5
+_REMEMBERED_CHUNKS, _LONGEST_REMEMBERED = 50_000, 40
 _LONGEST_CLITIC = 40
 
 
@@ -96,14 +98,26 @@ class Tokenizer:
         return spans
 
     def tokens(self, line: str) -> list[Token]:
-        return [
-            Token(fold(match[0][start:end]), match.start() + start, match.start() + end, n)
-            for n, match in enumerate(CHUNK.finditer(line))
-            for start, end in self.cut(match[0])
-        ]
+        tokens, known, offset = [], self._chunks, 0
+        for n, chunk in enumerate(CHUNK.findall(line)):
+            offset = line.index(chunk, offset)
+            for word, start, end in known.get(chunk) or self._words_of(chunk):
+                tokens.append(Token(word, offset + start, offset + end, n))
+            offset += len(chunk)
+        return tokens
 
     def words(self, line: str) -> list[str]:
         return [token.word for token in self.tokens(line)]
+
+    @cached_property
+    def _chunks(self) -> dict[str, list[tuple[str, int, int]]]:
+        return {}
+
+    def _words_of(self, chunk: str) -> list[tuple[str, int, int]]:
+        words = [(fold(chunk[start:end]), start, end) for start, end in self.cut(chunk)]
+        if len(self._chunks) < _REMEMBERED_CHUNKS and len(chunk) <= _LONGEST_REMEMBERED:
+            self._chunks[chunk] = words
+        return words
 
     def _cut_clitics(self, chunk: str, start: int, end: int) -> list[Span]:
         spans = []

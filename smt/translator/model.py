@@ -28,7 +28,7 @@ from smt.workers import make_workers
 
 KIND = "translator"
 MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000
-_BATCH_CHARACTERS = 16_000
+_BATCH_CHARACTERS = 8000
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,7 +1,9 @@
 import json
+from pathlib import Path
 
 import pytest
 
+SAVED = Path(__file__).parent.parent / "models" / "format-1" / "aligner"
 PAIRS = "the house ||| das Haus\nthe book ||| das Buch\n ||| leer\na book ||| ein Buch\n"
 LINKS = "0-0 1-1\n0-0 1-1\n\n0-0 1-1\n"
 
@@ -40,7 +42,7 @@ def test_glossary_follows_the_languages_of_the_corpus(run, tmp_path):
         (["score", "pairs", "-o", "pairs"], "also an input"),
         (["align", "pairs", "--save", "pairs"], "not a model"),
         (["align", "pairs", "-m", "missing"], "no model at missing"),
-        (["align", "pairs", "-m", "model", "--aligner", "ibm1"], "learns nothing more"),
+        (["align", "pairs", "-m", SAVED, "--aligner", "ibm1"], "learns nothing more"),
         (["align", "pairs", "--max-length", 1, "--save", "model"], "raise --max-length"),
     ],
 )

@@ -121,6 +121,8 @@ def test_every_format_gives_the_same_model(call, trained, tmp_path, corpus, name
 
 def learned(model):
     manifest = json.loads((model / "model.json").read_text())
-    settings = {k: v for k, v in manifest["settings"].items() if not k.endswith("_language")}
+    settings = manifest["settings"]
+    for side in ("source", "target"):
+        settings.get("aligner", {}).pop(f"{side}_language", None)
     manifest["checksums"].pop("aligner.examples", None)  # which keep an empty row
     return manifest["checksums"] | settings
