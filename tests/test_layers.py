@@ -22,7 +22,7 @@ LAYERS = [
     "store workers numbering",
     "hashing lanes",
     "jit",
-    "arrays errors report",
+    "arrays collector errors report",
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 MODULES = {

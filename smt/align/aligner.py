@@ -19,6 +19,7 @@ from smt.align.side import Side
 from smt.align.spelling import Classes
 from smt.align.training import Training
 from smt.arrays import Sentences
+from smt.collector import collector_paused
 from smt.store import Contents, Stored, pack_strings
 from smt.text.encode import Encoded
 from smt.text.tokenizer import Tokenizer
@@ -121,7 +122,8 @@ class Aligner:
         self, pairs: Iterable[Pair], method: str = "posterior", threshold: float = 0.5
     ) -> list[Alignment]:
         """A pair with an empty or over-long side gets no links, and the latter a warning."""
-        found = list(self.alignments(pairs, method, threshold))
+        with collector_paused():
+            found = list(self.alignments(pairs, method, threshold))
         limit = self.model.max_length
         long = sum(max(len(a.source_tokens), len(a.target_tokens)) > limit for a in found)
         Skipped(long=long).report(limit)

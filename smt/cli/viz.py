@@ -1,6 +1,5 @@
 """`smt viz`"""
 
-import gc
 import re
 from pathlib import Path
 from typing import Any
@@ -58,7 +57,6 @@ def command(
     from smt.illustrate import KINDS, illustrate, output_format
     from smt.report import log
 
-    gc.set_threshold(100_000)  # a page is made of a great many tuples, and of no cycles
     is_image = output_format(output) != "html"
     if not corpus and not settings["links"]:
         model_path = options.chosen_model(model_path, KINDS)

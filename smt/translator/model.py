@@ -11,6 +11,7 @@ from typing import Self
 from smt import store
 from smt.align.aligner import Aligner
 from smt.align.alignment import Alignment
+from smt.collector import collector_paused
 from smt.corpus import CorpusLike, read_glossary
 from smt.decode.search import Settings
 from smt.errors import InputError
@@ -64,7 +65,8 @@ class Translator:
         if isinstance(lines, str):
             raise InputError("translate_many takes a list of sentences. For one, use translate.")
         done = make_workers(threads, cluster).map(_texts, batches(lines), self, beam, max_length)
-        return [text for texts in done for text in texts]
+        with collector_paused():
+            return [text for texts in done for text in texts]
 
     def decode(self, text: str, nbest: int = 1, *, beam: int | None = None) -> list[Translation]:
         """Up to `nbest` different translations, best first, each with its links and features."""
