@@ -6,7 +6,7 @@ align.py, code.py, polish.py  the bits that one grammar needs to spell the examp
 moves.py, judge.py, search.py the search for the best grammars
 lexicon.py, typos.py, ...     what an aligned grammar knows of spelling
 parse.py, reader.py           phrases to numbers
-panel.py, answer.py           answers, with their doubts and working
+panel.py, caution.py, ...     answers, with their doubts and working
 model.py                      the public face
 """
 

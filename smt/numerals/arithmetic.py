@@ -58,6 +58,10 @@ def sum_junction(rule: int) -> int:
     return -(rule * _OPERATIONS + PLUS)
 
 
+def product_junction(rule: int) -> int:
+    return -(rule * _OPERATIONS + TIMES)
+
+
 def operation_of(junction: int) -> int:
     return -junction % _OPERATIONS
 

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from smt.numerals.arithmetic import TIMES, operation_of
 
 NOBODY = -1
+# Multipliers, such as 1, 7, 21 and 25.
+ONE, SIMPLE, ENDS_IN_ONE, COMPOUND = range(1, 5)
 
 
 class Context(NamedTuple):
@@ -30,6 +32,11 @@ class Context(NamedTuple):
     """"And" often comes before the last term only."""
     is_teen: bool
     """The number is just above the first base, where forms are oldest and most worn."""
+    counted: int
+    """The largest base that this is part of a multiplier of, or 0. Multipliers agree with it."""
+    multiplier_size: int
+    """For a base and the junctions beside it, the kind of its multiplier; or else 0."""
+    role: int
     owner: int
 
     @property
@@ -37,7 +44,8 @@ class Context(NamedTuple):
         return operation_of(self.previous_junction) == TIMES
 
 
-_QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.2, 1.2, 1.4, 1.4, 0.8, 1.1, 0.4, 2.5)
+_QUESTION_BITS = (1.0, 1.0, 1.5, 0.6, 1.2, 1.2, 1.4, 1.4, 0.8, 0.7, 0.4, 0.9, 0.5, 0.7, 2.5)
+_OWNER = Context._fields.index("owner")
 
 
 class _Question(NamedTuple):
@@ -52,6 +60,10 @@ class Branch(NamedTuple):
     question: _Question
     yes: "Choice"
     no: "Choice"
+    seen: frozenset[object]
+    """The values that the examples here have for the feature asked about."""
+    asks: frozenset[str]
+    """The features asked about here or below."""
 
 
 Choice = Branch | str
@@ -62,6 +74,16 @@ def choose(choice: Choice, context: Context) -> str:
     while isinstance(choice, Branch):
         choice = choice.yes if choice.question.holds(context) else choice.no
     return choice
+
+
+def is_untried(choice: Choice, context: Context) -> bool:
+    """Whether the spelling hangs on a neighbour that no example has in this place."""
+    while isinstance(choice, Branch):
+        feature = choice.question.feature
+        if feature != _OWNER and context[feature] not in choice.seen:
+            return True
+        choice = choice.yes if choice.question.holds(context) else choice.no
+    return False
 
 
 def grow(cases: Sequence[Case], plain: str, depth: int = 0) -> Choice:
@@ -87,7 +109,12 @@ def grow(cases: Sequence[Case], plain: str, depth: int = 0) -> Choice:
     yes, no = (
         [case for case in cases if question.holds(case[0]) == side] for side in (True, False)
     )
-    return Branch(question, grow(yes, plain, depth + 1), grow(no, plain, depth + 1))
+    seen = frozenset(context[question.feature] for context, _ in cases)
+    sides = grow(yes, plain, depth + 1), grow(no, plain, depth + 1)
+    below = (side.asks for side in sides if isinstance(side, Branch))
+    return Branch(
+        question, *sides, seen, frozenset([Context._fields[question.feature]]).union(*below)
+    )
 
 
 def _questions(cases: Sequence[Case]) -> Iterable[tuple[_Question, Counter[str]]]:

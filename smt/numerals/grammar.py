@@ -49,7 +49,7 @@ LARGEST_SMALL_BASE = 60
 _RULE_BITS = 5.0
 _LONE_MULTIPLIER_BITS = 20.0  # for a rule whose only multiplier is 1, and says it
 _COMMON_FIRST_BASES = {10: 0.0, 20: 2.0, 5: 2.0}
-_COMMON_STEPS = {1: 1.0, 10: 0.0, 1000: 1.0, 100: 2.0}
+_COMMON_STEPS = {1: 1.0, 10: 0.0, 1000: 1.0, 100: 2.0, 10_000: 2.0}
 
 
 def irregular(number: int) -> Rule:

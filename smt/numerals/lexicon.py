@@ -1,7 +1,6 @@
 """One grammar aligned to the examples: how each symbol is spelled, and how sure that is."""
 
 import math
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -15,19 +14,26 @@ from smt.numerals.analysis import Analysis, Token
 from smt.numerals.arithmetic import (
     MAX_NUMBER,
     OWNER,
-    PLUS,
     ROLE,
     SYMBOL,
-    TIMES,
     expand,
-    operation_of,
     sum_junction,
 )
-from smt.numerals.context import NOBODY, Case, Choice, Context, choose, grow
-from smt.numerals.grammar import LARGEST_SMALL_BASE, Grammar, as_array, regular_rules
+from smt.numerals.context import (
+    COMPOUND,
+    ENDS_IN_ONE,
+    ONE,
+    Case,
+    Choice,
+    Context,
+    choose,
+    grow,
+)
+from smt.numerals.grammar import LARGEST_SMALL_BASE, Grammar, as_array
 from smt.numerals.letters import code_points, fold
 from smt.numerals.parse import Spellings
 from smt.numerals.regularity import Regularity, Slot
+from smt.numerals.surroundings import Surroundings, ends_sum
 from smt.numerals.typos import Proofreader, Slip
 
 _FEW = (2, 3, 4)
@@ -37,8 +43,6 @@ class Lexicon:
     def __init__(self, grammar: Grammar, aligned: Iterable[tuple[str, int, Sequence[int]]]) -> None:
         """`aligned` gives each example's phrase, its number, and where each token's letters end."""
         self.grammar, self.rules = grammar, as_array(grammar)
-        self.bases = sorted({rule.base for rule in regular_rules(grammar)})
-        self.teens = range(self.bases[0] + 1, 2 * self.bases[0]) if self.bases else range(0)
         self.analyses = [
             Analysis(number, self.tokens(number), [phrase[i:j] for i, j in pairwise([0, *cuts])])
             for phrase, number, cuts in aligned
@@ -50,6 +54,9 @@ class Lexicon:
         self._usual = {
             symbol: _commonest(seen.elements()) for symbol, seen in self.spellings.items()
         }
+        surroundings = Surroundings(grammar, self._usual)
+        self.bases, self.teens = surroundings.bases, surroundings.teens
+        self.context = surroundings.context
         self.cases = self._cases_by_slot()
         self.slips: list[Slip] = Proofreader(self.cases).slips()
         for slot, case, expected, _ in self.slips:
@@ -57,6 +64,7 @@ class Lexicon:
         self._regularity = Regularity(self.cases)
         self._in_role: defaultdict[Slot, Counter[str]] = defaultdict(Counter)
         self._owned: defaultdict[tuple[Slot, int], Counter[str]] = defaultdict(Counter)
+        self._pooled: dict[tuple[Slot, int], Choice] = {}
         self._forms: defaultdict[int, dict[int, str]] = defaultdict(dict)
         for slot, seen in self.cases.items():
             self._forms[slot[0]][slot[1]] = _commonest(spelling for _, spelling in seen)
@@ -73,6 +81,11 @@ class Lexicon:
     def unknown(self, tokens: Sequence[Token]) -> list[Token]:
         return [token for token in tokens if token[SYMBOL] not in self.spellings]
 
+    @cached_property
+    def compounds(self) -> set[int]:
+        """The numbers that the examples put together, whole or as parts."""
+        return {abs(token[OWNER]) for analysis in self.analyses for token in analysis.tokens[1::2]}
+
     def spell(self, number: int) -> Analysis | None:
         """The likeliest phrase, unless it needs a symbol that no example has."""
         tokens = self.tokens(number)
@@ -83,14 +96,22 @@ class Lexicon:
                 return None
             slot = symbol, role
             choice, chances = self._choices.get(slot) or self._choice(slot)
+            if slot in self._new_endings:
+                choice = self.choice_at(tokens, k)
             if not isinstance(choice, str):
-                choice = choose(choice, self._familiar(slot, self.context(tokens, k)))
+                choice = choose(choice, self._familiar(slot, self.context(tokens, k, choice.asks)))
             pieces.append(choice)
             if (chance := chances[owner in self.teens]) < 1 and (slot, owner) not in self._owned:
                 doubts[owner] = doubts.get(owner, 1.0) * chance
         if not tokens:
             return None
         return Analysis(number, tokens, pieces, min(doubts.values(), default=1.0))
+
+    def choice_at(self, tokens: Sequence[Token], k: int) -> Choice:
+        slot, junction = (tokens[k][SYMBOL], tokens[k][ROLE]), tokens[k - 1][SYMBOL]
+        if junction in self._new_endings.get(slot, ()) and ends_sum(tokens, k):
+            return self._across_roles(slot, junction)
+        return self._choice(slot)[0]
 
     def chance(self, token: Token) -> float:
         """How likely the spelling chosen for a token is to be right, in a number not yet seen."""
@@ -107,13 +128,55 @@ class Lexicon:
             self._choices[slot] = choice, chances
         return self._choices[slot]
 
+    @cached_property
+    def _new_endings(self) -> dict[Slot, set[int]]:
+        """For each slot, the sums that its word ends in the examples, but only in other roles."""
+        endings: dict[Slot, set[int]] = {}
+        for (junction, symbol), roles in self._roles_after.items():
+            for role in self._forms[symbol].keys() - roles:
+                endings.setdefault((symbol, role), set()).add(junction)
+        return endings
+
+    @cached_property
+    def _roles_after(self) -> dict[tuple[int, int], set[int]]:
+        """For a junction and the word that ends its sum, the roles in which examples have that."""
+        roles: dict[tuple[int, int], set[int]] = {}
+        for _, tokens, _, _ in self.analyses:
+            for k, (symbol, role, _, _) in enumerate(tokens):
+                if ends_sum(tokens, k):
+                    roles.setdefault((tokens[k - 1][SYMBOL], symbol), set()).add(role)
+        return roles
+
+    def _across_roles(self, slot: Slot, junction: int) -> Choice:
+        """Those roles have a say: the "one" of 21 million may take after 21, or after 1 million."""
+        if (slot, junction) not in self._pooled:
+            symbol, role = slot
+            roles = sorted({role, *self._roles_after[junction, symbol]})
+            cases = dict.fromkeys(case for role in roles for case in self.cases[symbol, role])
+            self._pooled[slot, junction] = grow(list(cases), self._plain(slot))
+        return self._pooled[slot, junction]
+
     def _familiar(self, slot: Slot, context: Context) -> Context:
-        """Many languages have one form of a noun for "a few", so 3 and 4 may take after 2."""
+        """A base after a multiplier that no example gives it takes after a kindred one."""
+        like_one = context.multiplier_size == ENDS_IN_ONE and self._last_word_governs
+        if like_one and all(c.multiplier_size != ENDS_IN_ONE for c, _ in self.cases[slot]):
+            return context._replace(multiplier_size=ONE)
+        # Many languages have one form of a noun for "a few", so 3 and 4 may take after 2.
         if not (context.is_multiplied and context.previous in _FEW):
             return context
         seen = [other.previous for other, _ in self.cases[slot] if other.previous in _FEW]
         nearest = min(seen, key=lambda few: abs(few - context.previous), default=context.previous)
         return context._replace(previous=nearest, previous_letter=self._usual[nearest][-1:])
+
+    @cached_property
+    def _last_word_governs(self) -> bool:
+        """Whether some base has a form after 21, 31... that other compounds do not give it."""
+        for seen in self.cases.values():
+            after_one = {form for c, form in seen if c.multiplier_size == ENDS_IN_ONE}
+            others = {form for c, form in seen if c.multiplier_size == COMPOUND}
+            if after_one and others and after_one.isdisjoint(others):
+                return True
+        return False
 
     def _plain(self, slot: Slot) -> str:
         """Of a slot's spellings, the one found in most roles, and then beside most junctions."""
@@ -195,31 +258,6 @@ class Lexicon:
             for k, (symbol, role, _, _) in enumerate(tokens):
                 cases.setdefault((symbol, role), []).append((self.context(tokens, k), pieces[k]))
         return cases
-
-    def context(self, tokens: Sequence[Token], k: int) -> Context:
-        def symbol_at(place: int) -> int:
-            return tokens[place][SYMBOL] if 0 <= place < len(tokens) else NOBODY * (1 - place % 2)
-
-        to_word = 1 if k % 2 else 2
-        previous, following = symbol_at(k - to_word), symbol_at(k + to_word)
-        owner, level = abs(tokens[k][OWNER]), 0
-        if k % 2 and operation_of(tokens[k][SYMBOL]) == PLUS:
-            base = max((base for base in self.bases if base < owner), default=1)
-            level = bisect_right(self.bases, owner % base)
-        return Context(
-            previous,
-            following,
-            symbol_at(k - 3 + to_word),
-            symbol_at(k + 3 - to_word),
-            tokens[k - to_word][ROLE] if previous != NOBODY else NOBODY,
-            tokens[k + to_word][ROLE] if following != NOBODY else NOBODY,
-            self._usual.get(previous, "")[-1:],
-            self._usual.get(following, "")[:1],
-            level,
-            any(operation_of(token[SYMBOL]) != TIMES for token in tokens[k + 3 - to_word :: 2]),
-            tokens[k][OWNER] in self.teens,
-            tokens[k][OWNER],
-        )
 
 
 def _commonest(spellings: Iterable[str]) -> str:

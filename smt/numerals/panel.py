@@ -11,6 +11,7 @@ from functools import cached_property
 from smt.numerals.analysis import Analysis
 from smt.numerals.answer import Answer
 from smt.numerals.arithmetic import FREE, MAX_NUMBER, OWNER, SYMBOL
+from smt.numerals.caution import caution
 from smt.numerals.examples import Example
 from smt.numerals.letters import MAX_LETTERS, composed, fold, surface
 from smt.numerals.lexicon import Lexicon
@@ -78,11 +79,12 @@ class Panel:
             return self._write_listed(number, source)
         if number > max(self.best.limit, self._largest):
             return Answer(source, None, self._beyond(number))
-        found = _credible(self.contenders, number)
-        if not found and not self._beyond(number):
-            found = _credible(self._within(self._candidates[0].bits * _WRITER_SHARE), number)[:1]
-        if not found:
+        spelled = _credible(self.contenders, number)
+        if not spelled and not self._beyond(number):
+            spelled = _credible(self._within(self._candidates[0].bits * _WRITER_SHARE), number)[:1]
+        if not spelled:
             return self._refusal(number, source)
+        writer, found = spelled[0][0], [analysis for _, analysis in spelled]
         best, *rivals = dict.fromkeys(self._shown(analysis.phrase) for analysis in found)
         read_back = exact_readings(self.best, fold(found[0].phrase))
         others = [analysis.number for analysis in read_back if analysis.number != number]
@@ -95,6 +97,8 @@ class Panel:
             doubt = f"the same phrase could mean {others[0]}"
         elif found[0].confidence < _SURE or not read_back:
             doubt = doubt or "no example has just this form, so it is made by analogy"
+        else:
+            doubt = doubt or caution(writer, found[0].tokens)
         return Answer(source, best, doubt, tuple(rivals), found[0])
 
     def _lexicon(self, rank: int) -> Lexicon:
@@ -178,9 +182,9 @@ class Panel:
         return Answer(source, None, reason, (self._shown(guess.phrase),) if guess else ())
 
 
-def _credible(lexicons: Sequence[Lexicon], number: int) -> list[Analysis]:
-    spelled = (lexicon.spell(number) for lexicon in lexicons)
-    return [analysis for analysis in spelled if analysis and analysis.confidence >= _CREDIBLE]
+def _credible(lexicons: Sequence[Lexicon], number: int) -> list[tuple[Lexicon, Analysis]]:
+    spelled = ((lexicon, lexicon.spell(number)) for lexicon in lexicons)
+    return [(by, found) for by, found in spelled if found and found.confidence >= _CREDIBLE]
 
 
 def _as_listed(number: int, phrase: str) -> Analysis:
