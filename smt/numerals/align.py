@@ -55,7 +55,7 @@ class _Counts(NamedTuple):
 @inline
 def _opening(phrases: Phrases, counts: _Counts, kind: int, p: int) -> float:
     factor = counts.schedule.wordy_junctions if kind else 1.0
-    return counts.schedule.alpha * factor * phrases.opens[kind, np.uint64(p)]  # type: ignore[no-any-return]
+    return counts.schedule.alpha * factor * phrases.opens[kind, np.uint64(p)]
 
 
 @inline
@@ -63,13 +63,13 @@ def _lone_space(phrases: Phrases, counts: _Counts, kind: int, p: int) -> float:
     if not kind or phrases.letters[np.uint64(p)] != SPACE:
         return 0.0
     scale = phrases.spacing[1, p] / phrases.scaled_letters[1, p]
-    return counts.schedule.alpha * LONE_SPACE * scale  # type: ignore[no-any-return]
+    return counts.schedule.alpha * LONE_SPACE * scale
 
 
 @inline
 def _old_piece(phrases: Phrases, counts: _Counts, row: int, begin: int, length: int) -> float:
     span = np.uint32(phrases.spans[np.uint64(begin), np.uint64(length)])
-    return max(counts.table[np.uint64(row), span], 0.0) * phrases.scales[span]  # type: ignore[no-any-return]
+    return max(counts.table[np.uint64(row), span], 0.0) * phrases.scales[span]
 
 
 @inline

@@ -121,7 +121,7 @@ def symbol_bits(phrases: Phrases, code: Code, symbol: int) -> float:
         else:
             bits += _invention_bits(phrases, code, code.kinds[symbol], tables, row)
             bits -= math.log2(_NEW_SPELLING)
-    return bits  # type: ignore[no-any-return]
+    return bits
 
 
 @step
@@ -137,7 +137,7 @@ def _toggle(phrases: Phrases, tokens: Expansions, code: Code, e: int) -> float:
         change -= code.bits[symbol]
         code.bits[symbol] = symbol_bits(phrases, code, symbol)
         change += code.bits[symbol]
-    return change  # type: ignore[no-any-return]
+    return change
 
 
 @step
@@ -161,7 +161,7 @@ def _usual_junction(tokens: Expansions, code: Code, symbol: int) -> int:
     if not (code.kinds[symbol] and code.used[symbol]):
         return 0
     multiplies = tokens.multiplies[code.members[code.offsets[symbol]]]
-    return 2 * code.tables[_fullest_table(code, symbol), _SPELLING] + multiplies  # type: ignore[no-any-return]
+    return 2 * code.tables[_fullest_table(code, symbol), _SPELLING] + multiplies
 
 
 @inline
@@ -169,7 +169,7 @@ def _fullest_table(code: Code, symbol: int) -> int:
     fullest = first = code.offsets[symbol]
     for row in range(first, first + code.used[symbol]):
         fullest = row if code.tables[row, _COUNT] > code.tables[fullest, _COUNT] else fullest
-    return fullest  # type: ignore[no-any-return]
+    return fullest
 
 
 @kernel

@@ -76,7 +76,7 @@ class Lexicon:
         self._choices: dict[Slot, tuple[Choice, list[float]]] = {}
 
     def tokens(self, number: int) -> list[Token]:
-        return expand(self.rules, number).tolist()  # type: ignore[no-any-return]
+        return expand(self.rules, number).tolist()
 
     def unknown(self, tokens: Sequence[Token]) -> list[Token]:
         return [token for token in tokens if token[SYMBOL] not in self.spellings]

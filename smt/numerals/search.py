@@ -77,7 +77,7 @@ def _sample(examples: Sequence[Example], count: int) -> list[int]:
 
 def _spread(size: int, count: int) -> list[int]:
     """Up to `count` indices, evenly spaced."""
-    return np.linspace(0, size - 1, min(size, count)).round().astype(int).tolist()  # type: ignore[no-any-return]
+    return np.linspace(0, size - 1, min(size, count)).round().astype(int).tolist()
 
 
 def _climb(judge: Judge, *, beam: int, work: int, widely: bool) -> None:

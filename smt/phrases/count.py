@@ -17,7 +17,8 @@ from smt.phrases.extract import ORIENTATIONS, Limits, Strengths, extract
 from smt.report import progress
 from smt.workers import Workers
 
-_SMALL_CORPUS, _GENEROUS = 20_000, Limits(least_count=0.04)
+_FEW_PAIRS, _FEW_WORDS = 20_000, 500_000
+_GENEROUS = Limits(least_count=0.04)
 _MORE_THAN_ONCE = 1.2
 _LEAST_COUNT = 0.25
 _SHARD_WORDS = 50_000
@@ -75,7 +76,7 @@ def count_pairs(
 def _count_shard(
     starts: I64, bitext: Bitext, strengths: Strengths
 ) -> tuple[Pairs, Marginal, Marginal]:
-    is_small = bitext.source.size <= _SMALL_CORPUS
+    is_small = bitext.source.size <= _FEW_PAIRS and len(bitext.source.ids) <= _FEW_WORDS
     found = extract(bitext, strengths, starts, _GENEROUS if is_small else Limits())
     source, source_firsts = Numbering().add(np.ascontiguousarray(found["source_key"]))
     target, target_firsts = Numbering().add(np.ascontiguousarray(found["target_key"]))
