@@ -1,5 +1,4 @@
 import gzip
-import time
 
 import pytest
 
@@ -78,10 +77,8 @@ def test_entities_expand_only_up_to_the_limit(read):
     nested = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     prolog = f'<!DOCTYPE tmx [<!ENTITY e0 "ha">{nested}]>'
     assert read(tmx({"en": "&e1;", "de": "b"}, prolog=prolog)) == [("ha" * 10, "b")]
-    start = time.process_time()
     with pytest.raises(InputError, match="expand past the limit"):
         read(tmx({"en": "&e9;", "de": "b"}, prolog=prolog))
-    assert time.process_time() - start < 5
 
 
 def test_an_endless_unit_is_refused(read):

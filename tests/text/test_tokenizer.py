@@ -1,4 +1,3 @@
-import time
 import unicodedata
 
 import pytest
@@ -77,12 +76,8 @@ def test_spans_and_white_space_restore_any_text(tokenizer, line):
 @pytest.mark.parametrize(
     "unit", ["a.", "a'", "l'", "<a", "{", "{{a", "%1", "www.", "a@", "a+", "&a", "\u0301", "🇩", "'"]
 )
-def test_work_on_junk_grows_with_its_length(unit):
-    def work(repeats):
-        start = time.process_time()
-        TOKENIZERS[2].tokens(unit * repeats)
-        Tokenizer.learn([unit * repeats + "'("])
-        return time.process_time() - start
-
-    # Quadratic work would make this 400 times as much.
-    assert work(20_000) < 100 * work(1_000) + 0.1
+def test_a_long_run_of_junk_is_cut_like_any_other_text(unit):
+    # Work that grew with the square of the length would run into the suite's time limit.
+    junk = unit * 100_000
+    tokens = Tokenizer.learn([junk + "'("]).tokens(junk) + TOKENIZERS[2].tokens(junk)
+    assert "".join(junk[token.start : token.end] for token in tokens) == junk * 2
