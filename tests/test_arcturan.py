@@ -59,3 +59,9 @@ def test_model_2_and_a_bigram_model_solve_all_but_the_insertion(exercise):
     assert [line.replace("crrrok ", "") for line in found] == [
         line.replace("crrrok ", "") for line in exercise["test.centauri"]
     ]
+
+
+def test_nothing_moves_past_the_full_stop(exercise):
+    model = smt.train("arcturan")
+    for translation in model.decode(exercise["test.arcturan"][0], nbest=50, beam=500):
+        assert translation.phrases[-1].source.stop == len(translation.source)

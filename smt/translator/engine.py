@@ -176,6 +176,8 @@ class Engine:
             for n, first in zip(lacking.tolist(), is_first, strict=True)
         ]
         walls = np.array([word.is_wall for word in words], np.bool_)
+        for last in (source.starts[1:] - 1).tolist():  # nothing moves past a final full stop
+            walls[last] |= not words[last].folded[-1].isalnum()
         batch = Batch(source, walls, starts_of(source.ids < 0), np.ones(len(groups), np.int32))
         extra = assemble(groups, self.decoder.table, self._usual_orientations)
         return Prepared(batch, extra, [offer for group in groups for offer in group])
