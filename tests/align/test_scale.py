@@ -6,6 +6,7 @@ import signal
 
 import pytest
 
+import smt
 from smt.align import Aligner, checkpoint
 from smt.align.job import open_job
 from smt.align.settings import Budget
@@ -88,6 +89,16 @@ def cluster():
         silence_logs=logging.CRITICAL,
     ) as started:
         yield started
+
+
+def test_a_cluster_trains_and_translates_as_threads_do(cluster, tmp_path):
+    results = []
+    for name, address in (("local", None), ("remote", cluster.scheduler_address)):
+        model = smt.train("arcturan", cluster=address)
+        model.save(tmp_path / name)
+        texts = model.translate_many(["totat nnat forat arrat mat bat."] * 500, cluster=address)
+        results.append(((tmp_path / name / "model.json").read_bytes(), texts))
+    assert results[0] == results[1]
 
 
 def test_a_cluster_gives_the_same_bytes_when_a_worker_is_killed(invented, cluster, monkeypatch):
