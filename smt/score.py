@@ -96,7 +96,7 @@ def _copied(source: Text, target: Text) -> F64:
     pair = np.repeat(np.arange(len(shared)), shared)
     place = np.arange(len(pair)) - starts_of(shared)[pair]
     looks = [text.forms[text.starts[pair] + place, LOOK] for text in (source, target)]
-    return np.bincount(pair, looks[0] == looks[1], len(shared))  # type: ignore[return-value]
+    return np.bincount(pair, looks[0] == looks[1], len(shared)).astype(np.float64)
 
 
 def _probability(features: F64, weights: F64) -> F64:
