@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 _SHORTEST_STEM = 4
@@ -46,7 +45,14 @@ class Relatives:
         stem = word[:_SHORTEST_STEM]
         near = {other for other in beside if other.startswith(stem)} if len(word) > 2 else set()
         near.update(word[:n] for n in range(_SHORTEST_STEM, len(word)) if word[:n] in self._known)
-        shared = [(len(commonprefix((word, other))), other) for other in near]  # noqa: RUF071
+        shared = [(_shared_letters(word, other), other) for other in near]
         return sorted(
             (len(word) + len(other) - 2 * n, n, self._known[other]) for n, other in shared
         )
+
+
+def _shared_letters(word: str, other: str) -> int:
+    shared, most = 0, min(len(word), len(other))
+    while shared < most and word[shared] == other[shared]:
+        shared += 1
+    return shared
