@@ -17,7 +17,7 @@ from pathlib import Path
 
 from bench.align import aer, hansards, write_sides
 from bench.measure import SMT, measure
-from smt.workers import Workers
+from smt.core.workers import Workers
 
 COPIES = 10
 RARE = 10

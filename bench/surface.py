@@ -7,8 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+from smt.core.store import Stored
 from smt.corpus import read_lines
-from smt.store import Stored
 from smt.text.surface import Piece, Surface
 from smt.text.tokenizer import Tokenizer, fold
 

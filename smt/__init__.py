@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from smt.api import evaluate as evaluate
     from smt.api import load as load
     from smt.api import train as train
-    from smt.errors import SmtError as SmtError
+    from smt.core.errors import SmtError as SmtError
     from smt.illustrate import illustrate as illustrate
     from smt.lm.model import LanguageModel as LanguageModel
     from smt.numerals.model import NumeralModel as NumeralModel
@@ -32,7 +32,7 @@ _HOMES = {
     "Alignment": "smt.align.alignment",
     "LanguageModel": "smt.lm.model",
     "NumeralModel": "smt.numerals.model",
-    "SmtError": "smt.errors",
+    "SmtError": "smt.core.errors",
     "Translation": "smt.translator.translation",
     "Translator": "smt.translator.model",
     "evaluate": "smt.api",
@@ -42,13 +42,16 @@ _HOMES = {
     "suggest": "smt.suggest",
     "train": "smt.api",
 }
+_PUBLIC_MODULES = ("report", "serve")
 __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'smt' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    if name in _PUBLIC_MODULES:
+        return import_module(f"smt.{name}")
+    raise AttributeError(f"module 'smt' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

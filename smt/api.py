@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from smt import store
+from smt.core import store
+from smt.core.errors import InputError
+from smt.core.workers import make_workers
 from smt.corpus import Corpus, CorpusLike, open_corpus, open_for, read_glossary, read_lines
-from smt.errors import InputError
 from smt.evaluation import Evaluation, score_translations
 from smt.numerals import numeral_examples
-from smt.workers import make_workers
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from smt.errors import InputError
+from smt.core.errors import InputError
 from smt.text.tokenizer import UNSPACED_SCRIPT
 
 _RESAMPLES, _FEWEST_RESAMPLES = 1000, 100

@@ -19,9 +19,9 @@ from smt.align.job import Job, open_job
 from smt.align.model import Model
 from smt.align.posteriors import Text, usable
 from smt.align.spelling import LOOK
-from smt.arrays import F64, Bools, starts_of
+from smt.core.arrays import F64, Bools, starts_of
+from smt.core.errors import InputError
 from smt.corpus import CorpusLike
-from smt.errors import InputError
 from smt.text.tokenizer import Token
 
 Pairs = list[tuple[list[Token], list[Token]]]

@@ -18,11 +18,8 @@ LAYERS = [
     "decode",
     "align lm phrases",
     "corpus viz",
-    "text",
-    "store workers numbering",
-    "hashing lanes",
-    "jit",
-    "arrays collector errors report",
+    "text report",
+    "core",
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 MODULES = {

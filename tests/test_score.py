@@ -5,7 +5,7 @@ import pytest
 
 from bench.score import read_pairs, spoil
 from smt.align import Aligner
-from smt.errors import InputError
+from smt.core.errors import InputError
 from smt.score import score
 
 

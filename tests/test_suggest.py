@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 import smt
-from smt.errors import InputError
+from smt.core.errors import InputError
 from smt.suggest import _DECAY, _DISCOUNT, _OVERHEAD, _WEIGHTS
 
 

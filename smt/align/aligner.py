@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from smt import store
 from smt.align.alignment import Alignment, Link
 from smt.align.blocks import Examples, Pair, Scanned, Sides, glossary_ids
 from smt.align.dictionary import Dictionary, WordTable, word_table
@@ -18,12 +17,13 @@ from smt.align.shards import Bitext, Shard, Skipped
 from smt.align.side import Side
 from smt.align.spelling import Classes
 from smt.align.training import Training
-from smt.arrays import Sentences
-from smt.collector import collector_paused
-from smt.store import Contents, Stored, pack_strings
+from smt.core import store
+from smt.core.arrays import Sentences
+from smt.core.collector import collector_paused
+from smt.core.store import Contents, Stored, pack_strings
+from smt.core.workers import Workers, make_workers
 from smt.text.encode import Encoded
 from smt.text.tokenizer import Tokenizer
-from smt.workers import Workers, make_workers
 
 if TYPE_CHECKING:
     from smt.corpus import Corpus, CorpusLike

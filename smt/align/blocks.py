@@ -11,12 +11,12 @@ from smt.align.shards import Bitext, Shard, Skipped
 from smt.align.side import Side
 from smt.align.spelling import Classes
 from smt.align.spool import Spool
-from smt.arrays import I64, Sentences
-from smt.report import progress
+from smt.core.arrays import I64, Sentences
+from smt.core.report import progress
+from smt.core.workers import Workers
 from smt.text.chunks import Chunks, scan
 from smt.text.encode import Tokens, WordCounter, block_of
 from smt.text.vocabulary import UNKNOWN
-from smt.workers import Workers
 
 Pair = tuple[str, str]
 Block = tuple[bytes, bytes] | tuple[Chunks, Chunks]

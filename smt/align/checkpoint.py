@@ -13,11 +13,11 @@ from pathlib import Path
 
 import platformdirs
 
-from smt import store
 from smt.align.model import Model
 from smt.align.spelling import Classes
-from smt.errors import ModelError, OutputError
-from smt.report import log
+from smt.core import store
+from smt.core.errors import ModelError, OutputError
+from smt.core.report import log
 
 _KIND = "checkpoint"
 _LONG_RUN_SECONDS = 5.0

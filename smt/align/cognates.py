@@ -8,8 +8,8 @@ import numpy as np
 
 from smt.align.spelling import Letters
 from smt.align.tally import Sums, summed
-from smt.arrays import F64, I64
-from smt.jit import kernel
+from smt.core.arrays import F64, I64
+from smt.core.jit import kernel
 
 _LINKED = 0.3
 _FACING_LETTERS = 4

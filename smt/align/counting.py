@@ -18,7 +18,7 @@ from smt.align.posteriors import DIAGONAL, HMM, TABLE, Cells
 from smt.align.settings import Budget
 from smt.align.shards import Bitext, Shard
 from smt.align.tally import NO_SUMS, Sums, summed
-from smt.arrays import F64, I32, I64
+from smt.core.arrays import F64, I32, I64
 
 _LEAST_WEIGHT = 1e-3
 _GLOSSARY_WEIGHT = 5.0

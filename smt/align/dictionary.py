@@ -6,7 +6,7 @@ from typing import NamedTuple, TextIO
 import numpy as np
 
 from smt.align.model import Model
-from smt.arrays import F32, I32
+from smt.core.arrays import F32, I32
 from smt.text.vocabulary import Vocabulary
 
 # A dictionary lists a translation that has both this many links and this share of the word's.

@@ -20,7 +20,7 @@ from smt.align.jumps import LEAVING
 from smt.align.model import Language, Model
 from smt.align.spelling import LEVELS, Classes
 from smt.align.tally import Sums, summed
-from smt.arrays import F32, F64, I32, I64
+from smt.core.arrays import F32, F64, I32, I64
 
 _LEAST_LINKS = 0.01
 _ALIKE = 0.55

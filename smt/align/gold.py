@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from smt.errors import InputError
+from smt.core.errors import InputError
 
 Link = tuple[int, int]
 

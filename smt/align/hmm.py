@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32
-from smt.jit import step
-from smt.lanes import LANES, convolution, load, spread, store, total
+from smt.core.arrays import F32
+from smt.core.jit import step
+from smt.core.lanes import LANES, convolution, load, spread, store, total
 
 FIRST_JUMP = -7
 JUMPS = range(FIRST_JUMP, FIRST_JUMP + LANES)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, I64, starts_of
-from smt.hashing import EMPTY, lookup, pair_key
-from smt.jit import inline, step
-from smt.lanes import LANES, load, spread, store, total
+from smt.core.arrays import F32, I32, I64, starts_of
+from smt.core.hashing import EMPTY, lookup, pair_key
+from smt.core.jit import inline, step
+from smt.core.lanes import LANES, load, spread, store, total
 
 _PLACES, _INSIDE = 0, 1
 

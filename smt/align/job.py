@@ -15,10 +15,10 @@ from smt.align.links import Links, find_links
 from smt.align.pharaoh import pharaoh
 from smt.align.settings import DEFAULT_MEMORY, Budget, Settings
 from smt.align.shards import Skipped
+from smt.core.errors import InputError
+from smt.core.report import progress
+from smt.core.workers import Workers, make_workers
 from smt.corpus import Corpus, CorpusLike, open_for, read_glossary
-from smt.errors import InputError
-from smt.report import progress
-from smt.workers import Workers, make_workers
 
 Result = TypeVar("Result")
 

@@ -7,9 +7,9 @@ The weight of a jump is the product of two tables, normalised.
 import numpy as np
 
 from smt.align.hmm import FAR, UNLINKED
-from smt.arrays import F32, F64, I32
-from smt.jit import inline, step
-from smt.lanes import load, spread, store, total
+from smt.core.arrays import F32, F64, I32
+from smt.core.jit import inline, step
+from smt.core.lanes import load, spread, store, total
 
 LEAVING, ENTERING = 0, 1
 JUMP_WORDS = 126

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.spelling import LEVELS, LOOK
-from smt.arrays import F32, I32, I64, U64
-from smt.hashing import EMPTY, KEY, find_row, insert_all, new_table, pair_key
-from smt.jit import inline, kernel, step
+from smt.core.arrays import F32, I32, I64, U64
+from smt.core.hashing import EMPTY, KEY, find_row, insert_all, new_table, pair_key
+from smt.core.jit import inline, kernel, step
 from smt.text.vocabulary import UNKNOWN
 
 FORWARD, REVERSE = 0, 1

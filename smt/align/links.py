@@ -8,8 +8,8 @@ import numpy as np
 from smt.align.model import Model
 from smt.align.posteriors import Text
 from smt.align.symmetrize import METHODS, symmetrize
-from smt.arrays import F32, I32, I64, Bools, starts_of
-from smt.errors import InputError
+from smt.core.arrays import F32, I32, I64, Bools, starts_of
+from smt.core.errors import InputError
 
 
 class Links(NamedTuple):

@@ -13,9 +13,9 @@ from smt.align.lexicon import Lexicon, build_lexicon
 from smt.align.posteriors import HMM, TABLE, Expectations, Positions, Text, expect
 from smt.align.settings import MOST_TOKENS
 from smt.align.spelling import Classes
-from smt.arrays import F32, I32
-from smt.hashing import table_of
-from smt.store import Contents, Stored
+from smt.core.arrays import F32, I32
+from smt.core.hashing import table_of
+from smt.core.store import Contents, Stored
 
 _FAINTEST = 0.01
 _MOST_COMMON_WORDS = 1024

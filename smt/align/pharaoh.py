@@ -3,8 +3,8 @@
 import numpy as np
 
 from smt.align.links import Links
-from smt.arrays import I64, U8
-from smt.jit import inline, kernel
+from smt.core.arrays import I64, U8
+from smt.core.jit import inline, kernel
 from smt.text.encode import Tokens
 
 _DASH, _SPACE, _LINE_FEED, _ZERO = b"- \n0"

@@ -8,9 +8,9 @@ from smt.align.hmm import MOVES, Trellis, run_backward, run_forward
 from smt.align.ibm import apply_diagonal, apply_table, normalise
 from smt.align.jumps import count_jumps, set_moves
 from smt.align.lexicon import Lexicon, score_pair
-from smt.arrays import F32, F64, I32, I64, Bools
-from smt.jit import inline, kernel, step
-from smt.lanes import (
+from smt.core.arrays import F32, F64, I32, I64, Bools
+from smt.core.jit import inline, kernel, step
+from smt.core.lanes import (
     LANES,
     at_least,
     load,

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from smt.errors import InputError
+from smt.core.errors import InputError
 
 ALIGNERS = ("ibm1", "ibm2", "hmm")
 DEFAULT_MEMORY = "2G"

@@ -10,8 +10,8 @@ import numpy as np
 
 from smt.align.posteriors import Text, usable
 from smt.align.spool import Spool
-from smt.arrays import F64, I32, I64, Sentences
-from smt.report import log
+from smt.core.arrays import F64, I32, I64, Sentences
+from smt.core.report import log
 from smt.text.vocabulary import UNKNOWN
 
 _SHARD_CELLS = range(50_000, 1_000_000)

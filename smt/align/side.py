@@ -9,8 +9,8 @@ import numpy as np
 
 from smt.align.posteriors import Text
 from smt.align.spelling import FORM_WIDTH, Classes
-from smt.arrays import starts_of
-from smt.store import Contents, Stored
+from smt.core.arrays import starts_of
+from smt.core.store import Contents, Stored
 from smt.text.encode import Encoder
 from smt.text.tokenizer import Token, Tokenizer
 from smt.text.vocabulary import Vocabulary

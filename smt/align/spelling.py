@@ -16,8 +16,8 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from smt.arrays import I32
-from smt.store import Contents, Stored, pack_strings
+from smt.core.arrays import I32
+from smt.core.store import Contents, Stored, pack_strings
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 PREFIXES = (5, 3)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.errors import OutputError
+from smt.core.errors import OutputError
 
 _KEPT_IN_MEMORY = 8 << 20
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from smt.arrays import I32, Bools
-from smt.jit import inline, kernel, step
+from smt.core.arrays import I32, Bools
+from smt.core.jit import inline, kernel, step
 
 _GROWING = ("grow-diag", "grow-diag-final", "grow-diag-final-and")
 METHODS = ("forward", "reverse", "intersect", "union", *_GROWING)

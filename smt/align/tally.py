@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F64, I64
-from smt.hashing import intern, new_table
-from smt.jit import kernel
+from smt.core.arrays import F64, I64
+from smt.core.hashing import intern, new_table
+from smt.core.jit import kernel
 
 
 class Sums(NamedTuple):

@@ -23,10 +23,10 @@ from smt.align.settings import ALIGNERS, Settings
 from smt.align.shards import Bitext, Shard
 from smt.align.spelling import Classes
 from smt.align.tally import NO_SUMS, Tally
-from smt.arrays import F32, F64
-from smt.errors import InputError
-from smt.report import log, progress
-from smt.workers import Workers
+from smt.core.arrays import F32, F64
+from smt.core.errors import InputError
+from smt.core.report import log, progress
+from smt.core.workers import Workers
 
 __all__ = ["ALIGNERS", "Training"]
 

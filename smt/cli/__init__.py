@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from smt.errors import SmtError
+from smt.core.errors import SmtError
 
 # Each is `command` in the module of the same name, in the order that `--help` lists them.
 COMMANDS = (

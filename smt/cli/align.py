@@ -87,8 +87,8 @@ def command(
     unless -m names a saved one.
     """
     from smt.align.job import open_job
+    from smt.core.store import check_destination
     from smt.corpus import open_output
-    from smt.store import check_destination
 
     if save and model_path:
         raise click.UsageError("--save keeps what is learned, and with -m nothing is. Give one.")

@@ -15,9 +15,9 @@ import click
 from smt.cli import options
 
 if TYPE_CHECKING:
+    from smt.core.workers import Workers
     from smt.numerals import NumeralModel
     from smt.translator.model import Translator
-    from smt.workers import Workers
 
 Advance = Callable[[float], None]
 _Answered = tuple[str, int]
@@ -79,8 +79,8 @@ def command(
     """
     from smt import api
     from smt.cli import numerals
+    from smt.core.workers import make_workers
     from smt.corpus import open_output, read_runs
-    from smt.workers import make_workers
 
     if text and input_path:
         raise click.UsageError("Give the text as arguments or with -i, not both.")
@@ -127,8 +127,8 @@ def _bar(
     source: Path | None, output: Path | None, encoding: str | None
 ) -> AbstractContextManager[Advance]:
     """A bar over the lines, unless they are being typed or the results may reach the terminal."""
+    from smt.core.report import progress
     from smt.corpus import read_runs
-    from smt.report import progress
 
     is_typed = str(source or "-") == "-" and sys.stdin.isatty()
     if is_typed or not sys.stderr.isatty() or not _is_file(output):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from smt.cli import options
-from smt.errors import InputError
+from smt.core.errors import InputError
 
 if TYPE_CHECKING:
     from smt.evaluation import Evaluation

@@ -27,7 +27,7 @@ def command(words: tuple[str, ...], model_path: Path | None) -> None:
     Each line has a word, how often it occurs, and its translations with their probabilities.
     A WORD may be of either language.
     """
-    from smt import store
+    from smt.core import store
 
     path = options.chosen_model(model_path, store.KINDS)
     if store.kind_of(path) == "numerals":

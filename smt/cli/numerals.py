@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from smt.errors import InputError
-from smt.report import log
+from smt.core.errors import InputError
+from smt.core.report import log
 
 if TYPE_CHECKING:
     from smt.numerals import Answer, NumeralModel

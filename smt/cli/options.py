@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from smt.report import log, show_messages
+from smt.core.report import log
+from smt.report import show_messages
 
 if TYPE_CHECKING:
     from smt.corpus import Corpus
@@ -108,7 +109,7 @@ def files_of(*paths: Path | None) -> list[Path]:
 
 def chosen_model(path: Path | None, kinds: Collection[str]) -> Path:
     """The model that -m names, or else the newest suitable one in `models/`."""
-    from smt.store import newest_model
+    from smt.core.store import newest_model
 
     if path is None:
         path = newest_model(kinds)

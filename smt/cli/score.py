@@ -7,7 +7,7 @@ import click
 
 from smt.cli import options
 from smt.cli.align import chosen, job_options, open_inputs
-from smt.report import log
+from smt.core.report import log
 
 
 @click.command("score")

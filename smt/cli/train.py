@@ -50,9 +50,10 @@ def command(
     CORPUS is a folder, one file of pairs, two line-aligned files, or the name of a bundled corpus
     such as arcturan or umbu-ungu.
     """
-    from smt import api, store
+    from smt import api
     from smt.cli import numerals
-    from smt.report import log
+    from smt.core import store
+    from smt.core.report import log
 
     opened = options.open_corpus(corpus, "train", source, target, settings["encoding"])
     output = output or store.MODELS_FOLDER / opened.name

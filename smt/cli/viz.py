@@ -54,8 +54,8 @@ def command(
     Links are learned from CORPUS, unless -m or --links gives them. With no CORPUS, it draws the
     pairs that the model remembers; `-` reads stdin.
     """
+    from smt.core.report import log
     from smt.illustrate import KINDS, illustrate, output_format
-    from smt.report import log
 
     is_image = output_format(output) != "html"
     if not corpus and not settings["links"]:

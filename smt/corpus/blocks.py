@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I64
+from smt.core.arrays import I64
+from smt.core.errors import InputError
 from smt.corpus.languages import Choice, is_reversed
 from smt.corpus.streams import MAX_LINE_BYTES, READ_BYTES
-from smt.errors import InputError
 
 Pair = tuple[str, str]
 Block = tuple[bytes, bytes]

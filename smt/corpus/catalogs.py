@@ -8,10 +8,10 @@ from typing import Any
 
 import polib
 
+from smt.core.errors import InputError
 from smt.corpus.blocks import Pair, Reading, pieces_of
 from smt.corpus.languages import Choice, matching
 from smt.corpus.streams import READ_BYTES, Input
-from smt.errors import InputError
 
 _CHARSET = re.compile(rb"Content-Type:[^\n]{0,40}charset=(?!CHARSET)([\w.:-]+)")
 # polib ends a line at any of these, so it is shown characters that no valid text has.

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from smt.core.errors import InputError
+from smt.core.report import log
 from smt.corpus.blocks import Pair, Reading, pieces_of
 from smt.corpus.languages import Choice, is_language, matching
 from smt.corpus.numbers import whole_number
 from smt.corpus.parallel import no_pairs
-from smt.errors import InputError
-from smt.report import log
 
 Row = list[str]
 NumberedRows = Iterator[tuple[int, Row]]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from smt.core.errors import InputError
 from smt.corpus.formats import PAIR_SUFFIXES, read_files
 from smt.corpus.languages import Choice, choose
 from smt.corpus.numbers import whole_number
 from smt.corpus.parallel import Corpus
 from smt.corpus.streams import read_lines, without_compression
-from smt.errors import InputError
 
 _PACKAGE = Path(__file__).parent.parent
 _NOT_LANGUAGES = {"gold", "links", "align", "bak", "orig", "log", "out", "md"}

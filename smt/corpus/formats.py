@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from smt.core.errors import InputError
 from smt.corpus.blocks import Reading
 from smt.corpus.languages import Choice
 from smt.corpus.records import is_record, read_json
 from smt.corpus.separated import two_files
 from smt.corpus.streams import Input
 from smt.corpus.tables import read_table
-from smt.errors import InputError
 
 PAIR_SUFFIXES = frozenset(
     ".tsv .tab .csv .txt .xlsx .jsonl .ndjson .json .tmx .xlf .xliff .sdlxliff .po .mo".split()  # noqa: SIM905

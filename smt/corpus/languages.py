@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from smt.errors import InputError
+from smt.core.errors import InputError
 
 # Every ISO 639-1 code. The widely translated languages also have their other names.
 _LANGUAGES = """

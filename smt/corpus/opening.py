@@ -8,14 +8,14 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from smt.core.errors import InputError
+from smt.core.report import log
 from smt.corpus.blocks import Pair, Reading, pieces_of
 from smt.corpus.folders import bundled_corpus, open_folder
 from smt.corpus.formats import read_files
 from smt.corpus.languages import Choice, is_language, matching
 from smt.corpus.parallel import Corpus
 from smt.corpus.streams import StrPath, without_compression
-from smt.errors import InputError
-from smt.report import log
 
 CorpusLike = StrPath | Sequence[StrPath] | Iterable[tuple[str, str]] | Corpus
 

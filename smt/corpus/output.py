@@ -11,8 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
+from smt.core.errors import OutputError
 from smt.corpus.streams import COMPRESSED, StrPath
-from smt.errors import OutputError
 
 
 @contextmanager

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
+from smt.core.errors import InputError
+from smt.core.report import log
 from smt.corpus.blocks import Block, Pair, Reading, blocks_of
 from smt.corpus.streams import lines_of
-from smt.errors import InputError
-from smt.report import log
 
 
 class Siblings(Protocol):

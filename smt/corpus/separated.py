@@ -8,11 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import I64, U8
+from smt.core.arrays import I64, U8
+from smt.core.errors import InputError
 from smt.corpus.blocks import NO_LINES, Lines, Piece
 from smt.corpus.columns import Layout
 from smt.corpus.streams import Input
-from smt.errors import InputError
 
 _TAB, _LF, _SPACE, _BAR = b"\t\n |"
 

@@ -16,8 +16,8 @@ from typing import IO, Any, cast
 
 import numpy as np
 
-from smt.errors import InputError
-from smt.report import log
+from smt.core.errors import InputError
+from smt.core.report import log
 
 StrPath = str | os.PathLike[str]
 

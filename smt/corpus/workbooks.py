@@ -9,12 +9,12 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from smt.core.errors import InputError, SmtError, needs_extra
+from smt.core.report import log
 from smt.corpus.blocks import Reading
 from smt.corpus.columns import SAMPLE_ROWS, NumberedRows, read_rows
 from smt.corpus.languages import Choice
 from smt.corpus.streams import Input
-from smt.errors import InputError, SmtError, needs_extra
-from smt.report import log
 
 MAX_UNPACKED_BYTES = 1 << 30
 MAX_ROWS = 1 << 20  # Excel's own limit.

@@ -8,7 +8,9 @@ from itertools import chain, compress, islice
 from pathlib import Path
 from typing import IO, Any
 
-from smt.arrays import Bools
+from smt.core.arrays import Bools
+from smt.core.errors import OutputError
+from smt.core.report import log
 from smt.corpus.blocks import Pair
 from smt.corpus.columns import SAMPLE_ROWS, rows_above_pairs
 from smt.corpus.formats import PAIR_SUFFIXES, guess_format
@@ -17,8 +19,6 @@ from smt.corpus.output import open_output, refuse_inputs
 from smt.corpus.parallel import Corpus
 from smt.corpus.streams import StrPath, without_compression
 from smt.corpus.tables import FORMULA
-from smt.errors import OutputError
-from smt.report import log
 
 _WRITABLE = (".tsv", ".tab", ".txt", ".csv", ".jsonl", ".ndjson")
 _NEEDS_GUARD = re.compile(FORMULA)

@@ -5,8 +5,8 @@ from typing import Any
 
 from lxml import etree
 
+from smt.core.errors import InputError
 from smt.corpus.streams import Input
-from smt.errors import InputError
 
 Element = Any
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, I64, Bools, Sentences, int64
+from smt.core.arrays import F32, I32, I64, Bools, Sentences, int64
+from smt.core.hashing import EMPTY, lookup
+from smt.core.jit import inline, step
+from smt.core.lanes import lowest_bit
 from smt.decode.options import Options
-from smt.hashing import EMPTY, lookup
-from smt.jit import inline, step
-from smt.lanes import lowest_bit
 from smt.phrases.extract import EMPTY_PHRASE, extend_key
 from smt.phrases.table import LONGEST_PHRASE
 

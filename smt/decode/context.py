@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.arrays import I16, I32, int64
-from smt.jit import inline, step
+from smt.core.arrays import I16, I32, int64
+from smt.core.jit import inline, step
+from smt.core.store import Stored
 from smt.phrases.bitext import UNLINKED
-from smt.store import Stored
 
 WIDTH = 64
 EXACT, NEAR = 2, 6

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, I64, Sentences, int64, starts_of
+from smt.core.arrays import F32, I32, I64, Sentences, int64, starts_of
+from smt.core.jit import inline, kernel
+from smt.core.lanes import LANES, load, matrices, spread, store, total
 from smt.decode.context import (
     EDGE_ROW,
     LAST,
@@ -26,8 +28,6 @@ from smt.decode.context import (
     source_row,
     window,
 )
-from smt.jit import inline, kernel
-from smt.lanes import LANES, load, matrices, spread, store, total
 from smt.phrases.bitext import Bitext
 from smt.phrases.extract import extend_key
 

@@ -6,7 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from smt.arrays import F32, I32, I64, Sentences, int64, spread, starts_of
+from smt.core.arrays import F32, I32, I64, Sentences, int64, spread, starts_of
+from smt.core.hashing import table_of
+from smt.core.jit import kernel
+from smt.core.store import Contents, Stored
 from smt.decode.chart import (
     EXTRA,
     LEARNED,
@@ -22,12 +25,9 @@ from smt.decode.options import RANKED, Options
 from smt.decode.paths import OPTION, START, TABLE, Derivations, Paths, write_best
 from smt.decode.search import Scorer, Settings, Stacks, search
 from smt.decode.weights import NAMES
-from smt.hashing import table_of
-from smt.jit import kernel
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.extract import phrase_keys
 from smt.phrases.table import LONGEST_PHRASE, PhraseTable
-from smt.store import Contents, Stored
 
 _LARGEST_SCORE = 100_000
 

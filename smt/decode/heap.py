@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from smt.arrays import I64, int64
-from smt.jit import inline
+from smt.core.arrays import I64, int64
+from smt.core.jit import inline
 
 _ITEM_BITS = 26
 _STEPS_PER_NAT = 2.0**14

@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I32, Sentences
+from smt.core.arrays import I32, Sentences
+from smt.core.report import progress
+from smt.core.store import Contents, Stored
+from smt.core.workers import Workers
 from smt.decode.context import UNKNOWN_ROW, Context
 from smt.decode.contrast import learn_context
 from smt.lm import automaton
@@ -16,9 +19,6 @@ from smt.lm.automaton import Automaton
 from smt.lm.classes import cluster
 from smt.lm.kneser_ney import estimate
 from smt.phrases.bitext import Bitext
-from smt.report import progress
-from smt.store import Contents, Stored
-from smt.workers import Workers
 
 WORD, CLASS, CONTEXT = range(3)
 _FEW_CLASSES, _MANY_CLASSES, _TOKENS_FOR_MANY = 50, 100, 300_000

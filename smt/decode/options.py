@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I8, I16, I64, Sentences, int64
+from smt.core.arrays import F32, I8, I16, I64, Sentences, int64
+from smt.core.jit import inline, kernel
 from smt.decode.models import CLASS, WORD, Models
 from smt.decode.weights import CLASS_MODEL, WORD_MODEL
-from smt.jit import inline, kernel
 from smt.lm.automaton import advance
 from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, I64, int64
+from smt.core.arrays import F32, I32, I64, int64
+from smt.core.jit import inline, step
 from smt.decode.chart import LEARNED
 from smt.decode.heap import best_item, entry, push, replace_best
 from smt.decode.search import NONE, Scorer
 from smt.decode.weights import CLASS_MODEL, CONTEXT_MODEL, DISTORTION, WEIGHTS, WORD_MODEL
-from smt.jit import inline, step
 from smt.phrases.extract import EMPTY_PHRASE, MONOTONE, extend_key
 from smt.phrases.table import AFTER_PREVIOUS, BEFORE_NEXT, FEATURE_UNIT
 

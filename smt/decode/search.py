@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I16, I32, I64, int64
+from smt.core.arrays import F32, I16, I32, I64, int64
+from smt.core.jit import inline, step
+from smt.core.lanes import lowest_bit
 from smt.decode.chart import LEARNED, Chart, all_covered, cover, future_score
 from smt.decode.context import EDGE_ROW, anchor, suitability
 from smt.decode.heap import best_item, entry, push, replace_best
 from smt.decode.models import CLASS, CONTEXT, WORD, Models
 from smt.decode.options import Options, token_row, weighted
 from smt.decode.weights import CLASS_MODEL, CONTEXT_MODEL, DISTORTION, WORD_MODEL
-from smt.jit import inline, step
-from smt.lanes import lowest_bit
 from smt.lm.automaton import advance, end_score, start_state
 from smt.phrases.extract import JUMP_BACK, JUMP_FORWARD, MONOTONE, ORIENTATIONS, SWAP, extend_key
 from smt.phrases.table import AFTER_PREVIOUS, BEFORE_NEXT

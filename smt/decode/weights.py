@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smt.arrays import F32
+from smt.core.arrays import F32
 from smt.phrases.table import FEATURES, Feature
 
 # After an option's own features come those that depend on what stands before it.

@@ -4,9 +4,9 @@ from typing import Any
 
 from smt.align.aligner import Aligner
 from smt.align.settings import ALIGNERS
+from smt.core.report import log
 from smt.corpus import CorpusLike
 from smt.illustrate.chosen import Pairs
-from smt.report import log
 from smt.text.tokenizer import CHUNK
 from smt.viz import Picture
 

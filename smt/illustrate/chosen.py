@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Self
 
 from smt.align.gold import Gold, parse_gold
+from smt.core.errors import InputError
+from smt.core.report import log
 from smt.corpus import Corpus, read_lines
-from smt.errors import InputError
 from smt.illustrate.illustration import StrPath
-from smt.report import log
 from smt.text.tokenizer import CHUNK
 from smt.viz.page import MOST_PAIRS, evenly
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from smt.core.errors import InputError, OutputError
 from smt.corpus import open_output
-from smt.errors import InputError, OutputError
 from smt.viz import Picture, View
 from smt.viz.page import Numeral, Pass, numerals_page, pairs_page
 from smt.viz.scene import IMAGE_FORMATS, Draw, render

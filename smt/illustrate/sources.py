@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from smt.align.gold import Gold, accuracy
 from smt.api import load
+from smt.core.errors import InputError
 from smt.corpus import Corpus, CorpusLike, open_corpus, open_for
-from smt.errors import InputError
 from smt.illustrate.chosen import Chosen, Lines, LinksLike, Pairs
 from smt.illustrate.illustration import MOST_IN_AN_IMAGE, Illustration, StrPath
 from smt.numerals import numeral_examples

@@ -7,12 +7,12 @@ from typing import TextIO
 
 import numpy as np
 
-from smt.arrays import F32, I32
-from smt.errors import InputError, ModelError
-from smt.hashing import EMPTY, KEY
+from smt.core.arrays import F32, I32
+from smt.core.errors import InputError, ModelError
+from smt.core.hashing import EMPTY, KEY
+from smt.core.numbering import Numbering, pair_keys
 from smt.lm.automaton import BACKOFF, LOG_UNIT, Automaton, build
 from smt.lm.ngrams import START, Level, Ngrams
-from smt.numbering import Numbering, pair_keys
 from smt.text.tokenizer import fold
 from smt.text.vocabulary import Vocabulary
 

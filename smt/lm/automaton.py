@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, F64, I32, I64, Sentences, starts_of
-from smt.hashing import EMPTY, VALUE, intern, is_sound, lookup, new_table, pair_key
-from smt.jit import inline, kernel
+from smt.core.arrays import F32, F64, I32, I64, Sentences, starts_of
+from smt.core.hashing import EMPTY, VALUE, intern, is_sound, lookup, new_table, pair_key
+from smt.core.jit import inline, kernel
+from smt.core.store import Stored
 from smt.lm.ngrams import END, MARKERS, START, UNKNOWN, Level
-from smt.store import Stored
 
 LOG_UNIT = 2.0**-20
 SHORTER, BACKOFF, FOLLOWERS = 0, 1, 2

@@ -7,8 +7,8 @@ Each word in turn moves to the class that most raises the likelihood of a class 
 
 import numpy as np
 
-from smt.arrays import F64, I32, I64, Sentences, starts_of
-from smt.jit import inline, kernel
+from smt.core.arrays import F64, I32, I64, Sentences, starts_of
+from smt.core.jit import inline, kernel
 from smt.lm.ngrams import MARKERS, count_ngrams
 
 _PASSES = 6

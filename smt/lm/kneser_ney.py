@@ -8,7 +8,7 @@ discounts D set free. Below the unigrams stands the uniform distribution.
 
 import numpy as np
 
-from smt.arrays import F64, I32, Bools, Sentences
+from smt.core.arrays import F64, I32, Bools, Sentences
 from smt.lm.ngrams import MARKERS, START, Level, Ngrams, count_ngrams
 
 _FALLBACK_DISCOUNTS = np.array([0.0, 0.5, 1.0, 1.5])

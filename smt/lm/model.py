@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self, TextIO
 
-from smt.arrays import F64, Sentences
+from smt.core.arrays import F64, Sentences
+from smt.core.errors import InputError
 from smt.corpus import read_lines
-from smt.errors import InputError
 from smt.lm.arpa import MAX_ORDER, read_arpa, write_arpa
 from smt.lm.automaton import Automaton, build, score_rows
 from smt.lm.kneser_ney import estimate

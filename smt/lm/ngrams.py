@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, Sentences
-from smt.numbering import Numbering, pair_keys
+from smt.core.arrays import F32, I32, Sentences
+from smt.core.numbering import Numbering, pair_keys
 
 UNKNOWN, START, END = -3, -2, -1
 """Where the markers stand, from the end of the unigrams."""

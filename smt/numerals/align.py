@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, F64, I32
-from smt.jit import inline, kernel, step
+from smt.core.arrays import F32, F64, I32
+from smt.core.jit import inline, kernel, step
 from smt.numerals.arithmetic import MAX_TOKENS, Expansions
 from smt.numerals.letters import MAX_LETTERS, SPACE
 from smt.numerals.phrases import EMPTY_JUNCTION, LONE_SPACE, UNSHARED, Phrases

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I32, I64
-from smt.hashing import EMPTY, intern
-from smt.jit import inline, kernel, step
+from smt.core.arrays import I32, I64
+from smt.core.hashing import EMPTY, intern
+from smt.core.jit import inline, kernel, step
 from smt.numerals.grammar import (
     BACK,
     BACK_FLIPPED,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F64, I32, I64, Bools
-from smt.jit import inline, kernel, step
+from smt.core.arrays import F64, I32, I64, Bools
+from smt.core.jit import inline, kernel, step
 from smt.numerals.align import Alignment
 from smt.numerals.arithmetic import Expansions
 from smt.numerals.letters import MAX_LETTERS, SPACE, edit_bits

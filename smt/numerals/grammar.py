@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I64
+from smt.core.arrays import I64
 
 # How a head is said.
 OWN_WORD, MULTIPLIER_FIRST, BASE_FIRST = range(3)

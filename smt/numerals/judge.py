@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from smt.arrays import I64
+from smt.core.arrays import I64
+from smt.core.workers import Workers
 from smt.numerals.align import Alignment, Schedule, align
 from smt.numerals.arithmetic import MAX_TOKENS, Expansions, expand, expand_all
 from smt.numerals.code import Code, rising_factorials, settle, tabulate
@@ -14,7 +15,6 @@ from smt.numerals.grammar import Grammar, as_array, grammar_bits
 from smt.numerals.letters import fold, surface
 from smt.numerals.phrases import index_phrases
 from smt.numerals.polish import polish
-from smt.workers import Workers
 
 _BATCH = 16
 _SCHEDULES = (Schedule(0.1, 3, 30.0), Schedule(0.1, 6, 6.0), Schedule(10.0, 3, 1.0))

@@ -7,8 +7,8 @@ import unicodedata
 
 import numpy as np
 
-from smt.arrays import F64, I32
-from smt.jit import inline, step
+from smt.core.arrays import F64, I32
+from smt.core.jit import inline, step
 
 MAX_LETTERS = 300
 SPACE = ord(" ")

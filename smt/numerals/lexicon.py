@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 
 import numpy as np
 
-from smt.arrays import starts_of
+from smt.core.arrays import starts_of
 from smt.numerals.analogy import Paradigms, habits
 from smt.numerals.analysis import Analysis, Token
 from smt.numerals.arithmetic import (

@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
-from smt import store
+from smt.core import store
+from smt.core.errors import InputError
+from smt.core.report import log
+from smt.core.workers import make_workers
 from smt.corpus.numbers import whole_number
-from smt.errors import InputError
 from smt.numerals.answer import Answer
 from smt.numerals.arithmetic import MAX_NUMBER, expand
 from smt.numerals.examples import Example
@@ -17,8 +19,6 @@ from smt.numerals.running import digitize
 from smt.numerals.search import Candidate, find_grammars
 from smt.numerals.suggest import Suggestion, suggest
 from smt.numerals.summary import Typo, Word, list_words
-from smt.report import log
-from smt.workers import make_workers
 
 __all__ = ["KIND", "Answer", "NumeralModel"]
 

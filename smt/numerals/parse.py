@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F64, I32, I64
-from smt.jit import inline, kernel, step
+from smt.core.arrays import F64, I32, I64
+from smt.core.jit import inline, kernel, step
 from smt.numerals.arithmetic import (
     BESIDE,
     HALF,

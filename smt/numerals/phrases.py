@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F64, I32, I64, starts_of
-from smt.jit import inline
+from smt.core.arrays import F64, I32, I64, starts_of
+from smt.core.jit import inline
 from smt.numerals.examples import Example
 from smt.numerals.letters import SPACE, code_points, fold, surface
 

@@ -6,8 +6,8 @@ examples agree on the whole.
 
 import numpy as np
 
-from smt.arrays import F64, I32
-from smt.jit import inline, kernel, step
+from smt.core.arrays import F64, I32
+from smt.core.jit import inline, kernel, step
 from smt.numerals.code import Code, seat, symbol_bits
 from smt.numerals.phrases import Phrases, spelling_id
 

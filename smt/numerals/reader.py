@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I64
+from smt.core.arrays import I64
 from smt.numerals.analysis import Analysis
 from smt.numerals.arithmetic import OWNER, SYMBOL
 from smt.numerals.letters import code_points, fold, without_marks

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.core.workers import Workers
 from smt.numerals.affixes import reattach_endings
 from smt.numerals.arithmetic import OWNER, SYMBOL, expand, expand_all
 from smt.numerals.examples import Example
 from smt.numerals.grammar import Grammar, as_array, irregular
 from smt.numerals.judge import Judge
 from smt.numerals.moves import neighbours, openings
-from smt.workers import Workers
 
 RIVAL_BITS = 3.0
 """A grammar this close to the best is not ruled out by the examples."""

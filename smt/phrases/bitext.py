@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, I64, Sentences, starts_of
+from smt.core.arrays import F32, I32, I64, Sentences, starts_of
 
 UNLINKED = -1
 _LIKELY = 0.35

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import F32, I8, I32, I64, Sentences, rank_in_group, spread, starts_of
-from smt.numbering import Numbering, pair_keys
+from smt.core.arrays import F32, I8, I32, I64, Sentences, rank_in_group, spread, starts_of
+from smt.core.numbering import Numbering, pair_keys
+from smt.core.report import progress
+from smt.core.workers import Workers
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.extract import ORIENTATIONS, Limits, Strengths, extract
-from smt.report import progress
-from smt.workers import Workers
 
 _FEW_PAIRS, _FEW_WORDS = 20_000, 500_000
 _GENEROUS = Limits(least_count=0.04)

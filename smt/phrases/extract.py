@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import F32, I32, I64, Sentences, int64
-from smt.jit import inline, kernel, step
+from smt.core.arrays import F32, I32, I64, Sentences, int64
+from smt.core.jit import inline, kernel, step
 from smt.phrases.bitext import UNLINKED, Bitext
 
 MONOTONE, SWAP, JUMP_FORWARD, JUMP_BACK = range(4)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, I64, Sentences
-from smt.hashing import EMPTY, lookup, pair_key
-from smt.jit import kernel
-from smt.numbering import Numbering, pair_keys
+from smt.core.arrays import F32, I32, I64, Sentences
+from smt.core.hashing import EMPTY, lookup, pair_key
+from smt.core.jit import kernel
+from smt.core.numbering import Numbering, pair_keys
 from smt.phrases.bitext import Bitext
 
 _UNSEEN_LINKS = 0.5

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, F64, I32, I64, Bools
-from smt.numbering import Numbering, pair_keys
+from smt.core.arrays import F32, F64, I32, I64, Bools
+from smt.core.numbering import Numbering, pair_keys
+from smt.core.workers import Workers
 from smt.phrases import single_words
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.count import Marginal, Pairs, count_pairs
@@ -28,7 +29,6 @@ from smt.phrases.table import (
     PhraseTable,
     quantize,
 )
-from smt.workers import Workers
 
 _DISCOUNT, _ADDED = 0.6, 0.5
 _ORIENTATION_PRIOR = 3.0

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from smt.arrays import F32, I32, Sentences, rank_in_group
-from smt.numbering import Numbering, pair_keys
+from smt.core.arrays import F32, I32, Sentences, rank_in_group
+from smt.core.numbering import Numbering, pair_keys
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.count import Pairs
 from smt.phrases.extract import ORIENTATIONS

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import F32, I8, I16, I32, I64, Sentences, starts_of
+from smt.core.arrays import F32, I8, I16, I32, I64, Sentences, starts_of
+from smt.core.store import Contents, Stored
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.count import Pairs
 from smt.phrases.extract import ORIENTATIONS
-from smt.store import Contents, Stored
 
 
 class Feature(IntEnum):

@@ -9,7 +9,7 @@ services.py   each kind of model as a pair of languages
 markup.py     HTML, translated around its tags
 """
 
-from smt.errors import needs_extra
+from smt.core.errors import needs_extra
 
 with needs_extra("serve", "The server"):
     from smt.serve.app import create_app

@@ -21,8 +21,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from smt.errors import SmtError
-from smt.report import log
+from smt.core.errors import SmtError
+from smt.core.report import log
 from smt.serve import protocols
 from smt.serve.catalogue import Catalogue
 from smt.serve.fields import Fields, RefusedError

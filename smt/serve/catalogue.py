@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from smt.core.errors import InputError, ModelError
 from smt.corpus.languages import matching
-from smt.errors import InputError, ModelError
 from smt.serve.services import AlignerService, ModelLike, Service, services_of
 
 Kind = TypeVar("Kind", bound=Service)

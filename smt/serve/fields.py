@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import parse_qsl
 
-from smt.errors import InputError
+from smt.core.errors import InputError
 
 MOST_CHARACTERS = 50_000
 MOST_TEXTS = 1000

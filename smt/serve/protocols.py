@@ -1,6 +1,6 @@
 """What each endpoint answers. Every function here takes a request's fields and gives JSON."""
 
-from smt.errors import InputError
+from smt.core.errors import InputError
 from smt.serve.catalogue import Catalogue
 from smt.serve.fields import Fields
 from smt.serve.markup import translate_html

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 import uvicorn
 
-from smt.errors import SmtError
-from smt.report import log
+from smt.core.errors import SmtError
+from smt.core.report import log
 from smt.serve.app import create_app
 from smt.serve.services import ModelLike
 

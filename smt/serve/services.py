@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from smt.align.aligner import Aligner
 from smt.align.alignment import Alignment
 from smt.api import load
+from smt.core.errors import InputError
 from smt.corpus import whole_number
-from smt.errors import InputError
 from smt.numerals.model import NumeralModel
 from smt.translator.model import Translator
 from smt.viz.page import picture_data

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I64, U8, Sentences
-from smt.hashing import intern, new_table
-from smt.jit import kernel
+from smt.core.arrays import I64, U8, Sentences
+from smt.core.hashing import intern, new_table
+from smt.core.jit import kernel
 
 _TAB, _LINE_FEED, _SPACE = b"\t\n "
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I32, I64, Sentences, starts_of
-from smt.jit import kernel
+from smt.core.arrays import I32, I64, Sentences, starts_of
+from smt.core.jit import kernel
 from smt.text.chunks import Chunks, scan
 from smt.text.tokenizer import Tokenizer, fold
 from smt.text.vocabulary import Vocabulary

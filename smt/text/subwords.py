@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from smt.store import Contents, Stored, pack_strings
+from smt.core.store import Contents, Stored, pack_strings
 from smt.text.subwords_search import boundaries
 
 JOINER = "￭"

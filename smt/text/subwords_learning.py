@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from smt.arrays import Sentences
+from smt.core.arrays import Sentences
 from smt.text.subwords import JOINER, Subwords
 from smt.text.subwords_search import Uses, find_cuts
 

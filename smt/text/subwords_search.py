@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from smt.arrays import F64, I32, I64, Sentences, spread, starts_of
+from smt.core.arrays import F64, I32, I64, Sentences, spread, starts_of
 
 _PASSES = 12
 _LONGEST_PIECE = 14

@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 
 import regex
 
-from smt.arrays import U8
-from smt.store import Contents, Stored, pack_strings
+from smt.core.arrays import U8
+from smt.core.store import Contents, Stored, pack_strings
 from smt.text.casing import MAX_MARKS, contexts, learn_capitals, learn_exceptions, learn_forms
 from smt.text.sample import Sampled, take_sample
 from smt.text.sentences import SENTENCE_END, is_abbreviation

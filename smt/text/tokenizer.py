@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 
 import regex
 
-from smt.store import Contents, Stored
+from smt.core.store import Contents, Stored
 
 Span = tuple[int, int]
 

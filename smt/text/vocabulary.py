@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
-from smt.store import Contents, Stored, pack_strings
+from smt.core.store import Contents, Stored, pack_strings
 
 UNKNOWN = -1
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I64, Bools, Sentences
+from smt.core.arrays import I64, Bools, Sentences
 from smt.text.encode import Encoded
 from smt.text.subwords import JOINER, LONGEST_WORD, Subwords
 from smt.text.subwords_endings import learn_endings

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32
+from smt.core.arrays import F32
 from smt.decode.chart import EXTRA
 from smt.decode.decoder import Decoder, Output
 from smt.decode.paths import OPTION, TABLE

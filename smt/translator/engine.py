@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, Sentences, starts_of
+from smt.core.arrays import F32, I32, Sentences, starts_of
+from smt.core.store import Contents, Stored
 from smt.decode.chart import Batch
 from smt.decode.decoder import Decoder
 from smt.decode.options import Options
 from smt.decode.search import Settings
 from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT
-from smt.store import Contents, Stored
 from smt.text.spacing import is_mark
 from smt.text.subwords import Subwords
 from smt.text.tokenizer import Tokenizer

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, I32, Sentences, starts_of
+from smt.core.arrays import F32, I32, Sentences, starts_of
 from smt.decode.options import Options
 from smt.phrases.table import (
     AFTER_PREVIOUS,

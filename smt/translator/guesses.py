@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import I32, Bools, Sentences
-from smt.store import Stored
+from smt.core.arrays import I32, Bools, Sentences
+from smt.core.store import Stored
 
 NO_GUESS = -1
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smt.align.links import Links
-from smt.arrays import F32, I32, I64, Sentences, spread, starts_of
+from smt.core.arrays import F32, I32, I64, Sentences, spread, starts_of
+from smt.core.workers import Workers
 from smt.decode.decoder import Decoder
 from smt.decode.models import learn_models
 from smt.lm.automaton import Automaton
@@ -17,7 +18,6 @@ from smt.translator.engine import Engine, Language
 from smt.translator.guesses import Orphans
 from smt.translator.source import encloses, is_verbatim
 from smt.tune.tuner import DevSet, Task
-from smt.workers import Workers
 
 _TASK_SENTENCES = 100
 

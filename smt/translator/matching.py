@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import Links
-from smt.arrays import F64, I64, Sentences, spread, starts_of
+from smt.core.arrays import F64, I64, Sentences, spread, starts_of
 from smt.text.encode import Encoded
 from smt.text.spacing import is_mark
 

@@ -8,16 +8,17 @@ from functools import cached_property
 from itertools import islice
 from typing import Self
 
-from smt import store
 from smt.align.aligner import Aligner
 from smt.align.alignment import Alignment
-from smt.collector import collector_paused
+from smt.core import store
+from smt.core.collector import collector_paused
+from smt.core.errors import InputError
+from smt.core.report import log
+from smt.core.store import Contents, Stored, pack_strings
+from smt.core.workers import make_workers
 from smt.corpus import CorpusLike, read_glossary
 from smt.decode.search import Settings
-from smt.errors import InputError
 from smt.lm.model import LanguageModel
-from smt.report import log
-from smt.store import Contents, Stored, pack_strings
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
@@ -25,7 +26,6 @@ from smt.translator.drafts import Draft
 from smt.translator.engine import Engine, Language
 from smt.translator.source import Glossary, Word, index_glossary
 from smt.translator.translation import Translation
-from smt.workers import make_workers
 
 KIND = "translator"
 MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000

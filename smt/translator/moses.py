@@ -6,7 +6,7 @@ from typing import TextIO
 
 import numpy as np
 
-from smt.numbering import Numbering
+from smt.core.numbering import Numbering
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.extract import phrase_keys
 from smt.phrases.table import FEATURE_UNIT, Feature

@@ -8,15 +8,16 @@ import numpy as np
 
 from smt.align.aligner import Aligner
 from smt.align.links import Links
-from smt.arrays import F32, I32, Sentences
+from smt.core.arrays import F32, I32, Sentences
+from smt.core.errors import InputError
+from smt.core.report import log
+from smt.core.workers import Workers
 from smt.corpus import Corpus
 from smt.decode.search import Settings
 from smt.decode.weights import NAMES, untuned_weights
-from smt.errors import InputError
 from smt.lm.automaton import Automaton
 from smt.lm.model import LanguageModel, choose_order
 from smt.phrases.extract import phrase_keys
-from smt.report import log
 from smt.text.encode import Encoded, encode
 from smt.text.sentences import split_sentences
 from smt.text.surface import Surface
@@ -27,7 +28,6 @@ from smt.translator.learning import Material, dev_set, learn_engine
 from smt.translator.matching import match
 from smt.translator.model import Translator
 from smt.tune.tuner import fit_length, tune
-from smt.workers import Workers
 
 Pair = tuple[str, str]
 

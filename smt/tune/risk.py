@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, F64, I64
-from smt.jit import kernel
+from smt.core.arrays import F32, F64, I64
+from smt.core.jit import kernel
 from smt.phrases.table import Feature
 from smt.tune.metric import merit
 

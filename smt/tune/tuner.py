@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.arrays import F32, F64, I32, I64, Sentences, starts_of
+from smt.core.arrays import F32, F64, I32, I64, Sentences, starts_of
+from smt.core.numbering import Numbering
+from smt.core.report import log, progress
+from smt.core.workers import Workers
 from smt.decode.chart import Batch
 from smt.decode.decoder import Decoder
 from smt.decode.options import Options
 from smt.decode.search import Settings
-from smt.numbering import Numbering
 from smt.phrases.extract import phrase_keys
 from smt.phrases.table import Feature
-from smt.report import log, progress
 from smt.tune import metric
 from smt.tune.risk import Lists, improve
-from smt.workers import Workers
 
 _ROUNDS = 6
 _NBEST = 60

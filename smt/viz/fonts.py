@@ -8,7 +8,7 @@ from fontTools.unicodedata import script, script_name
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
-from smt.errors import OutputError
+from smt.core.errors import OutputError
 
 _TEXT_FAMILIES = ("Noto Sans", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans")
 _CJK = {"Han": "SC", "Bopomofo": "TC", "Hiragana": "JP", "Katakana": "JP", "Hangul": "KR"}

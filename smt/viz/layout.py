@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from smt.errors import InputError
+from smt.core.errors import InputError
 from smt.viz.lettering import Measure, runs_right_to_left, visual_order
 from smt.viz.scene import FONT_SIZE, MARGIN, Anchor
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
 
-from smt.errors import InputError
+from smt.core.errors import InputError
 from smt.viz.layout import CELL, Layout, Link, Row, View, lay_out
 from smt.viz.lettering import Measure, runs_right_to_left, word_runs_right_to_left
 from smt.viz.scene import MARGIN, SMALL_FONT_SIZE, Box, Label, Line, Scene, Shape, render, save

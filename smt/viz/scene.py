@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from smt.errors import OutputError, needs_extra
+from smt.core.errors import OutputError, needs_extra
 from smt.viz.lettering import Measure, estimate_width
 
 IMAGE_FORMATS = ("svg", "png", "pdf")

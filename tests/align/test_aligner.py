@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt import store
 from smt.align import Aligner, training
 from smt.align.job import open_job
 from smt.align.symmetrize import METHODS
-from smt.errors import InputError, ModelError
+from smt.core import store
+from smt.core.errors import InputError, ModelError
+from smt.core.workers import Workers
 from smt.text.encode import encode
 from smt.text.tokenizer import CHUNK
-from smt.workers import Workers
 
 ARCTURAN = """
     at-voon/ok-voon bichat/ororok dat/sprok at-drubel/ok-drubel pippat/anok rrat/plok totat/erok

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smt.align.gold import Gold, accuracy, parse_gold, parse_links
-from smt.errors import InputError
+from smt.core.errors import InputError
 
 GOLD = [
     Gold(frozenset({(0, 1)}), frozenset({(0, 1), (2, 0)})),

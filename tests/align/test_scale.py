@@ -10,9 +10,9 @@ import smt
 from smt.align import Aligner, checkpoint
 from smt.align.job import open_job
 from smt.align.settings import Budget
+from smt.core.errors import SmtError
+from smt.core.workers import make_workers
 from smt.corpus import blocks
-from smt.errors import SmtError
-from smt.workers import make_workers
 
 
 def links(pairs, **options):

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import smt
 from smt.cli import smt as smt_group
-from smt.report import log
+from smt.core.report import log
 
 
 @pytest.fixture

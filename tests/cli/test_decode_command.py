@@ -63,7 +63,7 @@ def test_a_pipe_gives_all_that_has_arrived_as_one_run(tmp_path):
 @pytest.mark.parametrize(("output", "has_bar"), [(["-o", "out"], True), ([], False)])
 def test_a_bar_never_shares_a_terminal_with_results(arcturan, corpora, tmp_path, output, has_bar):
     (tmp_path / "in").write_text(f"{TEXT}\n" * 3)
-    at_once = "import smt.cli, smt.report; smt.report._BAR_DELAY_SECONDS = -1; smt.cli.main()"
+    at_once = "import smt.cli, smt.core.report as r; r._BAR_DELAY_SECONDS = -1; smt.cli.main()"
     command = [sys.executable, "-c", at_once, "decode", "-m", arcturan, "-i", "in", *output]
     environment = os.environ | {"PYTHONPATH": str(corpora.parent), "TERM": "xterm"}
     screen, terminal = os.openpty()

@@ -107,7 +107,7 @@ def test_ctrl_c_stops_decoding(decoding):
 INTERRUPTER = """
 import os, signal, sys, time
 import smt, smt.cli
-from smt import store
+from smt.core import store
 
 name, moments, model = sys.argv[1], sys.argv[2].split(), sys.argv[3]
 text = "totat nnat forat arrat mat bat."

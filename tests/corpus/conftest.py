@@ -28,5 +28,5 @@ def read(saved):
 def messages(monkeypatch):
     """What the reader says on stderr."""
     said = []
-    monkeypatch.setattr("smt.report.log.warning", lambda text, *args: said.append(text % args))
+    monkeypatch.setattr("smt.core.report.log.warning", lambda text, *args: said.append(text % args))
     return said

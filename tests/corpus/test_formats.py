@@ -14,8 +14,8 @@ import polib
 import pytest
 from xopen import xopen
 
+from smt.core.errors import InputError
 from smt.corpus import open_corpus, whole_number
-from smt.errors import InputError
 
 ARCTURAN = list(open_corpus("arcturan").pairs())
 NUMERALS = [("rureponga talu", "10"), ("supú", "20"), ("tokapu talu", "48"), ("alapu", "1234")]

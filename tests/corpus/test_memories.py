@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
+from smt.core.errors import InputError
 from smt.corpus import open_corpus
-from smt.errors import InputError
 
 
 def tmx(*units, prolog=""):

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
+from smt.core.errors import InputError
 from smt.corpus import open_corpus, read_glossary, read_lines
-from smt.errors import InputError
 
 DE_EN = {"train.de": "Hund\n", "train.en": "dog\n"}
 TOML = {"corpus.toml": '\ufeffsource = "de"\r\ntarget = "en"\r\n'}

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from smt.core.errors import OutputError
 from smt.corpus import open_corpus, open_output, read_lines, write_pairs
-from smt.errors import OutputError
 
 
 @pytest.mark.parametrize("name", ["out.txt", "new/out.gz", "out.zst"])

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from smt.core.errors import InputError
 from smt.corpus import open_corpus, whole_number
-from smt.errors import InputError
 
 AB = [("a a", "b b")]
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from smt.arrays import Sentences
+from smt.core.arrays import Sentences
 from smt.decode.context import EDGE_ROW, LAST, OUTPUT, SECOND_LAST, UNIT
 from smt.decode.contrast import learn_context
 from smt.phrases.bitext import Bitext

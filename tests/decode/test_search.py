@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.arrays import Sentences, starts_of
+from smt.core.arrays import Sentences, starts_of
 from smt.decode import context
 from smt.decode.chart import Batch
 from smt.decode.context import Context

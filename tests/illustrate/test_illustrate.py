@@ -1,8 +1,8 @@
 import pytest
 
 from smt.align import Aligner
+from smt.core.errors import InputError, OutputError
 from smt.corpus import open_corpus
-from smt.errors import InputError, OutputError
 from smt.illustrate import illustrate
 
 PAIRS = [("a b", "x y"), ("b, c", "z y"), ("c", "z")]

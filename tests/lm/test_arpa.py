@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt import LanguageModel
-from smt.errors import InputError
+from smt.core.errors import InputError
 
 ARPA = """\\data\\
 ngram 1=5

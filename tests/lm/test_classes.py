@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from smt.arrays import Sentences
+from smt.core.arrays import Sentences
 from smt.lm import classes
 
 

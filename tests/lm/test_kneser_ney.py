@@ -10,8 +10,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from smt import LanguageModel
-from smt.arrays import Sentences
-from smt.errors import InputError
+from smt.core.arrays import Sentences
+from smt.core.errors import InputError
 from smt.lm.automaton import build, score_rows
 from smt.lm.kneser_ney import estimate
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from bench.numerals import Setting, load, percent, solve
+from smt.core.workers import Workers
 from smt.numerals import NumeralModel
 from smt.numerals.grammar import BASE_FIRST, BOTH_MULTIPLES, Rule
 from smt.numerals.judge import Judge
-from smt.workers import Workers
 
 pytestmark = pytest.mark.accuracy
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.jit import kernel
+from smt.core.jit import kernel
 from smt.numerals.align import Schedule, align
 from smt.numerals.analysis import Analysis
 from smt.numerals.answer import Answer

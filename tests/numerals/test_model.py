@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.errors import InputError, ModelError
+from smt.core.errors import InputError, ModelError
 from smt.numerals import NumeralModel, numeral_examples
 from smt.numerals.model import Score
 

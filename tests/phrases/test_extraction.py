@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.arrays import Sentences, starts_of
+from smt.core.arrays import Sentences, starts_of
+from smt.core.workers import Workers
 from smt.phrases import count
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.extract import (
@@ -22,7 +23,6 @@ from smt.phrases.extract import (
 from smt.phrases.lexical import Lexicon
 from smt.phrases.score import Words, learn_phrases
 from smt.phrases.table import FEATURE_UNIT, Feature
-from smt.workers import Workers
 
 WORDS = 5
 

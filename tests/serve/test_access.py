@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from smt.errors import ModelError
+from smt.core.errors import ModelError
 
 httpx = pytest.importorskip("httpx")
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt import store
+from smt.core import store
 from smt.corpus import read_lines
 from smt.text.surface import Piece, Surface
 from smt.text.tokenizer import Tokenizer

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.store import Stored
+from smt.core.store import Stored
 from smt.text.tokenizer import Tokenizer, fold
 
 TOKENIZERS = [

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 
-from smt.arrays import Sentences
+from smt.core.arrays import Sentences
 from smt.tune import metric, risk
 
 SPELLINGS = ["a", "ab", "ba", "abc"]

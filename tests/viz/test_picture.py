@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.errors import InputError, OutputError
+from smt.core.errors import InputError, OutputError
 from smt.viz import GoldLinks, Picture, Tree
 from smt.viz.lettering import estimate_width, printable, visual_order
 from smt.viz.scene import FONT_SIZE, Box

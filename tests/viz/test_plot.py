@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from smt.errors import OutputError
+from smt.core.errors import OutputError
 from smt.viz import Picture, Tree
 
 matplotlib = pytest.importorskip("matplotlib")

@@ -22,10 +22,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import I64, U8, Sentences
-from smt.errors import ModelError, OutputError
+from smt.core.arrays import I64, U8, Sentences
+from smt.core.errors import ModelError, OutputError
+from smt.core.migrations import migrated
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KINDS = ("translator", "aligner", "numerals")
 MANIFEST = "model.json"
 MODELS_FOLDER = Path("models")
@@ -178,7 +179,7 @@ def load(path: str | os.PathLike[str], kinds: Collection[str]) -> Iterator[tuple
         if (kind := manifest.value("kind", str)) not in kinds:
             wanted = " or ".join(kinds)
             raise ModelError(f"{path} is a model of the kind {kind}; this needs one of {wanted}.")
-        yield kind, Stored(_read_contents(path, manifest))
+        yield kind, Stored(migrated(kind, version, _read_contents(path, manifest)))
 
 
 @contextmanager

@@ -6,8 +6,8 @@ grows by itself, so its owner sizes it, or calls `grown` before it fills.
 
 import numpy as np
 
-from smt.arrays import I64, int64
-from smt.jit import inline, kernel
+from smt.core.arrays import I64, int64
+from smt.core.jit import inline, kernel
 
 KEY, VALUE = 0, 1
 EMPTY = -1

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.numbering import Numbering, find_all, pair_keys
+from smt.core.numbering import Numbering, find_all, pair_keys
 
 
 @given(st.lists(st.lists(st.integers(0, 40) | st.integers(0, 2**63 - 1)), max_size=6))

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from smt.errors import SmtError, needs_extra
-from smt.report import log
+from smt.core.errors import SmtError, needs_extra
+from smt.core.report import log
 
 Result = TypeVar("Result")
 Submit = Callable[[Any], Any]

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import smt
-from smt import store
 from smt.align.gold import accuracy, parse_gold, parse_links
-from smt.errors import InputError, ModelError, OutputError, SmtError
+from smt.core import store
+from smt.core.errors import InputError, ModelError, OutputError, SmtError
 from smt.translator.moses import write_phrase_table
 
 TEXT = "totat nnat forat zorgat 12 arrat mat bat."
@@ -53,7 +53,7 @@ def test_a_failed_save_keeps_the_old_model_and_makes_no_new(tmp_path, monkeypatc
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        ({"format": 2}, "Upgrade"),
+        ({"format": store.FORMAT_VERSION + 1}, "Upgrade"),
         ({"kind": "numerals"}, "kind numerals"),
         ({"folder": "../elsewhere"}, "damaged"),
         ({"checksums": {"../ids": 0}}, "damaged"),

@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from smt.arrays import F32
+from smt.core.arrays import F32
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)

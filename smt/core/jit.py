@@ -13,11 +13,11 @@ import numba
 import platformdirs
 from numba.core import config, event
 
-from smt.report import log
+from smt.core.report import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_ROOT = Path(__file__).parent.parent
+_ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (smt[\w.]*) import", re.MULTILINE)
 _CACHE_HOME = Path(getattr(config, "CACHE_DIR", "") or platformdirs.user_cache_dir("smt"))
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -58,9 +58,12 @@ def _enable_cache(compiled: Any, module: str) -> None:
 
 @cache
 def _source(module: str) -> str:
+    """A module's text. A package may hand on any of its modules, so it gives them all."""
+    if not module.startswith("smt"):
+        return ""
     path = _ROOT.joinpath(*module.split("."))
-    file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-    return file.read_text(encoding="utf-8") if module.startswith("smt") else ""
+    files = sorted(path.glob("*.py")) if path.is_dir() else [path.with_suffix(".py")]
+    return "".join(file.read_text(encoding="utf-8") for file in files)
 
 
 @cache

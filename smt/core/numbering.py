@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from smt.arrays import I32, I64
-from smt.hashing import EMPTY, grown, intern, lookup, new_table
-from smt.jit import kernel
+from smt.core.arrays import I32, I64
+from smt.core.hashing import EMPTY, grown, intern, lookup, new_table
+from smt.core.jit import kernel
 
 _LOAD = 0.7
 

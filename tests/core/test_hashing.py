@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.hashing import EMPTY, KEY, VALUE, grown, is_sound, new_table, table_of
-from smt.numbering import find_all
+from smt.core.hashing import EMPTY, KEY, VALUE, grown, is_sound, new_table, table_of
+from smt.core.numbering import find_all
 
 keys = st.integers(0, 30) | st.integers(0, 2**63 - 1)
 

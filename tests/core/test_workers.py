@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from smt.workers import Workers, make_workers
+from smt.core.workers import Workers, make_workers
 
 
 def test_results_keep_the_order_of_the_pieces():

@@ -1,0 +1,1 @@
+"""What every part stands on: arrays, kernels, hash tables, saved models, workers and messages."""
