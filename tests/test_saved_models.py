@@ -1,6 +1,9 @@
 """Models of each released format. They are never saved again: later releases must open them."""
 
+import json
 from pathlib import Path
+
+import pytest
 
 import smt
 
@@ -24,3 +27,25 @@ def test_a_numeral_model():
     model = smt.load(FORMAT_1 / "numerals")
     assert model.read("tokapu talu rureponga telu") == 57
     assert model.write(95) == "tokapu yepoko tokapunga yepoko"
+
+
+TRANSLATIONS = json.loads((FORMAT_1 / "translations.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+@pytest.mark.parametrize("name", TRANSLATIONS)
+def test_a_translator_translates_as_it_did(name, saved_again, tmp_path):
+    model = smt.load(FORMAT_1 / name)
+    if saved_again:
+        model.save(tmp_path)
+        model = smt.load(tmp_path)
+    for wanted in TRANSLATIONS[name]:
+        (found,) = model.decode(wanted["source"])
+        assert found.text == wanted["text"]
+        assert found.score == pytest.approx(wanted["score"], abs=0.005)
+        assert " ".join(f"{i}-{j}" for i, j in found.links) == wanted["links"]
+
+
+def test_a_translator_keeps_the_words_of_its_arpa_file():
+    lm = smt.load(FORMAT_1 / "translator-arpa-glossary").language_model
+    assert lm.score("the zebra will graze.") > lm.score("the okapi will browse.") + 2
