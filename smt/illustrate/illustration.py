@@ -9,8 +9,9 @@ from pathlib import Path
 from smt.core.errors import InputError, OutputError
 from smt.corpus import open_output
 from smt.viz import Picture, View
+from smt.viz.image import IMAGE_FORMATS, render
 from smt.viz.page import Numeral, Pass, numerals_page, pairs_page
-from smt.viz.scene import IMAGE_FORMATS, Draw, render
+from smt.viz.scene import Draw
 
 MOST_IN_AN_IMAGE = 50
 

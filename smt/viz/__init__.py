@@ -4,6 +4,7 @@ picture.py, tree.py   what is drawn
 layout.py             where the words of a pair go, in every format
 scene.py              the shapes and colours that both become
 svg.py, plot.py       a scene as SVG; as PNG or PDF
+image.py              which of those a file gets
 page.py, assets/      the interactive page
 """
 

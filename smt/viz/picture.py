@@ -7,9 +7,10 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from smt.core.errors import InputError
+from smt.viz.image import render, save
 from smt.viz.layout import CELL, Layout, Link, Row, View, lay_out
 from smt.viz.lettering import Measure, runs_right_to_left, word_runs_right_to_left
-from smt.viz.scene import MARGIN, SMALL_FONT_SIZE, Box, Label, Line, Scene, Shape, render, save
+from smt.viz.scene import MARGIN, SMALL_FONT_SIZE, Box, Label, Line, Scene, Shape
 
 Kind = Literal["candidate", "link", "right", "wrong", "missed"]
 

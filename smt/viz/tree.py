@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from smt.viz.image import render, save
 from smt.viz.lettering import Measure, runs_right_to_left, word_runs_right_to_left
-from smt.viz.scene import FONT_SIZE, MARGIN, Box, Label, Line, Scene, Shape, render, save
+from smt.viz.scene import FONT_SIZE, MARGIN, Box, Label, Line, Scene, Shape
 
 _LEVEL = 38
 _NODE_HEIGHT = 26
