@@ -11,6 +11,7 @@ from typing import NamedTuple
 from smt.numerals.analysis import Analysis
 from smt.numerals.arithmetic import FREE, TIMES, operation_of
 from smt.numerals.letters import fold
+from smt.text.similarity import common_prefix
 
 # With no model to go by, a word is more likely to stay as it is between roles that are alike.
 COUNTING, HEADING, MULTIPLIED = range(3)
@@ -95,8 +96,7 @@ def _after_the_model(word: str, before: str, after: str) -> dict[str, float]:
 
 
 def _changed_at_end(word: Letters, before: Letters, after: Letters) -> dict[Letters, float]:
-    stem = next((k for k, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), None)
-    stem = min(len(before), len(after)) if stem is None else stem
+    stem = common_prefix(before, after)
     dropped, added = before[stem:], after[stem:]
     kept = len(word) - len(dropped)
     if stem == 0 or kept < 1:

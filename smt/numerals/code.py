@@ -14,8 +14,9 @@ from smt.core.arrays import F64, I32, I64, Bools
 from smt.core.jit import inline, kernel, step
 from smt.numerals.align import Alignment
 from smt.numerals.arithmetic import Expansions
-from smt.numerals.letters import MAX_LETTERS, SPACE, edit_bits
+from smt.numerals.letters import MAX_LETTERS, SPACE
 from smt.numerals.phrases import EMPTY_JUNCTION, LONE_SPACE, Phrases, spelling_id
+from smt.text.similarity import edit_bits
 
 _NEW_IN_ROLE, _NEW_SPELLING = 0.5, 0.15
 _EDIT_SOURCES = 6

@@ -23,7 +23,7 @@ from smt.numerals.arithmetic import (
     split,
 )
 from smt.numerals.grammar import BASE
-from smt.numerals.letters import edit_bits
+from smt.text.similarity import edit_bits
 
 # Columns of an item. A word has no LEFT or RIGHT item. EDITS is in bits.
 BEGIN, END, VALUE, EDITS, LEFT, RIGHT = range(6)

@@ -6,11 +6,11 @@ regular at that place. A suspect never becomes a rule.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from smt.numerals.context import Case, Context
 from smt.numerals.regularity import Regularity, Slot
+from smt.text.similarity import letters_changed
 
 _REGULAR = 0.8
 
@@ -72,8 +72,7 @@ class Proofreader:
 
 
 def _is_near(spelling: str, expected: str) -> bool:
-    changes = SequenceMatcher(None, spelling, expected).get_opcodes()
-    letters = sum(max(i2 - i1, j2 - j1) for tag, i1, i2, j1, j2 in changes if tag != "equal")
+    letters = letters_changed(spelling, expected)
     return 0 < letters <= min(2, len(expected) // 2) and len(expected) >= 3
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from functools import cache
 from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
@@ -10,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.core.jit import kernel
 from smt.numerals.align import Schedule, align
 from smt.numerals.analysis import Analysis
 from smt.numerals.answer import Answer
@@ -25,7 +23,6 @@ from smt.numerals.grammar import (
     as_array,
     irregular,
 )
-from smt.numerals.letters import code_points, edit_bits
 from smt.numerals.lexicon import Lexicon
 from smt.numerals.phrases import EMPTY_JUNCTION, MAX_SPAN, UNSHARED, index_phrases
 from smt.numerals.polish import polish
@@ -104,34 +101,6 @@ def test_substrings_share_an_id_just_when_they_are_equal(texts):
     assert all((span == UNSHARED) == (times[piece] == 1) for piece, span in found)
     shared = {(piece, span) for piece, span in found if span != UNSHARED}
     assert len(shared) == len(dict(shared)) == len({span for _, span in shared})
-
-
-@kernel
-def fast_edit_bits(old, new):
-    rows = np.empty((2, len(new) + 1))
-    edit_bits(old, new, np.full(len(new), 4.0), rows)
-    return rows[0, len(new)]
-
-
-@cache
-def slow_edit_bits(old, new):
-    if old == new == "":
-        return 0.0
-    ways = [slow_edit_bits(old[1:], new[1:])] if old[:1] == new[:1] else []
-    for dropped in range(len(old) + 1):
-        for added in range(not dropped, len(new) + 1):
-            ways.append(3 + dropped + 4 * added + slow_edit_bits(old[dropped:], new[added:]))
-    return min(ways)
-
-
-@given(st.text("abc", max_size=6), st.text("abc", max_size=6))
-def test_edit_bits(old, new):
-    assert fast_edit_bits(code_points(old), code_points(new)) == slow_edit_bits(old, new)
-
-
-def test_a_tone_is_cheaper_to_change_than_a_letter():
-    tone = fast_edit_bits(code_points("ta\u0300t"), code_points("ta\u0304t"))
-    assert tone < fast_edit_bits(code_points("tat"), code_points("tot"))
 
 
 def pieces_of(phrases, tokens, alignment):
