@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.measure import SMT, measure, read
-from smt.align.gold import accuracy, parse_gold, parse_links
+from smt.align.formats.gold import accuracy, parse_gold, parse_links
 
 
 class Task(NamedTuple):

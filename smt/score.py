@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from smt.align.aligner import Aligner
-from smt.align.blocks import EncodedBlock
-from smt.align.estimate import Smoothing, without_own_links
+from smt.align.forms import LOOK
+from smt.align.hmm.estimate import Smoothing, without_own_links
+from smt.align.hmm.model import Model
+from smt.align.hmm.posteriors import Text, usable
 from smt.align.job import Job, open_job
-from smt.align.model import Model
-from smt.align.posteriors import Text, usable
-from smt.align.spelling import LOOK
+from smt.align.stream.blocks import EncodedBlock
 from smt.core.arrays import F64, Bools, starts_of
 from smt.core.errors import InputError
 from smt.corpus import CorpusLike

@@ -15,7 +15,7 @@ __all__ = ["Aligner", "Alignment"]
 
 
 def __getattr__(name: str) -> Any:
-    # Imported on demand, so that `smt.align.gold` does not wait for numba.
+    # Imported on demand, so that `smt.align.formats.gold` does not wait for numba.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{name.lower()}"), name)

@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from smt.align.alignment import Alignment, Link
-from smt.align.blocks import Examples, Pair, Scanned, Sides, glossary_ids
 from smt.align.dictionary import Dictionary, WordTable, word_table
+from smt.align.forms import Classes
+from smt.align.hmm.model import Model
 from smt.align.links import Links, find_links
-from smt.align.model import Model
 from smt.align.settings import DEFAULT_MEMORY, Budget, Settings
-from smt.align.shards import Bitext, Shard, Skipped
 from smt.align.side import Side
-from smt.align.spelling import Classes
+from smt.align.stream.blocks import Examples, Pair, Scanned, Sides, glossary_ids
+from smt.align.stream.shards import Bitext, Shard, Skipped
 from smt.align.training import Training
 from smt.core import store
 from smt.core.arrays import Sentences

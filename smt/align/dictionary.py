@@ -5,7 +5,7 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from smt.align.model import Model
+from smt.align.hmm.model import Model
 from smt.core.arrays import F32, I32
 from smt.text.vocabulary import Vocabulary
 

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from smt.align.aligner import Aligner, batches, learning
-from smt.align.blocks import Block, EncodedBlock, Pair, Scanned
+from smt.align.formats.pharaoh import pharaoh
 from smt.align.links import Links, find_links
-from smt.align.pharaoh import pharaoh
 from smt.align.settings import DEFAULT_MEMORY, Budget, Settings
-from smt.align.shards import Skipped
+from smt.align.stream.blocks import Block, EncodedBlock, Pair, Scanned
+from smt.align.stream.shards import Skipped
 from smt.core.errors import InputError
 from smt.core.report import progress
 from smt.core.workers import Workers, make_workers

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from smt.align.model import Model
-from smt.align.posteriors import Text
+from smt.align.hmm.model import Model
+from smt.align.hmm.posteriors import Text
 from smt.align.symmetrize import METHODS, symmetrize
 from smt.core.arrays import F32, I32, I64, Bools, starts_of
 from smt.core.errors import InputError

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from smt.align.posteriors import Text
-from smt.align.spelling import FORM_WIDTH, Classes
+from smt.align.forms import FORM_WIDTH, Classes
+from smt.align.hmm.posteriors import Text
 from smt.core.arrays import starts_of
 from smt.core.store import Contents, Stored
 from smt.text.encode import Encoder

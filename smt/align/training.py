@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.align.checkpoint import Checkpoint
-from smt.align.counting import PositionCounts, count, glossary_counts
-from smt.align.estimate import Counts, Smoothing, estimate
-from smt.align.ibm import NO_TABLE
-from smt.align.jumps import JUMPS_SHAPE
-from smt.align.model import Model
-from smt.align.posteriors import DIAGONAL, HMM, TABLE
+from smt.align.forms import Classes
+from smt.align.hmm.agreement import PositionCounts, count, glossary_counts
+from smt.align.hmm.diagonal import NO_TABLE
+from smt.align.hmm.estimate import Counts, Smoothing, estimate
+from smt.align.hmm.jumps import JUMPS_SHAPE
+from smt.align.hmm.model import Model
+from smt.align.hmm.posteriors import DIAGONAL, HMM, TABLE
 from smt.align.settings import ALIGNERS, Settings
-from smt.align.shards import Bitext, Shard
-from smt.align.spelling import Classes
-from smt.align.tally import NO_SUMS, Tally
+from smt.align.stream.checkpoint import Checkpoint
+from smt.align.stream.shards import Bitext, Shard
+from smt.align.stream.tally import NO_SUMS, Tally
 from smt.core.arrays import F32, F64
 from smt.core.errors import InputError
 from smt.core.report import log, progress

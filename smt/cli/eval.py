@@ -92,7 +92,7 @@ def describe(scores: "Evaluation") -> str:
 def _score_links(
     links: Path, gold: Path, one_based: bool, reverse: bool, encoding: str | None
 ) -> None:
-    from smt.align.gold import accuracy, parse_gold, parse_links
+    from smt.align.formats.gold import accuracy, parse_gold, parse_links
     from smt.corpus import read_lines
 
     found = parse_links(read_lines(links, encoding), str(links))

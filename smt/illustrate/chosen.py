@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
-from smt.align.gold import Gold, parse_gold
+from smt.align.formats.gold import Gold, parse_gold
 from smt.core.errors import InputError
 from smt.core.report import log
 from smt.corpus import Corpus, read_lines

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from smt.align.gold import Gold, accuracy
+from smt.align.formats.gold import Gold, accuracy
 from smt.api import load
 from smt.core.errors import InputError
 from smt.corpus import Corpus, CorpusLike, open_corpus, open_for

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from smt.align.gold import Gold, accuracy, parse_gold, parse_links
+from smt.align.formats.gold import Gold, accuracy, parse_gold, parse_links
 from smt.core.errors import InputError
 
 GOLD = [
@@ -65,5 +65,5 @@ def test_any_text_is_read_or_refused(lines, one_based):
 
 
 def test_needs_no_numba(corpora):
-    code = "import sys, smt.align.gold; assert 'numba' not in sys.modules"
+    code = "import sys, smt.align.formats.gold; assert 'numba' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=corpora.parent)

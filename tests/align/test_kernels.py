@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.align.cognates import likeness
-from smt.align.hmm import FAR, JUMPS
-from smt.align.jumps import ENTERING, JUMP_WORDS, LEAVING
-from smt.align.posteriors import DIAGONAL
-from smt.align.spelling import LEVELS, LOOK, Classes
-from smt.align.tally import Sums, Tally
+from smt.align.forms import LEVELS, LOOK, Classes
+from smt.align.hmm.cognates import likeness
+from smt.align.hmm.forward_backward import FAR, JUMPS
+from smt.align.hmm.jumps import ENTERING, JUMP_WORDS, LEAVING
+from smt.align.hmm.posteriors import DIAGONAL
+from smt.align.stream.tally import Sums, Tally
 from smt.text.vocabulary import Vocabulary
 
 

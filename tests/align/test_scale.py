@@ -7,9 +7,10 @@ import signal
 import pytest
 
 import smt
-from smt.align import Aligner, checkpoint
+from smt.align import Aligner
 from smt.align.job import open_job
 from smt.align.settings import Budget
+from smt.align.stream import checkpoint
 from smt.core.errors import SmtError
 from smt.core.workers import make_workers
 from smt.corpus import blocks

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.align.gold import parse_links
+from smt.align.formats.gold import parse_links
 from smt.align.symmetrize import METHODS, symmetrize
 from smt.cli.align import METHODS as COMMAND_METHODS
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import smt
-from smt.align.gold import accuracy, parse_gold, parse_links
+from smt.align.formats.gold import accuracy, parse_gold, parse_links
 from smt.core import store
 from smt.core.errors import InputError, ModelError, OutputError, SmtError
 from smt.translator.moses import write_phrase_table

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.spelling import LEVELS, LOOK
+from smt.align.forms import LEVELS, LOOK
 from smt.core.arrays import F32, I32, I64, U64
 from smt.core.hashing import EMPTY, KEY, find_row, insert_all, new_table, pair_key
 from smt.core.jit import inline, kernel, step

@@ -13,13 +13,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from smt.align.cognates import likeness
-from smt.align.hmm import JUMPS
-from smt.align.ibm import PositionTable
-from smt.align.jumps import LEAVING
-from smt.align.model import Language, Model
-from smt.align.spelling import LEVELS, Classes
-from smt.align.tally import Sums, summed
+from smt.align.forms import LEVELS, Classes
+from smt.align.hmm.cognates import likeness
+from smt.align.hmm.diagonal import PositionTable
+from smt.align.hmm.forward_backward import JUMPS
+from smt.align.hmm.jumps import LEAVING
+from smt.align.hmm.model import Language, Model
+from smt.align.stream.tally import Sums, summed
 from smt.core.arrays import F32, F64, I32, I64
 
 _LEAST_LINKS = 0.01

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.posteriors import Text
-from smt.align.shards import Bitext, Shard, Skipped
+from smt.align.forms import Classes
+from smt.align.hmm.posteriors import Text
 from smt.align.side import Side
-from smt.align.spelling import Classes
-from smt.align.spool import Spool
+from smt.align.stream.shards import Bitext, Shard, Skipped
+from smt.align.stream.spool import Spool
 from smt.core.arrays import I64, Sentences
 from smt.core.report import progress
 from smt.core.workers import Workers

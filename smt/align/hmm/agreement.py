@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.ibm import PositionTable, first_cells, shape_keys
-from smt.align.model import Model
-from smt.align.posteriors import DIAGONAL, HMM, TABLE, Cells
+from smt.align.hmm.diagonal import PositionTable, first_cells, shape_keys
+from smt.align.hmm.model import Model
+from smt.align.hmm.posteriors import DIAGONAL, HMM, TABLE, Cells
 from smt.align.settings import Budget
-from smt.align.shards import Bitext, Shard
-from smt.align.tally import NO_SUMS, Sums, summed
+from smt.align.stream.shards import Bitext, Shard
+from smt.align.stream.tally import NO_SUMS, Sums, summed
 from smt.core.arrays import F64, I32, I64
 
 _LEAST_WEIGHT = 1e-3

@@ -6,7 +6,7 @@ The weight of a jump is the product of two tables, normalised.
 
 import numpy as np
 
-from smt.align.hmm import FAR, UNLINKED
+from smt.align.hmm.forward_backward import FAR, UNLINKED
 from smt.core.arrays import F32, F64, I32
 from smt.core.jit import inline, step
 from smt.core.lanes import load, spread, store, total

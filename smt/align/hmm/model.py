@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from smt.align.ibm import PositionTable, first_cells, shape_keys
-from smt.align.jumps import JUMPS_SHAPE
-from smt.align.lexicon import Lexicon, build_lexicon
-from smt.align.posteriors import HMM, TABLE, Expectations, Positions, Text, expect
+from smt.align.forms import Classes
+from smt.align.hmm.diagonal import PositionTable, first_cells, shape_keys
+from smt.align.hmm.jumps import JUMPS_SHAPE
+from smt.align.hmm.posteriors import HMM, TABLE, Expectations, Positions, Text, expect
+from smt.align.hmm.ratios import Lexicon, build_lexicon
 from smt.align.settings import MOST_TOKENS
-from smt.align.spelling import Classes
 from smt.core.arrays import F32, I32
 from smt.core.hashing import table_of
 from smt.core.store import Contents, Stored

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.hmm import MOVES, Trellis, run_backward, run_forward
-from smt.align.ibm import apply_diagonal, apply_table, normalise
-from smt.align.jumps import count_jumps, set_moves
-from smt.align.lexicon import Lexicon, score_pair
+from smt.align.hmm.diagonal import apply_diagonal, apply_table, normalise
+from smt.align.hmm.forward_backward import MOVES, Trellis, run_backward, run_forward
+from smt.align.hmm.jumps import count_jumps, set_moves
+from smt.align.hmm.ratios import Lexicon, score_pair
 from smt.core.arrays import F32, F64, I32, I64, Bools
 from smt.core.jit import inline, kernel, step
 from smt.core.lanes import (

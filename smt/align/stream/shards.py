@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from smt.align.posteriors import Text, usable
-from smt.align.spool import Spool
+from smt.align.hmm.posteriors import Text, usable
+from smt.align.stream.spool import Spool
 from smt.core.arrays import F64, I32, I64, Sentences
 from smt.core.report import log
 from smt.text.vocabulary import UNKNOWN

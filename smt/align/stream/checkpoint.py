@@ -13,8 +13,8 @@ from pathlib import Path
 
 import platformdirs
 
-from smt.align.model import Model
-from smt.align.spelling import Classes
+from smt.align.forms import Classes
+from smt.align.hmm.model import Model
 from smt.core import store
 from smt.core.errors import ModelError, OutputError
 from smt.core.report import log
@@ -28,7 +28,7 @@ _KEPT_SECONDS = 30 * 24 * 3600
 class Checkpoint:
     def __init__(self, facts: Iterable[bytes], cells: int) -> None:
         digest = hashlib.sha256()
-        code = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+        code = (file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py")))
         for fact in (*facts, *code):
             digest.update(hashlib.sha256(fact).digest())
         self._path = platformdirs.user_cache_path("smt") / "resume" / digest.hexdigest()[:32]

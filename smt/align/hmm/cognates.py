@@ -6,8 +6,8 @@ itself, and the source letter that it most often faces at the start of linked wo
 
 import numpy as np
 
-from smt.align.spelling import Letters
-from smt.align.tally import Sums, summed
+from smt.align.forms import Letters
+from smt.align.stream.tally import Sums, summed
 from smt.core.arrays import F64, I64
 from smt.core.jit import kernel
 

@@ -1,0 +1,1 @@
+"""Links and word tables as other tools write and read them."""

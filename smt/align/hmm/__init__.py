@@ -1,0 +1,1 @@
+"""The default aligner: an HMM whose two directions are trained to agree."""

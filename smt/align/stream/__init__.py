@@ -1,0 +1,1 @@
+"""What lets a corpus of any size be learned in bounded memory."""
