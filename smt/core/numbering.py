@@ -48,10 +48,6 @@ class Numbering:
     def find(self, keys: I64) -> I32:
         return find_all(self.table, keys)
 
-    def fitted(self) -> I64:
-        """The table, with no more room than it needs."""
-        return grown(self.table, self.size, _LOAD)
-
 
 def pair_keys(high: I32 | I64, low: I32 | I64) -> I64:
     """`hashing.pair_key` for whole arrays."""

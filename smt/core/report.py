@@ -30,7 +30,7 @@ def _start_bar(description: str, total: float | None) -> "Progress":
 @contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Give a function that advances a bar, which is drawn only on a terminal."""
-    wanted = log.isEnabledFor(logging.INFO) and sys.stderr.isatty()
+    wanted = log.isEnabledFor(logging.INFO) and sys.stderr and sys.stderr.isatty()
     show_after = time.monotonic() + _BAR_DELAY_SECONDS
     bar: Progress | None = None
     done = 0.0

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.core.numbering import Numbering, find_all, pair_keys
+from smt.core.numbering import Numbering, pair_keys
 
 
 @given(st.lists(st.lists(st.integers(0, 40) | st.integers(0, 2**63 - 1)), max_size=6))
@@ -16,7 +16,6 @@ def test_keys_are_numbered_as_they_first_appear(shards):
     asked = np.array([*slow, *range(50)], np.int64)
     expected = [slow.get(key, -1) for key in asked.tolist()]
     assert numbering.find(asked).tolist() == expected
-    assert find_all(numbering.fitted(), asked).tolist() == expected
 
 
 def test_pairs_of_large_numbers_keep_apart():
