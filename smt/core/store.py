@@ -3,9 +3,11 @@
     MODEL/model.json           format version, kind, settings and each array's checksum
     MODEL/arrays-DIGEST/*.npy
 
-A new model's arrays go beside the old ones, and one rename of the manifest switches over.
+A new model's arrays go beside the old ones, and one rename of the manifest switches over. Writers
+take turns under a lock. Readers need none, so they may be in a place that they cannot write to.
 """
 
+import filecmp
 import hashlib
 import json
 import os
@@ -33,6 +35,7 @@ MODELS_FOLDER = Path("models")
 _ARRAY_FOLDER = re.compile(r"arrays-[0-9a-f]{16}")
 _ARRAY_NAME = re.compile(r"\w+(\.\w+)*")
 _DRAFT_PREFIX = ".smt-draft-"
+_LOCK = ".smt-lock"
 _DAMAGE = (
     *(OSError, EOFError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError),
     *(SyntaxError, TokenError),  # numpy reads an array's header as a Python literal
@@ -130,7 +133,26 @@ def _is_replaceable(folder: Path) -> bool:
     """A model, a damaged one, or no more than what an interrupted save leaves."""
     names = {entry.name for entry in folder.iterdir()}
     has_arrays = any(map(_ARRAY_FOLDER.fullmatch, names))
-    return bool(kind_of(folder)) or has_arrays or all(map(_is_ours, names))
+    return bool(kind_of(folder)) or has_arrays or all(map(_is_ours, names - {_LOCK}))
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Make the folder, and wait to be its only writer. The system frees a killed writer's lock."""
+    from filelock import FileLock
+
+    lock = FileLock(folder / _LOCK)
+    try:
+        while not lock.is_locked:
+            folder.mkdir(parents=True, exist_ok=True)
+            with suppress(FileNotFoundError):  # a first save that fails takes its folder away
+                lock.acquire()
+        yield
+    finally:
+        if lock.is_locked:
+            with suppress(OSError):  # Safe while it is held: a waiter will not lock a deleted file.
+                (folder / _LOCK).unlink()
+            lock.release()
 
 
 def save(path: str | os.PathLike[str], kind: str, contents: Contents) -> None:
@@ -139,28 +161,39 @@ def save(path: str | os.PathLike[str], kind: str, contents: Contents) -> None:
     place = Path(os.path.realpath(path))
     is_new = not place.exists()
     try:
-        place.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=place) as draft:
-            folder = _write_draft(Path(draft), kind, contents)
-            (place / folder).mkdir(exist_ok=True)
-            for file in list(Path(draft).glob("*.npy")):
-                file.replace(place / folder / file.name)
-            Path(draft, MANIFEST).replace(place / MANIFEST)
+        with locked(place):
+            try:
+                with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=place) as draft:
+                    _switch_to(Path(draft), _write_draft(Path(draft), kind, contents))
+            finally:
+                with suppress(*_DAMAGE):
+                    _remove_unused(place)
     except OSError as error:
         raise OutputError(f"Cannot save the model to {path}: {error.strerror or error}.") from error
     finally:
-        if is_new and not (place / MANIFEST).exists():
+        if is_new:
             with suppress(OSError):
-                _remove_ours(place)
-                place.rmdir()
-    _remove_ours(place, but=folder)
+                place.rmdir()  # only if nothing was saved
 
 
-def _remove_ours(folder: Path, but: str = "") -> None:
+def _switch_to(draft: Path, folder: str) -> None:
+    arrays = draft.with_name(folder)
+    arrays.mkdir(exist_ok=True)
+    for file in list(draft.glob("*.npy")):
+        # The same arrays may be here and mapped, and Windows lets nothing replace a mapped file.
+        old = arrays / file.name
+        if not (old.exists() and filecmp.cmp(file, old, shallow=False)):
+            file.replace(old)
+    (draft / MANIFEST).replace(draft.with_name(MANIFEST))
+
+
+def _remove_unused(place: Path) -> None:
     """Remove old arrays and drafts, and nothing that a user has put among them."""
-    for entry in folder.iterdir():
-        if _is_ours(entry.name) and entry.name != but and not entry.is_symlink():
-            with suppress(OSError):
+    manifest = place / MANIFEST
+    in_use = json.loads(manifest.read_bytes())["folder"] if manifest.exists() else None
+    for entry in place.iterdir():
+        if _is_ours(entry.name) and entry.name != in_use and not entry.is_symlink():
+            with suppress(OSError):  # On Windows, arrays that are mapped stay until a later save.
                 for file in [*entry.glob("*.npy"), entry / MANIFEST]:
                     file.unlink(missing_ok=True)
                 entry.rmdir()
@@ -173,13 +206,31 @@ def load(path: str | os.PathLike[str], kinds: Collection[str]) -> Iterator[tuple
     if not (path / MANIFEST).is_file():
         raise ModelError(f"There is no model at {path}. Check the path, or run `smt train`.")
     with checking(path):
-        manifest = Stored(dict(json.loads((path / MANIFEST).read_bytes())))
-        if (version := manifest.value("format", int)) > FORMAT_VERSION:
-            raise ModelError(f"{path} has the newer model format {version}. Upgrade smt.")
-        if (kind := manifest.value("kind", str)) not in kinds:
-            wanted = " or ".join(kinds)
-            raise ModelError(f"{path} is a model of the kind {kind}; this needs one of {wanted}.")
-        yield kind, Stored(migrated(kind, version, _read_contents(path, manifest)))
+        while True:
+            edition = _edition(path)
+            try:
+                found = _read(path, kinds)
+                break
+            except FileNotFoundError:
+                if _edition(path) == edition:  # or else a save has just removed the old arrays
+                    raise
+        yield found
+
+
+def _edition(path: Path) -> tuple[int, int]:
+    """What changes with each save, even of the same bytes."""
+    status = (path / MANIFEST).stat()
+    return status.st_ino, status.st_mtime_ns
+
+
+def _read(path: Path, kinds: Collection[str]) -> tuple[str, Stored]:
+    manifest = Stored(dict(json.loads((path / MANIFEST).read_bytes())))
+    if (version := manifest.value("format", int)) > FORMAT_VERSION:
+        raise ModelError(f"{path} has the newer model format {version}. Upgrade smt.")
+    if (kind := manifest.value("kind", str)) not in kinds:
+        wanted = " or ".join(kinds)
+        raise ModelError(f"{path} is a model of the kind {kind}; this needs one of {wanted}.")
+    return kind, Stored(migrated(kind, version, _read_contents(path, manifest)))
 
 
 @contextmanager
@@ -234,7 +285,8 @@ def _write_draft(draft: Path, kind: str, contents: Contents) -> str:
     arrays: dict[str, NDArray[Any]] = {}
     settings = _separate(contents, "", arrays)
     checksums = {name: zlib.crc32(array.data) for name, array in arrays.items()}
-    folder = "arrays-" + hashlib.sha256(json.dumps(checksums).encode()).hexdigest()[:16]
+    layouts = [(array.dtype.str, array.shape) for array in arrays.values()]
+    folder = "arrays-" + hashlib.sha256(json.dumps([checksums, layouts]).encode()).hexdigest()[:16]
     manifest = {"format": FORMAT_VERSION, "kind": kind, "settings": settings}
     manifest |= {"folder": folder, "checksums": checksums}
     for name, array in arrays.items():

@@ -1,9 +1,13 @@
 import copy
 import io
 import json
+import os
 import pickle
+import subprocess
+import sys
 import traceback
 import zlib
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
 import numpy as np
@@ -48,6 +52,69 @@ def test_a_failed_save_keeps_the_old_model_and_makes_no_new(tmp_path, monkeypatc
             saved(path, 2)
     assert ids(old) == [0, 1, 2]
     assert list(tmp_path.iterdir()) == [old]
+
+
+WRITER = """
+import sys, numpy as np
+from smt.core import store
+print(flush=True), input()
+for n in range(30):
+    number = int(sys.argv[2]) + n % 2
+    store.save(sys.argv[1], "aligner", {"part": {"ids": np.arange(3) * number}})
+"""
+
+
+def test_writers_at_once_leave_one_whole_model_and_a_reader_always_gets_one(tmp_path, corpora):
+    saved(tmp_path)
+    command = [sys.executable, "-c", WRITER, tmp_path]
+    writers = [
+        subprocess.Popen([*command, n], stdin=-1, stdout=-1, cwd=corpora.parent) for n in "124"
+    ]
+    assert all(writer.stdout.readline() for writer in writers)
+    with ThreadPoolExecutor() as pool:
+        running = [pool.submit(writer.communicate, b"\n") for writer in writers]
+        while not all(future.done() for future in running):
+            assert ids(tmp_path) in [[0, n, 2 * n] for n in range(1, 6)]
+    assert [writer.returncode for writer in writers] == [0, 0, 0]
+    assert ids(tmp_path)[1] in (2, 3, 5)
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_load_that_a_save_overtakes_gets_the_new_model(tmp_path, monkeypatch):
+    def save_first(*arguments, **options):
+        monkeypatch.undo()
+        saved(tmp_path, 2)
+        return np.lib.format.open_memmap(*arguments, **options)
+
+    saved(tmp_path)
+    monkeypatch.setattr(np.lib.format, "open_memmap", save_first)
+    assert ids(tmp_path) == [0, 2, 4]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="removes a folder that has an open file")
+def test_a_save_waits_its_turn_even_for_one_that_fails(tmp_path):
+    with ThreadPoolExecutor() as pool:
+        with store.locked(place := tmp_path / "new"):
+            waiting = pool.submit(saved, place)
+            assert not wait([waiting], 0.2).done
+            (lock,) = place.iterdir()
+            lock.parent.rename(tmp_path / "gone")
+        assert ids(waiting.result()) == [0, 1, 2]
+
+
+def test_loading_writes_nothing_and_waits_for_no_writer(tmp_path):
+    with store.locked(saved(tmp_path)):
+        before = tmp_path.stat().st_mtime_ns
+        assert ids(tmp_path) == [0, 1, 2]
+        assert tmp_path.stat().st_mtime_ns == before
+
+
+def test_arrays_that_may_be_mapped_are_not_replaced_but_damaged_ones_are(tmp_path):
+    (file,) = saved(tmp_path).rglob("*.npy")
+    before = file.stat()
+    assert os.path.samestat(next(saved(tmp_path).rglob("*.npy")).stat(), before)
+    file.write_bytes(bytes(before.st_size))
+    assert ids(saved(tmp_path)) == [0, 1, 2]
 
 
 @pytest.mark.parametrize(
