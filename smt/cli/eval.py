@@ -1,5 +1,7 @@
 """`smt eval`"""
 
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,9 +9,12 @@ import click
 
 from smt.cli import options
 from smt.core.errors import InputError
+from smt.core.report import log
 
 if TYPE_CHECKING:
     from smt.evaluation import Evaluation
+
+_ENOUGH_PAIRS = 10
 
 
 @click.command()
@@ -92,16 +97,43 @@ def describe(scores: "Evaluation") -> str:
 def _score_links(
     links: Path, gold: Path, one_based: bool, reverse: bool, encoding: str | None
 ) -> None:
-    from smt.align.formats.gold import accuracy, parse_gold, parse_links
+    from smt.align.formats.gold import accuracy, parse_gold, parse_links, sentences_in
     from smt.corpus import read_lines
 
-    found = parse_links(read_lines(links, encoding), str(links))
-    wanted = parse_gold(read_lines(gold, encoding), str(gold), one_based=one_based, reverse=reverse)
+    link_lines, gold_lines = (list(read_lines(path, encoding)) for path in (links, gold))
+    found = parse_links(link_lines, str(links))
+    wanted = parse_gold(gold_lines, str(gold), one_based=one_based, reverse=reverse)
     surplus = [*found[len(wanted) :], *(pair.possible for pair in wanted[len(found) :])]
     if surplus and not any(surplus):
         raise InputError(
             f"{links} has {len(found):,} lines and {gold} has {len(wanted):,}. The extra lines "
             "are blank, and so stand for pairs with no links. If they are not pairs, remove them."
         )
-    for name, share in zip(("precision", "recall", "AER"), accuracy(found, wanted), strict=True):
+    shares = accuracy(found, wanted)
+    gold_links = [pair.possible for pair in wanted]
+    pairs = [sentences_in(line) for line in gold_lines]
+    if reverse:
+        with suppress(InputError):  # The sentences may be the other way round too, or may not.
+            turned = [pair and (pair[1], pair[0]) for pair in pairs]
+            _check_positions(gold, gold_links, turned)
+            pairs = turned
+    if not any(pairs):
+        pairs = [sentences_in(line) for line in link_lines]
+    for path, rows in ((gold, gold_links), (links, found)):
+        _check_positions(path, rows, pairs)
+        # Without the sentences, all that can show is that no first word is ever linked.
+        if sum(map(bool, rows)) >= _ENOUGH_PAIRS and all(all(link) for row in rows for link in row):
+            remedy = "Give --gold-one-based." if path is gold else "Make its links count from 0."
+            log.warning("%s never has position 0, so it seems to count from 1. %s", path, remedy)
+    for name, share in zip(("precision", "recall", "AER"), shares, strict=True):
         click.echo(f"{name} = {share:.2%}")
+
+
+def _check_positions(
+    path: Path, rows: Sequence[Collection[tuple[int, int]]], pairs: Sequence[tuple[str, str] | None]
+) -> None:
+    from smt.align.formats.gold import check_fit
+
+    for n, (row, pair) in enumerate(zip(rows, pairs, strict=False), 1):
+        if pair:
+            check_fit(row, pair, f"{path}, line {n}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
-from smt.align.formats.gold import Gold, parse_gold
+from smt.align.formats.gold import Gold, check_fit, parse_gold
 from smt.core.errors import InputError
 from smt.core.report import log
 from smt.corpus import Corpus, read_lines
@@ -87,21 +87,10 @@ class Chosen:
             )
         by_line = dict(zip(self.lines, rows, strict=True))
         for line, pair in self.pairs(self.lines).items():
-            _check_fit(by_line[line], pair, f"{name}, pair {line}")
+            check_fit(by_line[line].possible, pair, f"{name}, pair {line}")
         return by_line
 
 
 def _length(line: str) -> int:
     """At least how many tokens a line has, even in a script without spaces."""
     return max(len(CHUNK.findall(line)), len(line) // _LONGEST_USUAL_TOKEN)
-
-
-def _check_fit(links: Gold, pair: tuple[str, str], place: str) -> None:
-    rows, columns = (len(CHUNK.findall(side)) for side in pair)
-    for i, j in links.possible:
-        if i >= rows or j >= columns:
-            raise InputError(
-                f"{place}: the link {i}-{j} does not fit {rows} source and {columns} target "
-                "tokens. Links count space-separated tokens from 0, source first; for gold links "
-                "that do not, see `smt viz --help`."
-            )

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from smt.core.errors import InputError
+from smt.text.tokenizer import CHUNK
 
 Link = tuple[int, int]
 
@@ -79,11 +80,28 @@ def accuracy(links: Sequence[Iterable[Link]], gold: Sequence[Gold]) -> Accuracy:
     )
 
 
+def sentences_in(line: str) -> tuple[str, str] | None:
+    """The source and target, if the line has them before its links."""
+    fields = line.split("\t")
+    if len(fields) != 3 or all(map(_LINK.fullmatch, line.rpartition("|||")[2].split())):
+        return None
+    return fields[0], fields[1]
+
+
+def check_fit(links: Iterable[Link], pair: tuple[str, str], place: str) -> None:
+    rows, columns = (len(CHUNK.findall(side)) for side in pair)
+    for i, j in sorted(links):
+        if i >= rows or j >= columns:
+            raise InputError(
+                f"{place}: the link {i}-{j} does not fit {rows} source and {columns} target "
+                "tokens. Links count space-separated tokens from 0, source first. For gold links "
+                "that do not, give --gold-one-based or --gold-reversed."
+            )
+
+
 def _parse_line(line: str, place: str, base: int) -> list[tuple[Link, bool]]:
-    fields = line.rpartition("|||")[2].split("\t")
-    after_sentences = len(fields) == 3 and not all(map(_LINK.fullmatch, " ".join(fields).split()))
     links = []
-    for item in (fields[2] if after_sentences else " ".join(fields)).split():
+    for item in line.rpartition("\t" if sentences_in(line) else "|||")[2].split():
         if not (match := _LINK.fullmatch(item)):
             raise InputError(f"{place}: {item[:40]!r} is not a link. Write links as 0-0 1-2 2?1.")
         if "NULL" not in item:
