@@ -9,7 +9,7 @@ from smt.core import store
 from smt.core.errors import InputError
 from smt.core.workers import make_workers
 from smt.corpus import Corpus, CorpusLike, open_corpus, open_for, read_glossary, read_lines
-from smt.evaluation import Evaluation, score_translations
+from smt.evaluation import Evaluation, bleu_metric, score_translations
 from smt.numerals import numeral_examples
 
 if TYPE_CHECKING:
@@ -111,12 +111,24 @@ def evaluate(
     corpus: CorpusLike,
     *,
     lowercase: bool = False,
+    tokenize: str | None = None,
     tokenized: bool = False,
     max_length: int = 250,
     threads: int | None = None,
 ) -> Evaluation:
-    """Translate a folder's test pairs, or any other pairs, and score the result."""
+    """Translate a folder's test pairs, or any other pairs, and score the result.
+
+    `tokenize` names BLEU's tokeniser, in place of the one that suits the target language.
+    """
+    if tokenize:
+        bleu_metric(tokenize)  # a fault in it should show before the long work
     sources, references = zip(*open_for(model, corpus, split="test").pairs(), strict=True)
     translations = model.translate_many(sources, max_length=max_length, threads=threads)
-    tokenized = tokenized or model.tokenized
-    return score_translations(translations, references, tokenized=tokenized, lowercase=lowercase)
+    return score_translations(
+        translations,
+        references,
+        language=model.target_language,
+        tokenized=tokenized or model.tokenized,
+        tokenize=tokenize,
+        lowercase=lowercase,
+    )

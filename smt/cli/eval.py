@@ -14,6 +14,7 @@ from smt.core.report import log
 if TYPE_CHECKING:
     from smt.evaluation import Evaluation
 
+_FOR_TRANSLATORS = "lowercase", "tokenize", "tokenized", "max_length"
 _ENOUGH_PAIRS = 10
 
 
@@ -21,6 +22,11 @@ _ENOUGH_PAIRS = 10
 @options.corpus
 @options.model
 @click.option("--lowercase", is_flag=True, help="Ignore case.")
+@click.option(
+    "--tokenize",
+    metavar="NAME",
+    help="BLEU's tokeniser, such as 13a, intl, zh, char or ja-mecab.  [default: by the language]",
+)
 @click.option("--links", type=options.PATH, help="Score any aligner's Pharaoh output.")
 @click.option("--gold", type=options.PATH, help="The reference links for --links.")
 @options.gold_one_based
@@ -36,6 +42,7 @@ def command(
     corpus: tuple[Path, ...],
     model_path: Path | None,
     lowercase: bool,
+    tokenize: str | None,
     links: Path | None,
     gold: Path | None,
     gold_one_based: bool,
@@ -57,7 +64,7 @@ def command(
             raise click.UsageError(
                 "To score links, give --links and --gold, and no corpus or model."
             )
-        options.ignore("links", "lowercase", "source", "target", "tokenized", "max_length")
+        options.ignore("links", "source", "target", *_FOR_TRANSLATORS)
         _score_links(links, gold, gold_one_based, gold_reversed, encoding)
         return
 
@@ -70,13 +77,14 @@ def command(
     model = api.load_for_decoding(options.chosen_model(model_path, api.DECODING_KINDS))
     test = open_for(model, corpus, split="test", source=source, target=target, encoding=encoding)
     if not api.is_translator(model):
-        options.ignore("a numeral model", "lowercase", "tokenized", "max_length")
+        options.ignore("a numeral model", *_FOR_TRANSLATORS)
         numerals.evaluate(model, test.pairs())
         return
     scores = api.evaluate(
         model,
         test,
         lowercase=lowercase,
+        tokenize=tokenize,
         tokenized=tokenized,
         max_length=max_length,
         threads=threads,

@@ -94,6 +94,10 @@ def _report(
     if test:
         references = [reference for _, reference in test]
         scores = score_translations(
-            translations, references, tokenized=model.tokenized, intervals=False
+            translations,
+            references,
+            language=model.target_language,
+            tokenized=model.tokenized,
+            intervals=False,
         )
         click.echo(f"\n{describe(scores)}")

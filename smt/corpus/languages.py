@@ -52,6 +52,15 @@ def is_language(name: str) -> bool:
     return language in _CODE_OF and bool(_SUBTAGS.fullmatch(subtags))
 
 
+def standard_tag(name: str) -> str:
+    """BCP 47's spelling: `pt-BR` for `pt_br`, `de` for `German`. Other names stay as they are."""
+    language, subtags = _parts(name)
+    if not (re.fullmatch("[a-z]{2,3}", language) and (found := _SUBTAGS.fullmatch(subtags))):
+        return name
+    script, region = found.groups("")
+    return language + script.title() + region.upper()
+
+
 def matching(wanted: str, names: Sequence[str]) -> list[int]:
     """Where the names that best fit `wanted` are. `en` and `en-US` fit, unless one is exact."""
     tag = "".join(_parts(wanted))

@@ -38,3 +38,14 @@ def test_a_link_that_does_not_fit_is_named(call, tmp_path, links, gold, options,
     done = call("eval", "--links", "links", "--gold", "gold", *options)
     assert said in done.stdout + done.stderr
     assert (done.returncode == 1) == ("does not" in said)
+
+
+def test_train_and_eval_tokenise_alike_unless_told_otherwise(call, tmp_path):
+    (tmp_path / "c").mkdir()
+    for split in ("train", "test"):
+        (tmp_path / f"c/{split}.en").write_text("one two\ntwo one\none\n")
+        (tmp_path / f"c/{split}.th").write_text("abc def\ndef abc\nabc\n")
+    assert "BLEU 100.0" in call("train", "c", "--source", "en").stdout
+    assert "BLEU = 100.00" in call("eval", "c").stdout
+    assert "tok:intl" in call("eval", "c", "--tokenize", "intl", "--tokenized").stdout
+    assert "Choose from: 13a" in call("eval", "c", "--tokenize", "14b").stderr
