@@ -9,7 +9,7 @@ from pathlib import Path
 
 from smt.core.store import Stored
 from smt.corpus import read_lines
-from smt.text.surface import Piece, Surface
+from smt.text.surface import Surface, TargetToken
 from smt.text.tokenizer import Tokenizer, fold
 
 TEXTS = {"multi30k-raw": ("en", "de", "fr"), "tatoeba": ("en", "es"), "bible-ubu": ("en", "ubu")}
@@ -18,7 +18,7 @@ TEXTS = {"multi30k-raw": ("en", "de", "fr"), "tatoeba": ("en", "es"), "bible-ubu
 def measure(train: list[str], test: list[str]) -> str:
     tokenizer = Tokenizer.learn({chunk for line in train for chunk in line.split()})
     vocabulary = set(tokenizer.words(" ".join({c for line in train for c in line.split()})))
-    pieces = [[Piece(word) for word in tokenizer.words(line)] for line in test]
+    pieces = [[TargetToken(word) for word in tokenizer.words(line)] for line in test]
     times = [time.perf_counter()]
     stored = Stored(Surface.learn(train, tokenizer).contents())
     times.append(time.perf_counter())

@@ -8,7 +8,7 @@ import regex
 
 from smt.core.errors import InputError, SmtError
 from smt.corpus.languages import is_language, standard_tag
-from smt.text.tokenizer import UNSPACED_SCRIPT
+from smt.text.characters import UNSPACED_SCRIPT
 
 if TYPE_CHECKING:
     from sacrebleu.metrics.bleu import BLEU

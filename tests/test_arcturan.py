@@ -1,6 +1,7 @@
 """Knight's exercise must be solved by general method, whatever its words look like."""
 
 import random
+import re
 import string
 
 import pytest
@@ -39,6 +40,18 @@ def test_each_language_may_be_enciphered_and_the_pairs_shuffled(exercise, seed):
 
     hidden = {name: encipher(name, lines) for name, lines in exercise.items()}
     assert solve(hidden, seed) == hidden["test.centauri"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_script_may_have_vowel_signs(exercise, seed):
+    def encipher(name, lines):
+        shuffled = random.Random(f"{seed}{name.split('.')[1]}").sample
+        signs, consonants = shuffled("ािीुेो", 5), shuffled("कखगघचछजझटठडढतथदधनपफबभमय", 21)
+        cipher = str.maketrans("aeioubcdfghjklmnpqrstvwxyz", "".join(signs + consonants))
+        return [re.sub(r"\b(?=[aeiou])", "अ", line).translate(cipher) for line in lines]
+
+    hidden = {name: encipher(name, lines) for name, lines in exercise.items()}
+    assert solve(hidden) == hidden["test.centauri"]
 
 
 def test_the_monolingual_text_gives_the_word_order_and_the_unseen_word(exercise):

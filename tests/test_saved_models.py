@@ -49,3 +49,9 @@ def test_a_translator_translates_as_it_did(name, saved_again, tmp_path):
 def test_a_translator_keeps_the_words_of_its_arpa_file():
     lm = smt.load(FORMAT_1 / "translator-arpa-glossary").language_model
     assert lm.score("the zebra will graze.") > lm.score("the okapi will browse.") + 2
+
+
+def test_a_word_that_was_learned_with_a_soft_hyphen():
+    model = smt.load(FORMAT_1 / "translator-numbers")
+    for word in ("window", "win\u00addow"):
+        assert model.translate(f"The {word} sees the dog.") == "El ventanal ve el perro."

@@ -7,7 +7,8 @@ import regex
 from smt.numerals.letters import MAX_LETTERS, fold, surface
 from smt.numerals.lexicon import Lexicon
 from smt.numerals.reader import stretches
-from smt.text.tokenizer import UNSPACED_SCRIPT, VERBATIM
+from smt.text.characters import UNSPACED_SCRIPT
+from smt.text.tokenizer import VERBATIM
 
 _LETTER = rf"[[\w\p{{Cf}}]--{UNSPACED_SCRIPT}]"
 # A numeral begins and ends between these: words, single signs, and runs of spaces.

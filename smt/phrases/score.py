@@ -42,9 +42,13 @@ class Words(NamedTuple):
 
     letters: I32
     verbatim: Bools
-    """Numbers, tags and the like are copied by the decoder, so no phrase may hold one."""
+    """Tags, source numerals and the like are copied by the decoder, so no phrase may hold one."""
     encloses: Bools
     """Both sides of a pair have equally many brackets and quotes, so none is lost or invented."""
+    numbers: I64
+    """Fingerprints of the digits and unit marks in each word. Both sides of a pair sum alike."""
+    spelled: I64
+    """That of the number which a source word spells, and which its translation may add."""
 
 
 class _Totals(NamedTuple):
@@ -94,7 +98,10 @@ def _is_faithful(pairs: Pairs, source: Words, target: Words) -> Bools:
     sides = (pairs.source, source), (pairs.target, target)
     verbatim = sum(rows.totals(words.verbatim[rows.ids]) for rows, words in sides)
     enclosing = [rows.totals(words.encloses[rows.ids]) for rows, words in sides]
-    return (verbatim == 0) & (enclosing[0] == enclosing[1])
+    had, has = (rows.totals(words.numbers[rows.ids]) for rows, words in sides)
+    spelled = pairs.source.totals(source.spelled[pairs.source.ids])
+    keeps_numbers = (has == had) | (has == had + spelled)
+    return (verbatim == 0) & (enclosing[0] == enclosing[1]) & keeps_numbers
 
 
 def _translation_features(

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from smt.text.characters import is_punctuation, visible
 from smt.text.sample import Sampled
 from smt.text.sentences import is_abbreviation
 from smt.text.tokenizer import Tokenizer, fold
@@ -21,14 +22,14 @@ MAX_MARKS = 20
 _SOMETIMES = 0.25
 
 
-class Forms(NamedTuple):
+class CasedForms(NamedTuple):
     usual: dict[str, str]
     """The words that usually have a capital."""
     doubtful: dict[str, str]
     """The words that have one at times, or were seen only where any word would."""
 
 
-def learn_forms(lines: Sequence[str], tokenizer: Tokenizer) -> Forms:
+def learn_forms(lines: Sequence[str], tokenizer: Tokenizer) -> CasedForms:
     chunks, at_start = _count_chunks(lines)
     small: Counter[str] = Counter()
     capital: Counter[str] = Counter()
@@ -38,7 +39,7 @@ def learn_forms(lines: Sequence[str], tokenizer: Tokenizer) -> Forms:
             small[chunk.strip(_PUNCTUATION)] += count
             continue
         starts = count if chunk[0] in _OPENERS else min(count, at_start[chunk])
-        for start, end in [(0, len(chunk))] if chunk.isalpha() else tokenizer.cut(chunk):
+        for start, end in tokenizer.cut(chunk):
             form = chunk[start:end]
             if form == form.lower():
                 small[form] += count
@@ -47,7 +48,7 @@ def learn_forms(lines: Sequence[str], tokenizer: Tokenizer) -> Forms:
                 capital[form] += count - starts
             else:
                 capital[form] += count
-            starts = 0 if form[-1].isalnum() or form[0].isalnum() else starts
+            starts = starts if is_punctuation(form[0] + form[-1]) else 0
     return _choose_forms(small, +capital, first)
 
 
@@ -57,14 +58,14 @@ def _count_chunks(lines: Sequence[str]) -> tuple[Counter[str], Counter[str]]:
     at_start: Counter[str] = Counter()
     for n in range(0, len(lines), _LINES_AT_ONCE):
         batch = lines[n : n + _LINES_AT_ONCE]
-        text = "\n" + "\n".join([line for line in batch if not line.isupper()] or batch)
+        text = visible("\n" + "\n".join([line for line in batch if not line.isupper()] or batch))
         chunks.update(text.split())
         at_start.update(_AT_START.findall(text))
     return chunks, at_start
 
 
-def _choose_forms(small: Counter[str], capital: Counter[str], first: Counter[str]) -> Forms:
-    forms = Forms({}, {})
+def _choose_forms(small: Counter[str], capital: Counter[str], first: Counter[str]) -> CasedForms:
+    forms = CasedForms({}, {})
     for form, count in capital.most_common():
         word = fold(form)
         if word not in forms.usual and word not in forms.doubtful:
@@ -91,7 +92,7 @@ def learn_exceptions(sample: Sequence[Sequence[Sampled]], usual: dict[str, str])
         (line[n - 1].word, token, line[n + 1].word if n + 1 < len(line) else "")
         for line in sample
         for n, token in enumerate(line)
-        if n and line[n - 1].word[0].isalnum()
+        if n and not is_punctuation(line[n - 1].word[0])
     ]
     varying = {t.word for _, t, _ in inside if t.text != usual.get(t.word, t.text.lower())}
     seen: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)

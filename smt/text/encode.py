@@ -2,20 +2,21 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.core.arrays import I32, I64, Sentences, starts_of
 from smt.core.jit import kernel
+from smt.text.cache import Cache
 from smt.text.chunks import Chunks, scan
 from smt.text.tokenizer import Tokenizer, fold
 from smt.text.vocabulary import Vocabulary
 
-_KEPT_CUTS, _LONGEST_KEPT_CUT = 60_000, 4
-_BYTES_PER_CHUNK = 130  # of Python's own, for two objects and their place in a dict
+_COUNTER_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ class WordCounter:
         self._tokenizer: Tokenizer | None = None
         self._chunks: dict[str, int] = {}
         self._words: Counter[str] = Counter()
-        self.cuts: dict[str, list[str]] = {}
-        """The words of the first chunks, which an `Encoder` need not cut again."""
+        self.cuts: Mapping[str, list[str]] = {}
+        """The words of recent chunks, which an `Encoder` need not cut again."""
 
     def add(self, chunks: Chunks) -> None:
         if len(self._chunks) > self._limit:
@@ -82,12 +83,12 @@ class WordCounter:
     def _cut_chunks(self) -> Tokenizer:
         if self._tokenizer is None:
             self._tokenizer = Tokenizer.learn(self._chunks, tokenized=self._tokenized)
-        words = self._words
+            self.cuts = Cache(
+                partial(_words, self._tokenizer), item_bytes=120, limit=_COUNTER_BYTES
+            )
+        words, cuts = self._words, self.cuts
         for chunk, count in self._chunks.items():
-            cut = _words(self._tokenizer, chunk)
-            if len(self.cuts) < _KEPT_CUTS and len(cut) <= _LONGEST_KEPT_CUT:
-                self.cuts[chunk] = cut
-            for word in cut:
+            for word in cuts[chunk]:
                 words[word] = words.get(word, 0) + count
         self._chunks.clear()
         return self._tokenizer
@@ -120,19 +121,11 @@ class Encoder:
         width: int,
         limit: float = math.inf,
     ) -> None:
-        self._tokenizer, self._describe, self._width = tokenizer, describe, width
-        self._limit = limit
-        self._known: dict[str, bytes] = {}
-        self._size = 0
+        self._describe, self._width = describe, width
+        self._known = Cache(partial(_packed, tokenizer, describe), item_bytes=1, limit=limit)
 
     def encode(self, chunks: Chunks) -> Tokens:
-        if self._size > self._limit:
-            self._known, self._size = {}, 0
-        known = self._known.get
-        packed = [
-            known(chunk) or self._learn(chunk, _words(self._tokenizer, chunk))
-            for chunk in chunks.distinct()
-        ]
+        packed = [*map(self._known.__getitem__, chunks.distinct())]
         records = np.frombuffer(b"".join(packed), np.int32).reshape(-1, self._width)
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // (4 * self._width)
         rows, places = np.empty((2, sizes.take(chunks.lines.ids).sum()), np.int32)
@@ -140,14 +133,13 @@ class Encoder:
         _expand(chunks.lines, starts_of(sizes), sentences, places)
         return Tokens(records, sentences, places)
 
-    def remember(self, cuts: dict[str, list[str]]) -> None:
+    def remember(self, cuts: Mapping[str, list[str]]) -> None:
         for chunk, words in cuts.items():
-            self._learn(chunk, words)
+            self._known.keep(chunk, b"".join(map(self._describe, words)))
 
-    def _learn(self, chunk: str, words: list[str]) -> bytes:
-        packed = self._known[chunk] = b"".join(map(self._describe, words))
-        self._size += _BYTES_PER_CHUNK + 2 * len(chunk) + len(packed)
-        return packed
+
+def _packed(tokenizer: Tokenizer, describe: Callable[[str], bytes], chunk: str) -> bytes:
+    return b"".join(map(describe, _words(tokenizer, chunk)))
 
 
 @kernel

@@ -5,7 +5,8 @@ A missed end costs a translation less than a false one, so a doubtful full stop 
 
 import regex
 
-from smt.text.tokenizer import UNSPACED_SCRIPT, Span
+from smt.text.characters import UNSPACED_SCRIPT, is_word
+from smt.text.tokenizer import Span
 
 SENTENCE_END = r"[\p{Sentence_Terminal}…]"
 
@@ -54,7 +55,7 @@ def _ends_sentence(line: str, end: "regex.Match[str]", has_capitals: bool) -> bo
     following = _ALPHANUMERIC.search(line, end.end(), end.end() + _LOOK_AROUND)
     if following is None:
         return False
-    if (end["closers"] or not line[end.end()].isalpha()) and _RUNS_ON.match(line, end.end()):
+    if (end["closers"] or not is_word(line[end.end()])) and _RUNS_ON.match(line, end.end()):
         return False
     if end["marks"].strip(" .!?…．"):  # Other scripts' marks have no second use.
         return True

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 import regex
 
-from smt.text.tokenizer import UNSPACED_SCRIPT
+from smt.text.characters import UNSPACED_SCRIPT, has_digit, is_punctuation
 
 WORD, NUMBER, UNSPACED = "word", "number", "unspaced"
 STRAIGHT_QUOTES = ('"', "'")
@@ -23,16 +23,16 @@ _MIN_COUNT = 2
 
 
 def kind_of(word: str, clitics: frozenset[str]) -> str:
-    if word in clitics or not any(map(str.isalnum, word)):
+    if word in clitics or is_punctuation(word):
         return word
-    if word[0].isdigit() and word[-1].isdigit():
+    if has_digit(word[0]) and has_digit(word[-1]):
         return NUMBER
     return UNSPACED if _UNSPACED.match(word) else WORD
 
 
 def is_mark(word: str) -> bool:
     """Punctuation and markup, which a sentence's first capital passes over."""
-    return not any(map(str.isalnum, word)) or bool(_MARKUP.fullmatch(word))
+    return is_punctuation(word) or bool(_MARKUP.fullmatch(word))
 
 
 def quote_kind(mark: str, open_quotes: str, is_last: bool) -> tuple[str, str]:

@@ -13,7 +13,9 @@ import regex
 
 from smt.core.arrays import U8
 from smt.core.store import Contents, Stored, pack_strings
+from smt.text.cache import Cache
 from smt.text.casing import MAX_MARKS, contexts, learn_capitals, learn_exceptions, learn_forms
+from smt.text.characters import has_letter
 from smt.text.sample import Sampled, take_sample
 from smt.text.sentences import SENTENCE_END, is_abbreviation
 from smt.text.spacing import (
@@ -26,13 +28,12 @@ from smt.text.spacing import (
 )
 from smt.text.tokenizer import Span, Tokenizer
 
-_REMEMBERED_WORDS = 200_000
 _ENDS_SENTENCE = regex.compile(rf"(?<!\.){SENTENCE_END}(?<!…)[^,;:.]*$")
 _FIRST_WORD = re.compile(r"(?:<[^<>]{1,200}>|\W){0,20}(\w*)")
 _ORDINARY = regex.compile(r"\p{Ll}[\p{Ll}\p{M}'’-]*(?: .*)?")
 
 
-class Piece(NamedTuple):
+class TargetToken(NamedTuple):
     """One token of a translation."""
 
     word: str
@@ -73,8 +74,8 @@ class Surface:
 
     def __post_init__(self) -> None:
         self._varying = {context.partition(" ")[0] for context in self.exceptions}
-        self._entries: dict[str, _Entry] = {}
-        self._gaps: dict[tuple[str, str], str] = {}
+        self._entries = Cache(self._look_up, item_bytes=20)
+        self._gaps = Cache(self._gap, item_bytes=1)
 
     @classmethod
     def learn(cls, lines: Sequence[str], tokenizer: Tokenizer) -> Self:
@@ -94,8 +95,10 @@ class Surface:
             _apostrophes(token for line in sample for token in line if "'" in token.word),
         )
 
-    def render(self, pieces: Sequence[Piece], source_line: str = "") -> tuple[str, list[Span]]:
-        """The text, and each piece's span in it. The source shows whether to use capitals."""
+    def render(
+        self, tokens: Sequence[TargetToken], source_line: str = ""
+    ) -> tuple[str, list[Span]]:
+        """The text, and each token's span in it. The source shows whether to use capitals."""
         opening = _FIRST_WORD.match(source_line)
         first_word = opening[1] if opening else ""
         has_capitals = self.capital_after.get("", False)
@@ -105,19 +108,19 @@ class Surface:
         entries, gaps = self._entries, self._gaps
         text = marks = last_word = left = open_quotes = ""
         spans: list[Span] = []
-        for word, verbatim, space_before, source_text in pieces:
-            form, as_name, kind, is_punctuation, varies = entries.get(word) or self._look_up(word)
+        for word, verbatim, space_before, source_text in tokens:
+            form, as_name, kind, is_punctuation, varies = entries[word]
             if verbatim is not None:
                 form = verbatim
             elif shouts and not is_punctuation:
                 form = form.upper()
-            elif varies and (exception := self._exception(pieces, len(spans))):
+            elif varies and (exception := self._exception(tokens, len(spans))):
                 form = exception
             elif as_name and source_text and source_text != first_word and source_text[0].isupper():
                 form = as_name
             if is_punctuation:
                 if kind in STRAIGHT_QUOTES:
-                    kind, open_quotes = quote_kind(kind, open_quotes, len(spans) + 1 == len(pieces))
+                    kind, open_quotes = quote_kind(kind, open_quotes, len(spans) + 1 == len(tokens))
                 marks += kind if len(marks) < MAX_MARKS else ""
             else:
                 if marks and last_word:
@@ -129,10 +132,8 @@ class Surface:
                 pass
             elif space_before is not None:
                 text += " " if space_before else ""
-            elif (gap := gaps.get((left, kind))) is not None:
-                text += gap
             else:
-                text += self._gap(left, kind)
+                text += gaps[left, kind]
             start = len(text)
             text += form
             spans.append((start, len(text)))
@@ -146,27 +147,21 @@ class Surface:
         as_name = stored[1:] if stored.startswith(" ") else None
         # Lowering a dotted capital I leaves its dot behind as a second character.
         form = as_name.lower().replace("i\u0307", "i") if as_name else stored
-        entry = _Entry(
+        return _Entry(
             form, as_name, kind_of(word, self.clitics), is_mark(word), word in self._varying
         )
-        if len(self._entries) < _REMEMBERED_WORDS:
-            self._entries[word] = entry
-        return entry
 
-    def _exception(self, pieces: Sequence[Piece], n: int) -> str | None:
-        before = pieces[n - 1].word if n else ""
-        after = pieces[n + 1].word if n + 1 < len(pieces) else ""
-        form = (self._entries.get(after) or self._look_up(after)).form
-        for context in contexts(before, pieces[n].word, after, form != form.lower()):
+    def _exception(self, tokens: Sequence[TargetToken], n: int) -> str | None:
+        before = tokens[n - 1].word if n else ""
+        after = tokens[n + 1].word if n + 1 < len(tokens) else ""
+        form = self._entries[after].form
+        for context in contexts(before, tokens[n].word, after, form != form.lower()):
             if context in self.exceptions:
                 return self.exceptions[context]
         return None
 
-    def _gap(self, left: str, right: str) -> str:
-        gap = " " if self.tokenized else gap_between(left, right, self.gaps)
-        if len(self._gaps) < _REMEMBERED_WORDS:
-            self._gaps[left, right] = gap
-        return gap
+    def _gap(self, kinds: tuple[str, str]) -> str:
+        return " " if self.tokenized else gap_between(*kinds, self.gaps)
 
     def _starts_sentence(self, last_word: str, marks: str) -> bool:
         if marks == "." and is_abbreviation(last_word):
@@ -208,7 +203,7 @@ class Surface:
 def _is_shouted(line: str) -> bool:
     """An acronym alone, or in a script that has no case, is not a line in capitals."""
     capitals = sum(map(str.isupper, line))
-    return capitals >= 4 and 2 * capitals > sum(map(str.isalpha, line))
+    return capitals >= 4 and 2 * capitals > sum(map(has_letter, line))
 
 
 def _capitalised(form: str) -> str:

@@ -3,6 +3,7 @@
 A line is cut at spaces and tabs into *chunks*, and each chunk is cut into tokens without regard
 to its neighbours, so a corpus needs this Unicode logic only once for each distinct chunk. Tokens
 are spans of the line: nothing is escaped or reserved, and the text between them is white space.
+Invisible characters, such as soft hyphens, go with the token before them and never affect it.
 """
 
 import unicodedata
@@ -15,11 +16,12 @@ from typing import NamedTuple, Self
 import regex
 
 from smt.core.store import Contents, Stored
+from smt.text.cache import Cache
+from smt.text.characters import INVISIBLE, UNSPACED_SCRIPT, visible
 
 Span = tuple[int, int]
 
 CHUNK = regex.compile(r"[^ \t\n]+")
-UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ー]"
 
 VERBATIM = r"""
       (?:https?://|ftp://|www\.) [!#-;=?-~\p{Latin}]* [A-Za-z0-9/=#_~\p{Latin}-]    # a URL
@@ -40,12 +42,12 @@ _FLAGS = regex.VERBOSE | regex.V1
 _TOKEN = regex.compile(f"{VERBATIM}|{_WORD}|{_REST}", _FLAGS)
 _TOKEN_WITH_FINAL_APOSTROPHE = regex.compile(f"{VERBATIM}|{_WORD}['’]?|{_REST}", _FLAGS)
 _APOSTROPHE = regex.compile("['’]")
+_VISIBLE = regex.compile(f"[^{INVISIBLE}]")
 _OPENS_QUOTE = regex.compile(r"^\p{P}*['‘]\p{L}")
 _ENDS_IN_APOSTROPHE = regex.compile(r"[\p{L}\p{M}]['’]\p{P}*$")
 
 # An affix at an apostrophe is a word of its own once it leans on this many free-standing words.
 _CLITIC_HOSTS = 5
-_REMEMBERED_CHUNKS, _LONGEST_REMEMBERED = 50_000, 40
 _LONGEST_CLITIC = 40
 
 
@@ -59,10 +61,10 @@ class Token(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """One form for a word, whatever its case, accent encoding or style of apostrophe."""
+    """One form for a word, whatever its case, accent encoding, apostrophes or invisible hints."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
+    return unicodedata.normalize("NFC", visible(text).lower()).replace("’", "'")
 
 
 @dataclass(frozen=True)
@@ -89,19 +91,25 @@ class Tokenizer:
 
     def cut(self, chunk: str) -> list[Span]:
         """The spans of one chunk's tokens."""
-        if self.tokenized or (chunk.isascii() and chunk.isalnum()):
+        if chunk.isascii():
+            if self.tokenized or chunk.isalnum():
+                return [(0, len(chunk))]
+        elif (plain := visible(chunk)) != chunk:
+            places = [*(match.start() for match in _VISIBLE.finditer(chunk)), len(chunk)]
+            return [(places[start], places[end]) for start, end in self.cut(plain) if plain]
+        elif self.tokenized:
             return [(0, len(chunk))]
         pattern = _TOKEN_WITH_FINAL_APOSTROPHE if self.final_apostrophe else _TOKEN
         spans = [match.span() for match in pattern.finditer(chunk)]
         if self.clitics and _APOSTROPHE.search(chunk):
-            return [piece for span in spans for piece in self._cut_clitics(chunk, *span)]
+            return [part for span in spans for part in self._cut_clitics(chunk, *span)]
         return spans
 
     def tokens(self, line: str) -> list[Token]:
         tokens, known, offset = [], self._chunks, 0
         for n, chunk in enumerate(CHUNK.findall(line)):
             offset = line.index(chunk, offset)
-            for word, start, end in known.get(chunk) or self._words_of(chunk):
+            for word, start, end in known[chunk]:
                 tokens.append(Token(word, offset + start, offset + end, n))
             offset += len(chunk)
         return tokens
@@ -110,14 +118,11 @@ class Tokenizer:
         return [token.word for token in self.tokens(line)]
 
     @cached_property
-    def _chunks(self) -> dict[str, list[tuple[str, int, int]]]:
-        return {}
+    def _chunks(self) -> Cache[str, list[tuple[str, int, int]]]:
+        return Cache(self._words_of, item_bytes=200, limit=16 << 20)
 
     def _words_of(self, chunk: str) -> list[tuple[str, int, int]]:
-        words = [(fold(chunk[start:end]), start, end) for start, end in self.cut(chunk)]
-        if len(self._chunks) < _REMEMBERED_CHUNKS and len(chunk) <= _LONGEST_REMEMBERED:
-            self._chunks[chunk] = words
-        return words
+        return [(fold(chunk[start:end]), start, end) for start, end in self.cut(chunk)]
 
     def _cut_clitics(self, chunk: str, start: int, end: int) -> list[Span]:
         spans = []

@@ -10,8 +10,9 @@ from smt.core.arrays import F32
 from smt.decode.chart import EXTRA
 from smt.decode.decoder import Decoder, Output
 from smt.decode.paths import OPTION, TABLE
-from smt.text.subwords import Subwords, shown
-from smt.text.surface import Piece
+from smt.text.characters import has_digit
+from smt.text.segment.segmentation import Segmentation, shown
+from smt.text.surface import TargetToken
 from smt.text.tokenizer import Span, Tokenizer
 from smt.translator.extras import Offer, Origin
 from smt.translator.joining import Joined, join_target
@@ -20,6 +21,8 @@ from smt.translator.source import Role, Word
 __all__ = ["Draft", "Origin", "Results", "read_out"]
 
 _ALTERNATIVES = 4
+_SIGN_LIKE = frozenset("-–.,:")
+"""Marks that would change a number if they were joined to it."""
 
 
 class Results(NamedTuple):
@@ -34,7 +37,7 @@ class Results(NamedTuple):
 
 class Draft(NamedTuple):
     source: Sequence[Word]
-    pieces: list[Piece]
+    pieces: list[TargetToken]
     sources: list[int]
     """The source word that each piece comes from, or UNLINKED."""
     joined: Joined
@@ -72,7 +75,7 @@ def read_out(
     sentences: Sequence[Sequence[Word]],
     novel: Sequence[str],
     tokenizer: Tokenizer,
-    subwords: Subwords,
+    segmentation: Segmentation,
 ) -> list[list[Draft]]:
     """Each sentence's drafts, best first. `novel` has the words past the target vocabulary."""
     output, known = results.output, results.target_words
@@ -88,19 +91,19 @@ def read_out(
     for row, (sentence, score) in enumerate(rows):
         source, here = sentences[sentence], slice(starts[row], starts[row + 1])
         pieces = [
-            Piece(word, None, None, source[i].text if i >= 0 else None)
+            TargetToken(word, None, None, source[i].text if i >= 0 else None)
             for word, i in zip(words[here], sources[here], strict=True)
         ]
         if has_offers[row]:
             offers = [results.offers[n] if n >= 0 else None for n in offered[here].tolist()]
             _keep_literals(pieces, sources[here], offers, source, tokenizer)
-        joined = join_target(pieces, subwords)
+        joined = join_target(pieces, segmentation)
         drafts[sentence].append(Draft(source, pieces, sources[here], joined, score, results, row))
     return drafts
 
 
 def _keep_literals(
-    pieces: list[Piece],
+    pieces: list[TargetToken],
     sources: Sequence[int],
     offers: Sequence[Offer | None],
     source: Sequence[Word],
@@ -115,12 +118,14 @@ def _keep_literals(
             end = -1
             for k, token in enumerate(tokenizer.tokens(offer.text)):
                 space = None if k == 0 else token.start > end
-                pieces[n + k] = Piece(token.word, offer.text[token.start : token.end], space)
+                pieces[n + k] = TargetToken(token.word, offer.text[token.start : token.end], space)
                 end = token.end
             continue
         pieces[n] = pieces[n]._replace(verbatim=offer.text)
         is_tag = source[i].role == Role.MARKUP and offer.text.startswith(("<", "[X"))
-        # Marks beside a copy, as in `$5` or `10%`, stay as they were if they stay beside it.
+        if n and has_digit(offer.text) and pieces[n - 1].word in _SIGN_LIKE:
+            pieces[n] = pieces[n]._replace(space_before=True)
+        # Marks beside a copy, as in `@name` or `5*`, stay as they were if they stay beside it.
         for k in (n, n + 1):
             j = i + k - n
             if not (0 < k < len(pieces) and 0 < j < len(source)):

@@ -15,14 +15,15 @@ from smt.decode.decoder import Decoder
 from smt.decode.options import Options
 from smt.decode.search import Settings
 from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT
+from smt.text.characters import is_punctuation, is_word
+from smt.text.segment.relatives import Relatives
+from smt.text.segment.segmentation import Segmentation
 from smt.text.spacing import is_mark
-from smt.text.subwords import Subwords
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 from smt.translator.drafts import Draft, Results, read_out
 from smt.translator.extras import Offer, assemble, borrow
 from smt.translator.guesses import NO_GUESS, Orphans
-from smt.translator.relatives import Relatives
 from smt.translator.source import Glossary, Role, SourceReader, Word, translations_of
 
 _SPARE_DRAFTS = 20
@@ -31,24 +32,28 @@ _SPARE_DRAFTS = 20
 class Language(NamedTuple):
     tokenizer: Tokenizer
     vocabulary: Vocabulary
-    """Whole words, and the pieces of those that `subwords` cuts."""
-    subwords: Subwords
+    """Whole words, and the morphs of those that are segmented."""
+    segmentation: Segmentation
 
     def words(self, line: str) -> list[str]:
         """The line in the units of the vocabulary."""
         words, known = self.tokenizer.words(line), self.vocabulary.index
-        if not self.subwords:
+        if not self.segmentation:
             return words
-        return [part.piece for word in words for part in self.subwords.divide(word, known)]
+        return [part.form for word in words for part in self.segmentation.segment(word, known)]
 
     def contents(self) -> Contents:
-        return {name: part.contents() for name, part in self._asdict().items()}
+        return {
+            "tokenizer": self.tokenizer.contents(),
+            "vocabulary": self.vocabulary.contents(),
+            "segmentation": self.segmentation.contents(),
+        }
 
     @classmethod
     def restore(cls, stored: Stored) -> "Language":
         tokenizer = Tokenizer.restore(stored.part("tokenizer"))
         vocabulary = Vocabulary.restore(stored.part("vocabulary"))
-        return cls(tokenizer, vocabulary, Subwords.restore(stored.part("subwords")))
+        return cls(tokenizer, vocabulary, Segmentation.restore(stored.part("segmentation")))
 
 
 class Prepared(NamedTuple):
@@ -84,11 +89,11 @@ class Engine:
 
     @cached_property
     def reader(self) -> SourceReader:
-        return SourceReader(self.source.tokenizer, self.source.subwords, self._translatable)
+        return SourceReader(self.source.tokenizer, self.source.segmentation, self._translatable)
 
     @cached_property
     def _relatives(self) -> Relatives:
-        return Relatives(self._translatable, sorted(self._translatable))
+        return Relatives(self._translatable)
 
     @cached_property
     def _usual_orientations(self) -> F32:
@@ -138,7 +143,7 @@ class Engine:
         vocabularies = self.source.vocabulary.words, self.target.vocabulary.words
         results = Results(self.decoder, output, offers, *vocabularies)
         target = self.target
-        drafts = read_out(results, sentences, list(novel), target.tokenizer, target.subwords)
+        drafts = read_out(results, sentences, list(novel), target.tokenizer, target.segmentation)
         for n in np.flatnonzero(batch.source.totals(batch.source.ids < 0)).tolist():
             if guessed := self._with_guesses(drafts[n][0]):
                 drafts[n] = self._decode([guessed], glossary, settings, nbest)[0]
@@ -152,7 +157,7 @@ class Engine:
             if (
                 copy is None
                 or source[i].role != Role.UNKNOWN
-                or not copy.isalpha()
+                or not is_word(copy)
                 or copy != source[i].folded
             ):
                 continue
@@ -177,7 +182,7 @@ class Engine:
         ]
         walls = np.array([word.is_wall for word in words], np.bool_)
         for last in (source.starts[1:] - 1).tolist():  # nothing moves past a final full stop
-            walls[last] |= not words[last].folded[-1].isalnum()
+            walls[last] |= is_punctuation(words[last].folded)
         batch = Batch(source, walls, starts_of(source.ids < 0), np.ones(len(groups), np.int32))
         extra = assemble(groups, self.decoder.table, self._usual_orientations)
         return Prepared(batch, extra, [offer for group in groups for offer in group])

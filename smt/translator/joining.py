@@ -4,28 +4,28 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from smt.phrases.bitext import UNLINKED
-from smt.text.subwords import Subwords, is_prefix, is_suffix, letters_of
-from smt.text.surface import Piece
+from smt.text.segment.segmentation import Segmentation, is_prefix, is_suffix, letters_of
+from smt.text.surface import TargetToken
 from smt.translator.source import Word
 
 
 class Joined(NamedTuple):
-    words: list[Piece]
+    words: list[TargetToken]
     word_of: Sequence[int]
     """The word that each piece went into, or UNLINKED for one that was left out."""
 
 
-def join_target(pieces: list[Piece], subwords: Subwords) -> Joined:
+def join_target(pieces: list[TargetToken], segmentation: Segmentation) -> Joined:
     """Copies and glossary terms take no affixes, and an affix with no stem is left out."""
-    if not subwords:
+    if not segmentation:
         return Joined(pieces, range(len(pieces)))
     runs: list[list[int]] = []
     for n, piece in enumerate(pieces):
         is_free = n and piece.verbatim is None and pieces[n - 1].verbatim is None
-        if not (is_free and subwords.joins(pieces[n - 1].word, piece.word)):
+        if not (is_free and segmentation.joins(pieces[n - 1].word, piece.word)):
             runs.append([])
         runs[-1].append(n)
-    words: list[Piece] = []
+    words: list[TargetToken] = []
     word_of = [UNLINKED] * len(pieces)
     for run in runs:
         stems = [pieces[n] for n in run if not _is_affix(pieces[n])]
@@ -37,7 +37,7 @@ def join_target(pieces: list[Piece], subwords: Subwords) -> Joined:
     return Joined(words, word_of)
 
 
-def _is_affix(piece: Piece) -> bool:
+def _is_affix(piece: TargetToken) -> bool:
     return piece.verbatim is None and (is_prefix(piece.word) or is_suffix(piece.word))
 
 

@@ -1,6 +1,6 @@
 """From a linked corpus to an engine, and from held-out sentences to its weights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,10 +13,12 @@ from smt.decode.models import learn_models
 from smt.lm.automaton import Automaton
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.score import Words, learn_phrases
-from smt.text.subwords import letters_of
+from smt.text.characters import is_word
+from smt.text.segment.segmentation import letters_of
 from smt.translator.engine import Engine, Language
 from smt.translator.guesses import Orphans
-from smt.translator.source import encloses, is_verbatim
+from smt.translator.numbers import Numbers
+from smt.translator.source import encloses, is_code, is_verbatim
 from smt.tune.tuner import DevSet, Task
 
 _TASK_SENTENCES = 100
@@ -49,23 +51,32 @@ class Material:
 def learn_engine(material: Material, weights: F32, workers: Workers) -> Engine:
     source, target = material.languages
     bitext = Bitext.of(material.source, material.target, *material.links)
-    table = learn_phrases(bitext, _facts(source), _facts(target), workers)
+    table = learn_phrases(bitext, *_facts(bitext, source, target), workers)
     text = Sentences.join([material.target, material.monolingual])
     words, threads = len(target.vocabulary), Workers(workers.threads)
     models = learn_models(bitext, text, words, material.order, material.given_model, threads)
 
-    is_orphan = np.array([word.isalpha() for word in target.vocabulary.words])
+    is_orphan = np.array([*map(is_word, target.vocabulary.words)])
     is_orphan[table.target.ids[table.links != UNLINKED]] = False
     orphans = Orphans.of(text, is_orphan)
     return Engine(source, target, Decoder.of(table, models, weights), material.copy_rates, orphans)
 
 
-def _facts(language: Language) -> Words:
-    words = language.vocabulary.words
-    return Words(
-        np.array([len(letters_of(word)) for word in words], np.int32),
-        np.array([*map(is_verbatim, words)], np.bool_),
-        np.array([*map(encloses, words)], np.bool_),
+def _facts(bitext: Bitext, source: Language, target: Language) -> tuple[Words, Words]:
+    def of(words: list[str], is_copied: Callable[[str], bool], numbers: I64, spelled: I64) -> Words:
+        return Words(
+            np.array([len(letters_of(word)) for word in words], np.int32),
+            np.array([*map(is_copied, words)], np.bool_),
+            np.array([*map(encloses, words)], np.bool_),
+            numbers,
+            spelled,
+        )
+
+    src, tgt = source.vocabulary.words, target.vocabulary.words
+    numbers = Numbers.of(bitext, src, tgt)
+    return (
+        of(src, is_verbatim, numbers.source, numbers.spelled),
+        of(tgt, is_code, numbers.target, np.zeros_like(numbers.target)),
     )
 
 

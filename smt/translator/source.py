@@ -1,6 +1,6 @@
 """From a line of text to the words that the decoder covers."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from itertools import chain, pairwise
@@ -8,14 +8,17 @@ from typing import NamedTuple
 
 import regex
 
+from smt.text.cache import Cache
+from smt.text.characters import has_digit, visible
+from smt.text.numbers import NUMBER, split_compound
+from smt.text.segment.segmentation import Morph, Segmentation, letters_of
 from smt.text.sentences import split_sentences
-from smt.text.subwords import Part, Subwords, letters_of
-from smt.text.tokenizer import CHUNK, VERBATIM, Tokenizer, fold
+from smt.text.tokenizer import CHUNK, VERBATIM, Span, Tokenizer, fold
 from smt.text.vocabulary import UNKNOWN
 
-_REMEMBERED_CHUNKS, _LONGEST_REMEMBERED = 200_000, 60
 _SHORTEST_UNKNOWN = 4
-_VERBATIM = regex.compile(rf"(?!&)(?:{VERBATIM})|\d+(?:[.,:/-]\d+)*", regex.VERBOSE | regex.V1)
+_CODE = regex.compile(rf"(?!&)(?:{VERBATIM})", regex.VERBOSE | regex.V1)
+_HYPHEN = regex.compile("[-‐]")
 _ORDERED = regex.compile(r"<|%(?!\(|\d+\$|\{)|\{\}|\[X")
 _ENCLOSING = regex.compile(r"[[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\"]--['‘’‚]]|&quot;", regex.V1)
 _CHUNK_WITH_MARKUP = regex.compile(
@@ -27,7 +30,7 @@ class Role(IntEnum):
     KNOWN = 0
     UNKNOWN = 1
     VERBATIM = 2
-    """A number, URL or named placeholder: copied, wherever it fits."""
+    """A number with its marks, a URL or a named placeholder: copied, wherever it fits."""
     MARKUP = 3
     """A tag or unnamed placeholder: copied in its place."""
     TERM = 4
@@ -53,10 +56,15 @@ Glossary = Mapping[str, Mapping[tuple[str, ...], Sequence[str]]]
 """By first word, and longest first: each term's words and its translations."""
 
 
-def is_verbatim(word: str) -> bool:
+def is_code(word: str) -> bool:
+    """A URL, a tag, a placeholder or the like."""
     return not word.isalpha() and bool(
-        _VERBATIM.fullmatch(word.replace("[x", "[X").replace("x]", "X]"))
+        _CODE.fullmatch(word.replace("[x", "[X").replace("x]", "X]"))
     )
+
+
+def is_verbatim(word: str) -> bool:
+    return is_code(word) or (has_digit(word) and bool(NUMBER.fullmatch(word)))
 
 
 def encloses(word: str) -> bool:
@@ -74,16 +82,21 @@ def index_glossary(terms: Iterable[tuple[str, str]], tokenizer: Tokenizer) -> Gl
 
 class SourceReader:
     def __init__(
-        self, tokenizer: Tokenizer, subwords: Subwords, translatable: Mapping[str, int]
+        self, tokenizer: Tokenizer, segmentation: Segmentation, translatable: Mapping[str, int]
     ) -> None:
-        self._tokenizer, self._subwords, self._translatable = tokenizer, subwords, translatable
-        self._chunks: dict[str, list[Word]] = {}
+        self._tokenizer, self._segmentation, self._translatable = (
+            tokenizer,
+            segmentation,
+            translatable,
+        )
+        self._chunks = Cache(self._cut, item_bytes=250, limit=64 << 20)
 
     def words(self, text: str, glossary: Glossary) -> list[Word]:
         pattern = _CHUNK_WITH_MARKUP if "<" in text or "{{" in text else CHUNK
-        known = self._chunks
-        words = [*chain(*[known.get(chunk) or self._cut(chunk) for chunk in pattern.findall(text)])]
-        return list(_with_terms(words, glossary)) if glossary else words
+        words = [*chain(*map(self._chunks.__getitem__, pattern.findall(text)))]
+        if glossary:
+            words = list(_with_terms(words, glossary))
+        return self._with_numbers(text, words) if has_digit(text) else words
 
     def sentences(self, line: str, glossary: Glossary) -> list[list[Word]]:
         """The line's sentences. Markup and terms are found first, so no end falls inside one."""
@@ -92,11 +105,9 @@ class SourceReader:
         if len(spans) < 2:
             return [words] if words else []
         sentences: list[list[Word]] = [[]]
-        offset, ends = 0, iter([end for _, end in spans[:-1]])
+        ends = iter([end for _, end in spans[:-1]])
         end = next(ends)
-        for word in words:
-            for part in word.text.split():
-                offset = line.index(part, offset) + len(part)
+        for word, (_, offset) in zip(words, _spans(line, words), strict=True):
             sentences[-1].append(word)
             if offset == end:
                 sentences.append([])
@@ -106,24 +117,24 @@ class SourceReader:
 
     def pieces(self, sentence: Sequence[Word]) -> Sequence[Word]:
         """The sentence with its unknown words cut into known pieces, where they can be."""
-        if not self._subwords:
+        if not self._segmentation:
             return sentence
         return [
             piece
             for n, word in enumerate(sentence)
-            for piece in (self._divide(word, n == 0) if word.role == Role.UNKNOWN else [word])
+            for piece in (self._segment(word, n == 0) if word.role == Role.UNKNOWN else [word])
         ]
 
-    def _divide(self, word: Word, is_first: bool) -> list[Word]:
+    def _segment(self, word: Word, is_first: bool) -> list[Word]:
         known, may_be_name = self._translatable, word.text[0].isupper() and not is_first
-        if may_be_name and word.folded not in self._subwords.cuts:
+        if may_be_name and word.folded not in self._segmentation.morphs:
             return [word]
-        parts = self._subwords.divide(word.folded, known)
+        parts = self._segmentation.segment(word.folded, known)
         # Letters that nothing translates go with a neighbour, unless they may be a word.
-        kept: list[Part] = []
+        kept: list[Morph] = []
         for part in parts:
-            may_be_word = self._subwords.unspaced and len(part.piece) >= _SHORTEST_UNKNOWN
-            if part.piece in known or may_be_word:
+            may_be_word = self._segmentation.unspaced and len(part.form) >= _SHORTEST_UNKNOWN
+            if part.form in known or may_be_word:
                 kept.append(part)
             elif kept:
                 kept[-1] = kept[-1]._replace(end=part.end)
@@ -150,20 +161,72 @@ class SourceReader:
         for start, end in self._tokenizer.cut(chunk):
             words.append(self._word(chunk[start:end], start == last_end))
             last_end = end
-        if len(chunk) <= _LONGEST_REMEMBERED and len(self._chunks) < _REMEMBERED_CHUNKS:
-            self._chunks[chunk] = words
         return words
 
     def _word(self, text: str, is_attached: bool) -> Word:
-        folded = fold(text)
-        number = self._translatable.get(folded, UNKNOWN)
-        if number != UNKNOWN:
+        folded, plain = fold(text), visible(text)
+        word_id = self._translatable.get(folded, UNKNOWN)
+        if word_id != UNKNOWN:
             role = Role.KNOWN
-        elif is_verbatim(text):
-            role = Role.MARKUP if _ORDERED.match(text) else Role.VERBATIM
+        elif is_code(plain):
+            role = Role.MARKUP if _ORDERED.match(plain) else Role.VERBATIM
         else:
-            role = Role.UNKNOWN
-        return Word(text, folded, number, role, role == Role.MARKUP or encloses(text), is_attached)
+            role = Role.VERBATIM if has_digit(plain) else Role.UNKNOWN
+        return Word(
+            text, folded, word_id, role, role == Role.MARKUP or encloses(plain), is_attached
+        )
+
+    def _with_numbers(self, text: str, words: list[Word]) -> list[Word]:
+        """Make one word of each number and its marks, so that nothing can come between them."""
+        spans = _spans(text, words)
+        starts, ends = [start for start, _ in spans], [end for _, end in spans]
+        continues = [False] * len(words)
+        for match in NUMBER.finditer(text):
+            first, stop = bisect_right(ends, match.start()), bisect_left(starts, match.end())
+            for n in range(first + 1, stop):
+                continues[n] = _may_be_in_number(words[n - 1]) and _may_be_in_number(words[n])
+        joined: list[Word] = []
+        firsts = [n for n in range(len(words)) if not continues[n]]
+        for first, stop in pairwise([*firsts, len(words)]):
+            word = words[first]
+            if stop > first + 1:
+                # The language model sees the numeral alone, which it may know.
+                numeral = next((w for w in words[first:stop] if has_digit(w.folded)), word).folded
+                typed = text[starts[first] : ends[stop - 1]]
+                word = Word(typed, numeral, UNKNOWN, Role.VERBATIM, False, word.is_attached)
+            joined += self._uncompounded(word) if word.role == Role.VERBATIM else [word]
+        return joined
+
+    def _uncompounded(self, word: Word) -> list[Word]:
+        """Free the words in `45-minute` to be translated, unless they may be a name."""
+        if not (compound := split_compound(word.text)):
+            return [word]
+        number, rest = compound
+        parts = [
+            self._word(part, is_attached=False) for part in _HYPHEN.split(rest) if visible(part)
+        ]
+        if parts[0].role != Role.KNOWN and not (
+            parts[0].text.islower() and len(rest) >= _SHORTEST_UNKNOWN
+        ):
+            return [word]
+        return [word._replace(text=number, folded=fold(number)), *parts]
+
+
+def _may_be_in_number(word: Word) -> bool:
+    """Turkish writes a percentage as a placeholder would be: `%20`."""
+    return word.role < Role.MARKUP or (word.role == Role.MARKUP and word.folded[1:].isdecimal())
+
+
+def _spans(line: str, words: Sequence[Word]) -> list[Span]:
+    spans, end = [], 0
+    for word in words:
+        first, *others = word.text.split() or [word.text]
+        start = line.index(first, end)
+        end = start + len(first)
+        for part in others:
+            end = line.index(part, end) + len(part)
+        spans.append((start, end))
+    return spans
 
 
 def _typed_offset(word: Word, offset: int) -> int:

@@ -18,15 +18,16 @@ from smt.decode.weights import NAMES, untuned_weights
 from smt.lm.automaton import Automaton
 from smt.lm.model import LanguageModel, choose_order
 from smt.phrases.extract import phrase_keys
+from smt.text.characters import is_word, visible
 from smt.text.encode import Encoded, encode
 from smt.text.sentences import split_sentences
 from smt.text.surface import Surface
 from smt.text.tokenizer import fold
-from smt.translator.cutting import Units, cut_corpus, cut_endings
 from smt.translator.engine import Engine
 from smt.translator.learning import Material, dev_set, learn_engine
 from smt.translator.matching import match
 from smt.translator.model import Translator
+from smt.translator.segmenting import Units, segment_both, segment_source
 from smt.tune.tuner import fit_length, tune
 
 Pair = tuple[str, str]
@@ -81,8 +82,8 @@ def train_translator(
     lengths = np.stack([source.sentences.lengths, target.sentences.lengths])
     usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
     pairs = [pairs[n] for n in usable.tolist()]
-    puzzle = cut_corpus(source, everything, usable, cut_target=given is None)
-    cut = puzzle or cut_endings(source, everything, usable)
+    puzzle = segment_both(source, everything, usable, segment_target=given is None)
+    cut = puzzle or segment_source(source, everything, usable)
     sides = cut or [Units(source), Units(everything)]
     src, tgt = (side.only(usable) for side in sides)
     if cut:
@@ -156,7 +157,7 @@ def _copy_rates(pairs: Sequence[Pair], source: Encoded) -> tuple[float, float]:
     copied, seen = [0.2, 1.6], [2, 2]  # with no evidence, names are copied and other words are not
     for line, translation in pairs[:: 1 + len(pairs) // _COPY_SAMPLE]:
         for chunk in line.split()[1:]:
-            if chunk.isalpha() and fold(chunk) in rare:
+            if fold(chunk) in rare and is_word(visible(chunk)):
                 seen[chunk[0].isupper()] += 1
                 copied[chunk[0].isupper()] += fold(chunk)[:5] in fold(translation)
     return copied[0] / seen[0], copied[1] / seen[1]

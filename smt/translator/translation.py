@@ -10,7 +10,7 @@ import numpy as np
 
 from smt.decode.weights import NAMES, WEIGHTS
 from smt.phrases.bitext import UNLINKED
-from smt.text.subwords import letters_of, shown
+from smt.text.segment.segmentation import letters_of, shown
 from smt.text.tokenizer import Span
 from smt.translator.drafts import Draft, Origin
 from smt.translator.joining import join_source

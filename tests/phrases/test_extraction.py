@@ -135,7 +135,10 @@ def test_lexical_weights_follow_their_formula(corpus):
 
 def table_of(corpus, verbatim=(), encloses=(), threads=1):
     ids = np.arange(WORDS)
-    words = Words(np.full(WORDS, 4, np.int32), np.isin(ids, verbatim), np.isin(ids, encloses))
+    none = np.zeros(WORDS, np.int64)
+    words = Words(
+        np.full(WORDS, 4, np.int32), np.isin(ids, verbatim), np.isin(ids, encloses), none, none
+    )
     table = learn_phrases(bitext_of(corpus), words, words, Workers(threads))
     phrases = [
         (tuple(table.source.row(phrase).tolist()), tuple(table.target.row(option).tolist()))

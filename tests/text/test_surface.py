@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from smt.core import store
 from smt.corpus import read_lines
-from smt.text.surface import Piece, Surface
+from smt.text.surface import Surface, TargetToken
 from smt.text.tokenizer import Tokenizer
 
 ENGLISH = 3 * [
@@ -21,7 +21,7 @@ def learn(lines, **settings):
 
 
 def written(surface, words, source="Quelle"):
-    pieces = [Piece(word) if isinstance(word, str) else word for word in words]
+    pieces = [TargetToken(word) if isinstance(word, str) else word for word in words]
     return surface.render(pieces, source)[0]
 
 
@@ -62,19 +62,25 @@ def test_capitals_follow_the_source(source, expected):
     [("perro", "Perro"), ("iPhone", "iPhone"), ("www.a.org", "www.a.org"), ("%s", "%s")],
 )
 def test_only_an_ordinary_copied_word_gets_a_capital(text, expected):
-    piece = Piece(text.lower(), text)
+    piece = TargetToken(text.lower(), text)
     assert written(learn(ENGLISH)[0], [piece, "saw", piece]) == f"{expected} saw {text}"
 
 
 def test_tags_keep_their_spacing_and_pass_the_capital_on():
-    pieces = [Piece("<b>", "<b>"), Piece("dog", space_before=False), Piece(",", space_before=True)]
+    pieces = [
+        TargetToken("<b>", "<b>"),
+        TargetToken("dog", space_before=False),
+        TargetToken(",", space_before=True),
+    ]
     assert written(learn(ENGLISH)[0], pieces) == "<b>Dog ,"
 
 
 def test_the_source_word_decides_a_doubtful_name():
     surface = learn(ENGLISH)[0]
-    assert written(surface, ["i", "saw", Piece("bill", source_text="Bill")]) == "I saw Bill"
-    assert written(surface, ["i", "saw", Piece("bill", source_text="facture")]) == "I saw bill"
+    assert written(surface, ["i", "saw", TargetToken("bill", source_text="Bill")]) == "I saw Bill"
+    assert (
+        written(surface, ["i", "saw", TargetToken("bill", source_text="facture")]) == "I saw bill"
+    )
 
 
 def test_unseen_punctuation_follows_unicode():
@@ -84,7 +90,7 @@ def test_unseen_punctuation_follows_unicode():
 
 @given(st.lists(st.text(min_size=1), max_size=8), st.text())
 def test_spans_hold_the_pieces(texts, source):
-    text, spans = learn(ENGLISH)[0].render([Piece(t.lower(), f"<{t}") for t in texts], source)
+    text, spans = learn(ENGLISH)[0].render([TargetToken(t.lower(), f"<{t}") for t in texts], source)
     assert [text[start:end] for start, end in spans] == [f"<{t}" for t in texts]
 
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.core.store import Stored
+from smt.text.characters import visible
 from smt.text.tokenizer import Tokenizer, fold
 
 TOKENIZERS = [
@@ -49,6 +50,16 @@ def test_case_accent_encoding_and_apostrophe_style_fold_away():
     assert fold(unicodedata.normalize("NFD", "L’ÉTÉ")) == "l'été"
 
 
+@pytest.mark.parametrize("tokenizer", TOKENIZERS)
+@given(st.text("ls'’.-{}%1 \u0301字\u00ad\u200b\u200e\u2060\ufeff"))
+def test_invisible_characters_change_no_word(tokenizer, line):
+    assert tokenizer.words(line) == tokenizer.words(visible(line))
+
+
+def test_joiners_are_part_of_spelling():
+    assert Tokenizer().words("می\u200cرود क्\u200dष") == ["می\u200cرود", "क्\u200dष"]
+
+
 def test_an_affix_on_many_free_words_is_a_clitic():
     hosts = ["homme", "eau", "air", "ami", "arbre", "île"]
     tokenizer = Tokenizer.learn(hosts + [f"l'{host}" for host in hosts])
@@ -62,15 +73,15 @@ def test_an_apostrophe_can_be_a_letter():
 
 
 @pytest.mark.parametrize("tokenizer", TOKENIZERS)
-@given(st.text() | st.text("ls'’.-<>{}%@1 \u00a0\u0301\u200d\u0600\r\x1c字"))
+@given(st.text() | st.text("ls'’.-<>{}%@1 \u00a0\u0301\u200d\u00ad\u0600\r\x1c字"))
 def test_spans_and_white_space_restore_any_text(tokenizer, line):
     end = 0
     for token in tokenizer.tokens(line):
         assert end <= token.start < token.end
-        assert not line[end : token.start].strip()
+        assert not visible(line[end : token.start]).strip()
         assert token.word == fold(line[token.start : token.end])
         end = token.end
-    assert not line[end:].strip()
+    assert not visible(line[end:]).strip()
 
 
 @pytest.mark.parametrize(

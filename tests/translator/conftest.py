@@ -40,7 +40,7 @@ def puzzle():
 @pytest.fixture(scope="session")
 def pieces(puzzle):
     translator = smt.train(puzzle)
-    assert translator.engine.source.subwords and translator.engine.target.subwords
+    assert translator.engine.source.segmentation and translator.engine.target.segmentation
     return translator
 
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import smt
+from smt.text.characters import visible
 
 LITERALS = [
     "{name}",
@@ -43,6 +44,12 @@ def test_no_word_is_reserved(pairs, word):
     assert text in {"el perro ve el raro", f"el perro ve el {word}"}
 
 
+@pytest.mark.parametrize("hint", "\u00ad\u200b\u2060\ufeff\u200e\u202b")
+def test_invisible_characters_change_nothing(words, hint):
+    line = "|The d|og| | sees the| cat|.| The bird.".replace("|", hint)
+    assert words.translate(line) == "El perro ve el gato. El ave."
+
+
 def test_an_unspaced_script_gains_no_spaces():
     animals = {"dog": "狗", "cat": "猫", "bird": "鸟"}
     pairs = [(f"{a} sees {b}", f"{animals[a]}看{animals[b]}") for a in animals for b in animals]
@@ -79,7 +86,7 @@ def test_lines_out_equal_lines_in(translator, lines):
     assert translator.translate("\n".join(lines)) == "\n".join(one.text for one in translations)
     for line, one in zip(lines, translations, strict=True):
         assert "\n" not in one.text
-        assert one.text or not line.strip()
+        assert one.text or not visible(line).strip()
         assert all(i < len(one.source) and j < len(one.target) for i, j in one.links)
         assert one.explain().startswith(one.text)
 

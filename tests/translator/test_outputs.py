@@ -72,4 +72,4 @@ def test_an_exported_language_model_can_be_trained_with(words, pairs, tmp_path):
 def test_a_given_language_model_keeps_the_target_whole(puzzle, tmp_path):
     with (tmp_path / "lm.arpa").open("w", encoding="utf-8") as file:
         smt.train([(target, target) for _, target in puzzle] * 2).language_model.write_arpa(file)
-    assert not smt.train(puzzle, lm=tmp_path / "lm.arpa").engine.target.subwords
+    assert not smt.train(puzzle, lm=tmp_path / "lm.arpa").engine.target.segmentation

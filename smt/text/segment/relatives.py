@@ -1,50 +1,50 @@
 """Known words that an unknown one is akin to: another inflection, or a compound's parts."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-_SHORTEST_STEM = 4
+from smt.text.segment.segmentation import STEM_LETTERS
+
 _LONGEST_WORD = 60
 _NEIGHBOURS = 4
 _KEPT = 4
 _MOST_UNLIKE = 0.45
 
 
-class Analysis(NamedTuple):
+class Kinship(NamedTuple):
     unlike: float
     """The share of letters, in the unknown word and the known ones, that the other lacks."""
     parts: tuple[int, ...]
 
 
 class Relatives:
-    def __init__(self, known: Mapping[str, int], spellings: Sequence[str]) -> None:
-        """`spellings` has the known words in alphabetical order."""
-        self._known, self._spellings = known, spellings
+    def __init__(self, known: Mapping[str, int]) -> None:
+        self._known, self._spellings = known, sorted(known)
 
-    def analyses(self, word: str) -> list[Analysis]:
+    def analyses(self, word: str) -> list[Kinship]:
         """The likeliest readings first. Word ids fall with frequency, and break ties."""
-        if not _SHORTEST_STEM <= len(word) <= _LONGEST_WORD:
+        if not STEM_LETTERS <= len(word) <= _LONGEST_WORD:
             return []
         found: list[tuple[int, int, tuple[int, ...]]]
         found = [(odd, shared, (stem,)) for odd, shared, stem in self._same_stem(word)]
-        for cut in range(1, len(word) - _SHORTEST_STEM + 1):
+        for cut in range(1, len(word) - STEM_LETTERS + 1):
             head = self._known.get(word[cut:])
             if head is None:
                 continue
             found.append((cut, len(word) - cut, (head,)))
             for odd, shared, modifier in self._same_stem(word[:cut])[:1]:
                 found.append((odd, shared + len(word) - cut, (modifier, head)))
-        analyses = [Analysis(odd / (odd + 2 * shared), parts) for odd, shared, parts in found]
+        analyses = [Kinship(odd / (odd + 2 * shared), parts) for odd, shared, parts in found]
         return sorted(analysis for analysis in analyses if analysis.unlike < _MOST_UNLIKE)[:_KEPT]
 
     def _same_stem(self, word: str) -> list[tuple[int, int, int]]:
         """Known words that begin as this does: the letters that differ and agree, and the id."""
         place = bisect_left(self._spellings, word)
         beside = self._spellings[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
-        stem = word[:_SHORTEST_STEM]
+        stem = word[:STEM_LETTERS]
         near = {other for other in beside if other.startswith(stem)} if len(word) > 2 else set()
-        near.update(word[:n] for n in range(_SHORTEST_STEM, len(word)) if word[:n] in self._known)
+        near.update(word[:n] for n in range(STEM_LETTERS, len(word)) if word[:n] in self._known)
         shared = [(_shared_letters(word, other), other) for other in near]
         return sorted(
             (len(word) + len(other) - 2 * n, n, self._known[other]) for n, other in shared

@@ -8,9 +8,9 @@ import pytest
 import smt
 from smt.corpus import open_corpus
 from smt.evaluation import score_translations
-from smt.text.subwords import Subwords
-from smt.text.subwords_endings import learn_endings
-from smt.text.subwords_search import Lattice
+from smt.text.segment.em import Lattice
+from smt.text.segment.endings import learn_endings
+from smt.text.segment.segmentation import Segmentation
 from smt.translator.matching import matched
 from tests.translator.puzzles import Tongue
 
@@ -32,7 +32,7 @@ def test_pieces_beat_whole_words_on_a_puzzle(seed, direction):
 
 def test_arcturan_stays_whole(corpora):
     engine = smt.train(corpora / "arcturan").engine
-    assert not engine.source.subwords and not engine.target.subwords
+    assert not engine.source.segmentation and not engine.target.segmentation
 
 
 def test_the_saved_aligner_keeps_whole_words(pieces, puzzle):
@@ -51,13 +51,13 @@ def test_decomposed_accents_are_cut_like_composed_ones():
 
 def test_a_new_word_is_cut_only_around_a_known_stem():
     known = {"re￭": 0, "read": 1, "￭ing": 2}
-    divide = Subwords({"reading": ["read", "￭ing"]}).divide
+    divide = Segmentation({"reading": ["read", "￭ing"]}).segment
     assert divide("rereading", known) == [("re￭", 2), ("read", 6), ("￭ing", 9)]
     assert divide("resting", known) == [("resting", 7)]
 
 
 def test_a_suffix_joins_any_stem_but_no_mark():
-    joins = Subwords().joins
+    joins = Segmentation().joins
     assert joins("किता", "￭ब") and joins("ta'", "￭ki")
     assert not joins(",", "￭ki") and not joins("ta", "ki")
 
@@ -71,14 +71,14 @@ def test_a_sparse_source_is_translated_through_its_stems():
         for ending in endings
     ]
     translator = smt.train(pairs[:1] + pairs[2:], tune=False)
-    assert not translator.engine.target.subwords
+    assert not translator.engine.target.segmentation
     assert translator.translate(pairs[1][0]) == pairs[1][1]
 
 
 def test_only_rare_words_lose_their_endings():
     stems = [f"{letter}ata" for letter in "bcdfghjklm"]
     counts = dict.fromkeys(stems, 5) | {stem + "naka": 1 for stem in stems} | {"batanaka": 9}
-    assert learn_endings(counts).cuts == {stem + "naka": [stem, "￭naka"] for stem in stems[1:]}
+    assert learn_endings(counts).morphs == {stem + "naka": [stem, "￭naka"] for stem in stems[1:]}
 
 
 def test_the_lattice_sums_over_every_cut():

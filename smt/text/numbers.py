@@ -1,0 +1,52 @@
+"""Numbers written in digits, with their signs and unit marks, which a translation must keep."""
+
+import unicodedata
+import zlib
+
+import regex
+
+from smt.text.characters import DIGIT, INVISIBLE
+
+_UNIT = r"[\p{Sc}%％٪‰‱°℃℉′″]"
+_LABEL = r"[#№§±∓]"
+_OPERATOR = r"[+−×÷]"
+_GAP = rf"[{INVISIBLE}]*+\p{{Zs}}?[{INVISIBLE}]*+"
+_SIGN = r"(?<![\w\p{Pd}])[-‐‑–−+＋－~≈≤≥]"
+_POINT = r"(?<![\w.)\]])\."
+_QUANTITY = rf"""
+    (?:{_LABEL}{_GAP})? (?:{_SIGN})? (?:\p{{Sc}}{_GAP}|[%٪])? (?:{_SIGN})? (?:{_POINT})?
+    (?: \d{{1,3}} (?:\p{{Zs}}\d{{3}}(?!\d))++ | {DIGIT}++ )
+    (?: {_GAP} (?: °\p{{Zs}}?[CFKNSEWС](?!\w) | {_UNIT} ) | \+(?!\d) )?
+"""
+_BETWEEN = rf"[.,:/'’٫٬·*^] | {_GAP} (?:[\p{{Pd}}=~～〜]|{_OPERATOR}) {_GAP} | (?<!\d)"
+_FLAGS = regex.VERBOSE | regex.V1
+NUMBER = regex.compile(rf"{_QUANTITY} (?:(?:{_BETWEEN}) {_QUANTITY})*+", _FLAGS)
+"""Such as `-5`, `.5`, `20 %`, `$5–$10`, `30°C`, `10 000` or `2×3`."""
+
+_KEPT = regex.compile(rf"&\#?\w+;|({DIGIT}+|{_UNIT}|{_LABEL}|{_OPERATOR})", _FLAGS)
+_COMPOUND = regex.compile(
+    rf"""(.*{DIGIT}) (?: [-‐] (\p{{L}}[\p{{L}}\p{{M}}\p{{Cf}}'’‐-]{{2,}})
+                       | ([\p{{L}}\p{{M}}--\p{{Cased}}]+) )""",
+    _FLAGS,
+)
+
+
+def fingerprint(token: str) -> int:
+    """A sum over its numerals and marks, or 0 if it has none.
+
+    Two phrases hold the same numbers, in whichever digits, if their fingerprints add up alike.
+    """
+    if token.isalpha():
+        return 0
+    parts = (part for part in _KEPT.findall(token) if part)
+    return sum(1 + zlib.crc32(ascii([*map(_value, part)]).encode()) % 2**24 for part in parts)
+
+
+def _value(character: str) -> float | str:
+    return unicodedata.numeric(character, unicodedata.normalize("NFKC", character))
+
+
+def split_compound(text: str) -> tuple[str, str] | None:
+    """The number and the words of `45-minute`, or of `3개` in a script that needs no hyphen."""
+    match = _COMPOUND.fullmatch(text)
+    return (match[1], match[2] or match[3]) if match and NUMBER.fullmatch(match[1]) else None
