@@ -5,6 +5,7 @@ app.py        routes, and who may use them
 fields.py     a request's bytes to checked values
 protocols.py  those values to replies
 catalogue.py  language codes to the service that they mean
+codes.py      how those codes are spelled and listed
 services.py   each kind of model as a pair of languages
 markup.py     HTML, translated around its tags
 """

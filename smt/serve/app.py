@@ -30,7 +30,8 @@ from smt.serve.services import ModelLike
 from smt.viz.page import render_page
 
 MOST_BODY_BYTES = 1 << 20
-_BODY_SECONDS = 30
+WAIT_SECONDS = 30
+"""How long a client has for a request's head, for its body, and to take the reply."""
 # Short requests have threads of their own, so they never queue behind a long one. They are few,
 # because about half of a short request is Python, and more only fight over the interpreter lock.
 _SHORT_BYTES, _SHORT_THREADS, _LONG_THREADS = 1000, 2, 8
@@ -138,11 +139,12 @@ def _digest(key: str) -> bytes:
 
 async def _read_body(request: Request) -> bytes:
     too_large = RefusedError(413, f"The request is over the limit of {MOST_BODY_BYTES:,} bytes.")
-    if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and float(declared) > MOST_BODY_BYTES:  # `int` refuses long numbers
         raise too_large
     body = bytearray()
     try:
-        async with asyncio.timeout(_BODY_SECONDS):
+        async with asyncio.timeout(WAIT_SECONDS):
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > MOST_BODY_BYTES:

@@ -5,14 +5,10 @@ from typing import TypeVar
 
 from smt.core.errors import InputError, ModelError
 from smt.corpus.languages import matching
+from smt.serve.codes import is_usual_region, standard_code
 from smt.serve.services import AlignerService, ModelLike, Service, services_of
 
 Kind = TypeVar("Kind", bound=Service)
-
-# LibreTranslate's own codes, and the regions that stand for a script.
-_ALIASES = {"pb": "pt-br"}
-_ALIASES |= dict.fromkeys(["zh", "zh-cn", "zh-sg"], "zh-hans")
-_ALIASES |= dict.fromkeys(["zt", "zh-tw", "zh-hk"], "zh-hant")
 
 
 class Catalogue:
@@ -24,7 +20,7 @@ class Catalogue:
         ]
         if not self.services:
             raise ModelError("There is no model to serve. Name one with -m.")
-        pairs = [(_spelled(service.source), _spelled(service.target)) for service in self.services]
+        pairs = [[code.lower() for code in _codes(service)] for service in self.services]
         if repeated := next((pair for pair in pairs if pairs.count(pair) > 1), None):
             raise ModelError(
                 f"Two models would be served as {':'.join(repeated)}. "
@@ -52,21 +48,19 @@ class Catalogue:
         return sorted(scored, key=lambda scored: -scored[0])
 
 
-def _spelled(code: str) -> str:
-    code = code.lower().replace("_", "-")
-    return _ALIASES.get(code, code)
+def _codes(service: Service) -> tuple[str, str]:
+    return standard_code(service.source), standard_code(service.target)
 
 
 def _fitting(services: Sequence[Kind], source: str, target: str) -> list[Kind]:
-    """`en` and `en-US` fit each other, unless another service fits exactly. Empty fits all."""
-    found = [
-        (service, (_spelled(service.source), _spelled(service.target))) for service in services
-    ]
-    wanted = [(side, _spelled(code)) for side, code in enumerate((source, target)) if code]
+    """Best first. `en` and `en-US` fit each other, unless another fits exactly. Empty fits all."""
+    found = [(service, _codes(service)) for service in services]
+    wanted = [(side, standard_code(code)) for side, code in enumerate((source, target)) if code]
     for side, code in wanted:
         found = [option for option in found if matching(code, [option[1][side]])]
     for side, code in wanted:
         found = [found[n] for n in matching(code, [codes[side] for _, codes in found])]
+    found.sort(key=lambda option: -sum(is_usual_region(option[1][side]) for side, _ in wanted))
     return [service for service, _ in found]
 
 

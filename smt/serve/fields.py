@@ -31,7 +31,7 @@ class Fields:
             return cls(_form(query) | _body(content_type, body))
         except UnicodeError as error:
             raise InputError("The request is not UTF-8.") from error
-        except (ValueError, RecursionError) as error:
+        except (ValueError, TypeError, RecursionError) as error:  # TypeError is from `email`
             raise InputError("The request is neither a JSON object nor a form.") from error
 
     def text(self, name: str, default: str | None = None) -> str:

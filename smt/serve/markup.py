@@ -26,6 +26,7 @@ _CODE = re.compile("code|kbd|pre|samp|textarea|var")
 _EMPTY = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
 _NO_TRANSLATION = re.compile(r"""\stranslate=["']?no\b|\bnotranslate\b""", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n]+")
+_DECIMAL_REFERENCE = re.compile(r"&#0*([0-9]{1,8})[0-9]*")
 
 Kind = Literal["text", "inline", "block"]
 
@@ -65,12 +66,15 @@ def _translate_run(run: list[tuple[Kind, str]], translate: Callable[[str], str])
         return "".join(pieces)
     before, after = pieces[: worded[0]], pieces[worded[-1] + 1 :]
     inside = run[worded[0] : worded[-1] + 1]
-    plain = html.unescape("".join(piece for kind, piece in inside if kind == "text"))
+    plain = _unescape("".join(piece for kind, piece in inside if kind == "text"))
     placeholder = next(f"<x{n}>" for n in count() if f"<x{n}>" not in plain.lower())
-    text = "".join(
-        html.unescape(piece) if kind == "text" else placeholder for kind, piece in inside
-    )
+    text = "".join(_unescape(piece) if kind == "text" else placeholder for kind, piece in inside)
     parts = translate(_SPACE.sub(" ", text)).split(placeholder)
     tags = (piece for kind, piece in inside if kind == "inline")
     translated = [html.escape(part, quote=False) + next(tags, "") for part in parts]
     return "".join([*before, *translated, *tags, *after])
+
+
+def _unescape(text: str) -> str:
+    """Python refuses to read thousands of digits, and eight are already past the last character."""
+    return html.unescape(_DECIMAL_REFERENCE.sub(r"&#\1", text))

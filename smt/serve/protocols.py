@@ -2,6 +2,7 @@
 
 from smt.core.errors import InputError
 from smt.serve.catalogue import Catalogue
+from smt.serve.codes import listed_codes
 from smt.serve.fields import Fields
 from smt.serve.markup import translate_html
 
@@ -11,10 +12,15 @@ MOST_EXPLAINED_CHARACTERS = 2000
 
 def languages(catalogue: Catalogue) -> object:
     """Weblate uses a pair only if both of its languages are listed."""
-    pairs = [(service.source, service.target) for service in catalogue.translating]
+    targets: dict[str, list[str]] = {}
+    for service in catalogue.translating:
+        for code in listed_codes(service.source):
+            targets.setdefault(code, []).extend(listed_codes(service.target))
+        for code in listed_codes(service.target):
+            targets.setdefault(code, [])
     return [
-        {"code": code, "name": code, "targets": [to for start, to in pairs if start == code]}
-        for code in dict.fromkeys(code for pair in pairs for code in pair)
+        {"code": code, "name": code, "targets": sorted(set(found) - {code})}
+        for code, found in targets.items()
     ]
 
 

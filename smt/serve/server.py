@@ -1,15 +1,17 @@
 """Listen on an address, and serve until interrupted."""
 
+import asyncio
 import ipaddress
 import os
 import socket
 from collections.abc import Iterable
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from smt.core.errors import SmtError
 from smt.core.report import log
-from smt.serve.app import create_app
+from smt.serve.app import WAIT_SECONDS, create_app
 from smt.serve.services import ModelLike
 
 # OmegaT sends its text in the address, where a character takes up to nine bytes.
@@ -27,7 +29,7 @@ def serve(
     with _listen(host, port, has_key=bool(api_key)) as listener:
         config = uvicorn.Config(
             create_app(models, api_key=api_key),
-            http="h11",  # the other parser puts no limit on headers
+            http=_Connection,  # the other parser puts no limit on headers
             h11_max_incomplete_event_size=_MOST_HEADER_BYTES,
             ws="none",
             lifespan="off",
@@ -43,6 +45,32 @@ def serve(
         shown = f"[{address}]" if ":" in address else address
         log.info("Serving on http://%s:%d/ until Ctrl-C.", shown, port)
         uvicorn.Server(config).run([listener])
+
+
+class _Connection(H11Protocol):
+    """Drops a client that stalls. uvicorn's own timer stops at the first byte of a request."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._start_timer()
+
+    def on_response_complete(self) -> None:
+        self._timer.cancel()
+        self._start_timer()
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def _start_timer(self) -> None:
+        self._timer = self.loop.call_later(WAIT_SECONDS, self._drop_if_stalled)
+
+    def _drop_if_stalled(self) -> None:
+        if self.cycle and not self.cycle.response_complete and not self.flow.write_paused:
+            self._start_timer()  # The application has the request, and times its body itself.
+        else:
+            self.transport.abort()
 
 
 def _listen(host: str, port: int, has_key: bool) -> socket.socket:

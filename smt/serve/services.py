@@ -13,6 +13,7 @@ from smt.api import load
 from smt.core.errors import InputError
 from smt.corpus import whole_number
 from smt.numerals.model import NumeralModel
+from smt.serve.codes import standard_code
 from smt.translator.model import Translator
 from smt.viz.page import picture_data
 
@@ -148,15 +149,15 @@ def services_of(served: ModelLike) -> list[Service]:
         name = Path(model).resolve().name
         model = load(model)
     if isinstance(model, NumeralModel):
-        words, digits = source or name, target or "digits"
+        words, digits = standard_code(source) if source else name, standard_code(target or "digits")
         if words == "digits":
             words, digits = digits, words
         return [
             NumeralService(words, digits, model, False),
             NumeralService(digits, words, model, True),
         ]
-    source = source or getattr(model, "source_language", None) or "source"
-    target = target or getattr(model, "target_language", None) or "target"
+    source = standard_code(source or model.source_language or "source")
+    target = standard_code(target or model.target_language or "target")
     if isinstance(model, Aligner):
         return [AlignerService(source, target, model)]
     return [TranslatorService(source, target, model.aligner, model)]

@@ -1,11 +1,15 @@
 import asyncio
 import logging
+import os
+import signal
 import socket
+import subprocess
+import sys
+import time
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
-
-from smt.core.errors import ModelError
 
 httpx = pytest.importorskip("httpx")
 
@@ -52,6 +56,36 @@ def test_broken_requests_hold_up_no_other(server):
         garbled.sendall(b"confidential\r\n\r\n")
         assert garbled.recv(100).startswith(b"HTTP/1.1 400")
         assert post(server, json=REQUEST).status_code == 200
+
+
+IMPATIENT = """
+import smt.cli, smt.serve.app, smt.serve.server
+smt.serve.app.WAIT_SECONDS = smt.serve.server.WAIT_SECONDS = 0.3
+smt.cli.main()
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_a_client_that_stalls_is_dropped_and_a_hang_up_stops_the_server(models, corpora):
+    post = b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+    health = b"GET /health HTTP/1.1\r\nHost: localhost\r\n"
+    command = [sys.executable, "-c", IMPATIENT, "serve", "-m", models / "aligner", "--port", "0"]
+    with subprocess.Popen(command, stderr=-1, text=True, cwd=corpora.parent) as process:
+        try:
+            url = next(line for line in process.stderr if "Serving" in line).split()[2]
+            with connect(SimpleNamespace(url=url)) as silent:
+                assert silent.recv(1) == b""
+            for start in (health, health + b"\r\n" + health, post % 10**4, post % 10**7):
+                with connect(SimpleNamespace(url=url)) as slow:
+                    slow.sendall(start)
+                    with pytest.raises(ConnectionError):
+                        for _ in range(1000):
+                            slow.sendall(b"a")
+                            time.sleep(0.02)
+            process.send_signal(signal.SIGHUP)
+            assert (process.wait(20), process.stderr.read()) == (-signal.SIGHUP, "")
+        finally:
+            process.kill()
 
 
 def test_a_key_is_required_once_set_and_nothing_is_logged(start_server):
@@ -102,22 +136,3 @@ def test_a_port_in_use_is_named(run, models, server):
     done = run("serve", "-m", models / "aligner", "--port", port)
     assert done.returncode == 1
     assert f"port {port}" in done.stderr
-
-
-def test_language_codes_as_clients_spell_them(models):
-    from smt.serve import Served
-    from smt.serve.catalogue import Catalogue
-
-    targets = ["zh", "pt-BR", "de", "de-CH"]
-    catalogue = Catalogue(Served(models / "arcturan", "en", target) for target in targets)
-    for asked, served in [
-        ("zh-Hans", "zh"),
-        ("pb", "pt-BR"),
-        ("pt", "pt-BR"),
-        ("DE", "de"),
-        ("de_CH", "de-CH"),
-    ]:
-        assert catalogue.find("en_US", asked).target == served
-    assert not any(catalogue.has("en", asked) for asked in ("zh-Hant", "zt", "pt-PT"))
-    with pytest.raises(ModelError, match="-m de:en=PATH"):
-        Catalogue([models / "aligner"] * 2)

@@ -51,3 +51,8 @@ def test_no_tag_is_lost_whatever_the_translator_does(pieces):
     document = "".join(pieces)
     translated = translate_html(document, lambda _: "<i>")
     assert re.findall("<.*?>", translated) == re.findall("<.*?>", document)
+
+
+def test_a_reference_of_any_length_is_read_as_a_browser_reads_it():
+    document = f"&#{'0' * 5000}65; &#{'9' * 5000}; &#{'0' * 5000};"
+    assert translate_html(document, str) == "A \ufffd \ufffd"

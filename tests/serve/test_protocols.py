@@ -166,3 +166,26 @@ def test_malformed_bodies_get_400(client, body, media_type):
 )
 def test_no_request_makes_the_server_fail(client, path, pair, q, more):
     assert client.post(path, json=pair | {"q": q} | more).status_code in (200, 400)
+
+
+@pytest.mark.parametrize("shape", ["#", "&##;", "&#x#;", "#.#", "1e#", "1.5E+#", "[X#X]", "%#$s"])
+@pytest.mark.parametrize("digit", "09٩")
+def test_thousands_of_digits_fail_nowhere(client, shape, digit):
+    digits = digit * 5000
+    text = shape.replace("&#", "&!").replace("#", digits).replace("!", "#")
+    for pair in (PAIR, {"source": "digits", "target": "umbu-ungu"}, PAIR | {"source": "auto"}):
+        translate(client, text, format="html", **pair)
+    for name in ("alternatives", "source", "format", "translation"):
+        fields = PAIR | {"q": text, name: text}
+        for path in ("/translate", "/align"):
+            assert client.post(path, json=fields).status_code in (200, 400)
+    assert client.post("/translate", content=f'{{"q": {digits}}}').status_code == 400
+
+
+@pytest.mark.parametrize(
+    "name", ["name*" + "9" * 5000 + "=q", "name*=q; name*0=q", "name*=a'b'q"], ids=len
+)
+def test_odd_multipart_names_get_400(client, name):
+    body = f"--b\r\nContent-Disposition: form-data; {name}\r\n\r\na\r\n--b--\r\n"
+    headers = {"Content-Type": "multipart/form-data; boundary=b"}
+    assert client.post("/translate", content=body, headers=headers).status_code == 400
