@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from contextlib import suppress
 
 from smt.core.report import log
 
@@ -10,7 +11,8 @@ class _Stderr(logging.Handler):
     """Looks `sys.stderr` up for each message, so that messages land above a running bar."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr, flush=True)
+        with suppress(OSError):  # The work is worth finishing even if nobody hears of it.
+            print(record.getMessage(), file=sys.stderr, flush=True)
 
 
 def show_messages(*, quiet: bool = False) -> None:

@@ -8,6 +8,7 @@ import sys
 
 import click
 
+from smt.cli import process
 from smt.core.errors import SmtError
 
 # Each is `command` in the module of the same name, in the order that `--help` lists them.
@@ -35,7 +36,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             os._exit(_PIPE_CLOSED)  # a normal exit would try the closed pipe again
         except KeyboardInterrupt:
-            os._exit(_INTERRUPTED)  # clean-ups have run by now; do not wait for busy threads
+            ctx.exit(_INTERRUPTED)  # without click's "Aborted!"
         except (SmtError, OSError) as error:
             raise click.ClickException(str(error)) from error
 
@@ -55,5 +56,5 @@ def main() -> None:
     # numba and the vocabularies are many objects with few cycles. Searching them costs 0.2 s.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
-    smt(prog_name="smt")
+    with process.standard_streams(), process.unwinding_on_signals():
+        smt(prog_name="smt", windows_expand_args=False)  # `options.PATH` expands only paths

@@ -1,9 +1,11 @@
 """Options that several commands share, so that each is named and explained once."""
 
+import glob
+import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
@@ -14,10 +16,36 @@ from smt.report import show_messages
 if TYPE_CHECKING:
     from smt.corpus import Corpus
 
-PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
+_SHELL_EXPANDS = os.name != "nt"
+
+
+def _expanded(path: str) -> list[str]:
+    """Windows' shells leave `~`, `%VAR%` and `*` to the program."""
+    if _SHELL_EXPANDS or os.path.lexists(path):
+        return [path]
+    path = os.path.expandvars(os.path.expanduser(path))  # noqa: PTH111
+    return sorted(glob.glob(path, recursive=True)) or [path]  # noqa: PTH207
+
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        first, *others = _expanded(os.fspath(value))
+        if others:
+            self.fail(f"{value} matches {1 + len(others)} files. Name one.", param, ctx)
+        return Path(first)
+
+
+PATH = _Path()
 POSITIVE = click.IntRange(min=1)
 
-corpus = click.argument("corpus", nargs=-1, type=PATH)
+corpus = click.argument(
+    "corpus",
+    nargs=-1,
+    type=click.Path(readable=False),
+    callback=lambda _context, _argument, given: tuple(
+        Path(path) for pattern in given for path in _expanded(pattern)
+    ),
+)
 source = click.option("--source", metavar="NAME", help="The source language or column.")
 target = click.option("--target", metavar="NAME", help="The target language or column.")
 encoding = click.option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8.")

@@ -2,13 +2,12 @@
 
 import os
 import re
-from pathlib import Path
 
 import click
 
 from smt.cli import options
 
-_NAMED = re.compile(r"([\w-]+):([\w-]+)=(.+)")
+_NAMED = re.compile(r"([\w@-]+):([\w@-]+)=(.+)")
 
 
 @click.command()
@@ -28,12 +27,14 @@ def command(models: tuple[str, ...], host: str, port: int) -> None:
 
     On any address but loopback, clients must send the key that is in SMT_API_KEY.
     """
+    from smt.core.store import KINDS
     from smt.serve import Served, serve
 
-    served = [
-        Served(Path(named[3]).expanduser(), named[1], named[2])
-        if (named := _NAMED.fullmatch(model))
-        else Served(Path(model))
-        for model in models
-    ] or [Served(options.chosen_model(None, ("translator", "numerals", "aligner")))]
+    def parsed(model: str) -> Served:
+        named = _NAMED.fullmatch(model)
+        source, target, path = named.groups() if named else (None, None, model)
+        path = os.path.expanduser(path)  # noqa: PTH111  # no shell does this after `de:en=`
+        return Served(options.PATH.convert(path, None, None), source, target)
+
+    served = [*map(parsed, models)] or [Served(options.chosen_model(None, KINDS))]
     serve(served, host, port, api_key=os.environ.get("SMT_API_KEY", "").strip())
