@@ -9,14 +9,15 @@ from pathlib import Path
 
 from smt.core.store import Stored
 from smt.corpus import read_lines
+from smt.text.encode import learn_tokenizer
 from smt.text.surface import Surface, TargetToken
-from smt.text.tokenizer import Tokenizer, fold
+from smt.text.tokenizer import fold
 
 TEXTS = {"multi30k-raw": ("en", "de", "fr"), "tatoeba": ("en", "es"), "bible-ubu": ("en", "ubu")}
 
 
 def measure(train: list[str], test: list[str]) -> str:
-    tokenizer = Tokenizer.learn({chunk for line in train for chunk in line.split()})
+    tokenizer = learn_tokenizer(train)
     vocabulary = set(tokenizer.words(" ".join({c for line in train for c in line.split()})))
     pieces = [[TargetToken(word) for word in tokenizer.words(line)] for line in test]
     times = [time.perf_counter()]

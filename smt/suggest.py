@@ -27,7 +27,6 @@ from smt.corpus import read_lines
 from smt.phrases.extract import phrase_keys
 from smt.text.chunks import scan
 from smt.text.encode import Encoder, block_of
-from smt.text.tokenizer import fold
 from smt.translator.source import is_verbatim
 
 if TYPE_CHECKING:
@@ -145,7 +144,7 @@ def _survey(
     model: "Translator", words: _Words, sentences: Sentences, learned: Sentences
 ) -> tuple[_Pool, I64]:
     """Number the pool's n-grams, and count each in the pool and in what the model has learned."""
-    terms = {fold(term) for term, _ in model.terms}
+    terms = {model.engine.source.tokenizer.fold(term) for term, _ in model.terms}
     teaches = np.array([not (is_verbatim(word) or word in terms) for word in words.words])
     number_of = np.where(teaches, np.arange(1, len(teaches) + 1), _NOTHING).astype(np.int32)
     table = model.engine.decoder.table

@@ -5,13 +5,12 @@ Chunks are counted in bulk, and only the distinct ones with a capital are tokeni
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from smt.text.characters import is_punctuation, visible
+from smt.text.characters import composed, is_punctuation
 from smt.text.sample import Sampled
-from smt.text.sentences import is_abbreviation
-from smt.text.tokenizer import Tokenizer, fold
+from smt.text.tokenizer import Tokenizer
 
 _AT_START = re.compile(r"""[\n.!?:…](?:(?<=\n)|["'”’»)]* )(?:[^\w\s]{1,3} )?(?=(\S+))""")
 _OPENERS = "\"'“‘„‚«»‹¿¡"
@@ -42,14 +41,14 @@ def learn_forms(lines: Sequence[str], tokenizer: Tokenizer) -> CasedForms:
         for start, end in tokenizer.cut(chunk):
             form = chunk[start:end]
             if form == form.lower():
-                small[form] += count
+                small[tokenizer.fold(form)] += count
             elif starts and form[1:] == form[1:].lower():
                 first[form] += starts
                 capital[form] += count - starts
             else:
                 capital[form] += count
             starts = starts if is_punctuation(form[0] + form[-1]) else 0
-    return _choose_forms(small, +capital, first)
+    return _choose_forms(small, +capital, first, tokenizer.fold)
 
 
 def _count_chunks(lines: Sequence[str]) -> tuple[Counter[str], Counter[str]]:
@@ -58,25 +57,27 @@ def _count_chunks(lines: Sequence[str]) -> tuple[Counter[str], Counter[str]]:
     at_start: Counter[str] = Counter()
     for n in range(0, len(lines), _LINES_AT_ONCE):
         batch = lines[n : n + _LINES_AT_ONCE]
-        text = visible("\n" + "\n".join([line for line in batch if not line.isupper()] or batch))
+        text = composed("\n" + "\n".join([line for line in batch if not line.isupper()] or batch))
         chunks.update(text.split())
         at_start.update(_AT_START.findall(text))
     return chunks, at_start
 
 
-def _choose_forms(small: Counter[str], capital: Counter[str], first: Counter[str]) -> CasedForms:
+def _choose_forms(
+    small: Counter[str], capital: Counter[str], first: Counter[str], fold: Callable[[str], str]
+) -> CasedForms:
     forms = CasedForms({}, {})
     for form, count in capital.most_common():
         word = fold(form)
         if word not in forms.usual and word not in forms.doubtful:
-            share = count / (count + small[form.lower()])
+            share = count / (count + small[word])
             if share >= _SOMETIMES:
                 (forms.usual if share > 0.5 else forms.doubtful)[word] = form
     # A word seen only at the start is written like the words seen only once elsewhere.
     once = [sum(count == 1 for count in counts.values()) for counts in (small, capital)]
     for form in first:
         word = fold(form)
-        if not (form.lower() in small or word in forms.usual or word in forms.doubtful):
+        if not (word in small or word in forms.usual or word in forms.doubtful):
             (forms.usual if once[1] > once[0] else forms.doubtful)[word] = form
     return forms
 
@@ -109,7 +110,9 @@ def learn_exceptions(sample: Sequence[Sequence[Sampled]], usual: dict[str, str])
     return exceptions
 
 
-def learn_capitals(sample: Sequence[Sequence[Sampled]], usual: dict[str, str]) -> dict[str, bool]:
+def learn_capitals(
+    sample: Sequence[Sequence[Sampled]], usual: dict[str, str], tokenizer: Tokenizer
+) -> dict[str, bool]:
     """Which runs of marks give a capital to words that otherwise have none."""
     counts: Counter[tuple[str, bool]] = Counter()
     for line in sample:
@@ -122,7 +125,7 @@ def learn_capitals(sample: Sequence[Sequence[Sampled]], usual: dict[str, str]) -
             if is_cased and not last_word:
                 counts["", text[0].isupper()] += 1
             elif is_cased and marks and word not in usual:
-                is_after_abbreviation = marks == "." and is_abbreviation(last_word)
+                is_after_abbreviation = marks == "." and tokenizer.is_abbreviation(last_word)
                 counts[marks, text[0].isupper()] += not is_after_abbreviation
             marks, last_word = "", text
     learned: dict[str, bool] = {}

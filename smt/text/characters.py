@@ -5,6 +5,7 @@ spell with.
 """
 
 import re
+import unicodedata
 
 import regex
 
@@ -41,5 +42,10 @@ def is_punctuation(text: str) -> bool:
     return not (text[:1].isalnum() or _LETTER_OR_DIGIT.search(text))
 
 
+def composed(text: str) -> str:
+    """One form for texts that look the same."""
+    return text if text.isascii() else unicodedata.normalize("NFC", visible(text))
+
+
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
+    return text if text.isprintable() else _INVISIBLE.sub("", text)

@@ -1,9 +1,10 @@
 """Whole texts to word ids, a block at a time. Python sees each distinct chunk only once."""
 
 import math
-from collections import Counter
+import struct
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,9 +12,10 @@ import numpy as np
 
 from smt.core.arrays import I32, I64, Sentences, starts_of
 from smt.core.jit import kernel
+from smt.text.abbreviations import learn_abbreviations
 from smt.text.cache import Cache
 from smt.text.chunks import Chunks, scan
-from smt.text.tokenizer import Tokenizer, fold
+from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
 
 _COUNTER_BYTES = 16 << 20
@@ -29,16 +31,30 @@ class Encoded:
     sentences: Sentences
 
 
-def encode(lines: Sequence[str], *, tokenized: bool = False) -> Encoded:
-    """Learn a tokeniser and a vocabulary from the lines, and give one sentence for each."""
+def learn_tokenizer(lines: Sequence[str], *, tokenized: bool = False) -> Tokenizer:
+    return _learn_tokenizer(scan(block_of(lines)), tokenized)
+
+
+def _learn_tokenizer(chunks: Chunks, tokenized: bool) -> Tokenizer:
+    tokenizer = Tokenizer.learn(chunks.distinct(), tokenized=tokenized)
+    return replace(tokenizer, abbreviations=learn_abbreviations(chunks, tokenizer.fold))
+
+
+def encode(
+    lines: Sequence[str], *, tokenized: bool = False, tokenizer: Tokenizer | None = None
+) -> Encoded:
+    """One sentence for each line. It learns a vocabulary, and a tokeniser if none is given."""
     chunks = scan(block_of(lines))
-    counter = WordCounter(tokenized)
-    counter.add(chunks)
-    tokenizer, vocabulary = counter.finish()
-    index = vocabulary.index
-    encoder = Encoder(tokenizer, lambda word: np.int32(index[word]).tobytes(), width=1)
-    encoder.remember(counter.cuts)
-    return Encoded(tokenizer, vocabulary, encoder.encode(chunks).words())
+    tokenizer = tokenizer or _learn_tokenizer(chunks, tokenized)
+    # Words are numbered as they come, and again once they have been counted.
+    index: defaultdict[str, bytes] = defaultdict(lambda: struct.pack("i", len(index)))
+    ids, starts = Encoder(tokenizer, index.__getitem__, width=1, limit=0).encode(chunks).words()
+    order = np.argsort(-np.bincount(ids), kind="stable")
+    words = list(index)
+    vocabulary = Vocabulary([words[n] for n in order.tolist()])
+    return Encoded(
+        tokenizer, vocabulary, Sentences(np.argsort(order).astype(np.int32)[ids], starts)
+    )
 
 
 def block_of(lines: Sequence[str]) -> bytes:
@@ -47,7 +63,7 @@ def block_of(lines: Sequence[str]) -> bytes:
 
 
 def _words(tokenizer: Tokenizer, chunk: str) -> list[str]:
-    return [fold(chunk[start:end]) for start, end in tokenizer.cut(chunk)]
+    return [tokenizer.fold(chunk[start:end]) for start, end in tokenizer.cut(chunk)]
 
 
 class WordCounter:

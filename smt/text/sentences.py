@@ -1,12 +1,12 @@
-"""Where the sentences of a paragraph end, by the shape of the text and with no list of words.
+"""Where the sentences of a paragraph end, by the shape of the text and a corpus's abbreviations.
 
 A missed end costs a translation less than a false one, so a doubtful full stop is not an end.
 """
 
 import regex
 
-from smt.text.characters import UNSPACED_SCRIPT, is_word
-from smt.text.tokenizer import Span
+from smt.text.characters import INVISIBLE, UNSPACED_SCRIPT, is_word, visible
+from smt.text.tokenizer import Span, Tokenizer
 
 SENTENCE_END = r"[\p{Sentence_Terminal}…]"
 
@@ -14,6 +14,7 @@ _CLOSER = r"""[\p{Pe}\p{Pf}"']"""
 _END = regex.compile(
     rf"""(?P<marks> {SENTENCE_END}++ (?:[ ]{SENTENCE_END}++)*+ )
          (?P<closers> {_CLOSER}*+ (?: (?:\s[\p{{Pe}}\p{{Pf}}]++|\p{{Pi}}++) (?!\S) )? )
+         [{INVISIBLE}]*+
          (?P<gap> \s*+ )""",
     regex.VERBOSE | regex.V1,
 )
@@ -21,17 +22,10 @@ _UNSPACED = regex.compile(UNSPACED_SCRIPT)
 _RUNS_ON = regex.compile(r"[,;:、，\p{Hiragana}]")
 _ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}]")
 _LAST_WORD = regex.compile(r"(?r)[\w.'’-]*$")
-_ABBREVIATION = regex.compile(
-    r"""  \p{Cased}\p{M}* | \d{1,2}                          # an initial or an ordinal
-        | (?:\w{1,2}\.-?)+ \p{L}{1,2}                        # e.g, U.S, Ph.D
-        | [[A-Za-z]--[AEIOUYaeiouy]] [[a-z]--[aeiouy]]{1,3}  # no vowel: Mr, vs, bzw
-    """,
-    regex.VERBOSE | regex.V1,
-)
 _LOOK_AROUND = 40
 
 
-def split_sentences(line: str) -> list[Span]:
+def split_sentences(line: str, tokenizer: Tokenizer) -> list[Span]:
     """The span of each sentence. Only white space lies outside the spans."""
     spans = []
     start, stop = len(line) - len(line.lstrip()), len(line.rstrip())
@@ -39,19 +33,16 @@ def split_sentences(line: str) -> list[Span]:
     for end in _END.finditer(line, start, stop):
         if first is None:
             break
-        if first.start() < end.start() and _ends_sentence(line, end, first[0].isupper()):
+        if first.start() < end.start() and _ends_sentence(line, end, first[0].isupper(), tokenizer):
             spans.append((start, end.start("gap")))
             start = end.end()
             first = _ALPHANUMERIC.search(line, start)
     return [*spans, (start, stop)] if start < stop else spans
 
 
-def is_abbreviation(word: str) -> bool:
-    """Whether a full stop after this word probably belongs to it."""
-    return bool(_ABBREVIATION.fullmatch(word))
-
-
-def _ends_sentence(line: str, end: "regex.Match[str]", has_capitals: bool) -> bool:
+def _ends_sentence(
+    line: str, end: "regex.Match[str]", has_capitals: bool, tokenizer: Tokenizer
+) -> bool:
     following = _ALPHANUMERIC.search(line, end.end(), end.end() + _LOOK_AROUND)
     if following is None:
         return False
@@ -65,6 +56,6 @@ def _ends_sentence(line: str, end: "regex.Match[str]", has_capitals: bool) -> bo
         return False
     if end["marks"] != "." or end["closers"]:
         return True
-    word = _LAST_WORD.search(line[max(0, end.start() - _LOOK_AROUND) : end.start()])[0]
+    word = _LAST_WORD.search(visible(line[max(0, end.start() - _LOOK_AROUND) : end.start()]))[0]
     refers_to_number = following[0].isdigit() and word.istitle() and len(word) <= 3  # No. 5, Fig. 2
-    return not (is_abbreviation(word) or refers_to_number)
+    return not (tokenizer.is_abbreviation(word) or refers_to_number)

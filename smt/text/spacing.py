@@ -14,6 +14,8 @@ from smt.text.characters import UNSPACED_SCRIPT, has_digit, is_punctuation
 
 WORD, NUMBER, UNSPACED = "word", "number", "unspaced"
 STRAIGHT_QUOTES = ('"', "'")
+QUOTES = (*STRAIGHT_QUOTES, "‘")
+"""Folding straightens the mark that closes `‘`."""
 CLOSING = "closing"
 """Goes before a straight quote mark to name the kind of every second one."""
 
@@ -35,9 +37,11 @@ def is_mark(word: str) -> bool:
     return is_punctuation(word) or bool(_MARKUP.fullmatch(word))
 
 
-def quote_kind(mark: str, open_quotes: str, is_last: bool) -> tuple[str, str]:
-    """A straight quote mark's kind, and the quotes that are open after it."""
-    if mark in open_quotes or is_last:
+def quote_kind(mark: str, open_quotes: str, is_trailing: bool) -> tuple[str, str]:
+    """The kind of one of QUOTES, and those that are open after it. A trailing one opens nothing."""
+    if mark not in STRAIGHT_QUOTES:
+        return mark, open_quotes.replace("'", "") + "'"
+    if mark in open_quotes or is_trailing:
         return CLOSING + mark, open_quotes.replace(mark, "")
     return mark, open_quotes + mark
 

@@ -1,7 +1,6 @@
 """From folded words back to text, with the case and spacing of the language's own corpus."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,11 +14,12 @@ from smt.core.arrays import U8
 from smt.core.store import Contents, Stored, pack_strings
 from smt.text.cache import Cache
 from smt.text.casing import MAX_MARKS, contexts, learn_capitals, learn_exceptions, learn_forms
-from smt.text.characters import has_letter
-from smt.text.sample import Sampled, take_sample
-from smt.text.sentences import SENTENCE_END, is_abbreviation
+from smt.text.characters import composed, has_letter
+from smt.text.sample import Sampled, letters_before_apostrophes, take_sample
+from smt.text.sentences import SENTENCE_END
 from smt.text.spacing import (
-    STRAIGHT_QUOTES,
+    CLOSING,
+    QUOTES,
     gap_between,
     is_mark,
     kind_of,
@@ -30,6 +30,7 @@ from smt.text.tokenizer import Span, Tokenizer
 
 _ENDS_SENTENCE = regex.compile(rf"(?<!\.){SENTENCE_END}(?<!…)[^,;:.]*$")
 _FIRST_WORD = re.compile(r"(?:<[^<>]{1,200}>|\W){0,20}(\w*)")
+_OPENS_QUOTE = regex.compile(r"""(?<!\w)[\p{Quotation_Mark}](?=\s?\w)|[「『“]""")
 _ORDINARY = regex.compile(r"\p{Ll}[\p{Ll}\p{M}'’-]*(?: .*)?")
 
 
@@ -59,8 +60,7 @@ class _Entry(NamedTuple):
 
 @dataclass
 class Surface:
-    tokenized: bool = False
-    clitics: frozenset[str] = frozenset()
+    tokenizer: Tokenizer
     words: list[str] = field(default_factory=list)
     """The words that can have capitals, sorted so that loading builds no table."""
     forms: list[str] = field(default_factory=list)
@@ -71,6 +71,8 @@ class Surface:
     gaps: dict[str, str] = field(default_factory=dict)
     apostrophes: str = "''"
     """The style inside a word, then the style of one that stands alone."""
+    possessive_letters: str = ""
+    """After a word that ends in one of these, an apostrophe need not be a quote mark."""
 
     def __post_init__(self) -> None:
         self._varying = {context.partition(" ")[0] for context in self.exceptions}
@@ -78,21 +80,21 @@ class Surface:
         self._gaps = Cache(self._gap, item_bytes=1)
 
     @classmethod
-    def learn(cls, lines: Sequence[str], tokenizer: Tokenizer) -> Self:
-        """Learn from a language's raw lines."""
-        usual, doubtful = learn_forms(lines, tokenizer)
+    def learn(cls, lines: Sequence[str], tokenizer: Tokenizer, more: Sequence[str] = ()) -> Self:
+        """Learn from a language's raw lines. `more` lines teach only the case of words."""
+        usual, doubtful = learn_forms([*lines, *more], tokenizer)
         forms = usual | {word: f" {form}" for word, form in doubtful.items()}
         sample = take_sample(lines, tokenizer)
         neighbours = (pair for line in sample for pair in pairwise(line))
         return cls(
-            tokenizer.tokenized,
-            tokenizer.clitics,
+            tokenizer,
             sorted(forms),
             [forms[word] for word in sorted(forms)],
-            learn_exceptions(sample, usual),
-            learn_capitals(sample, usual),
+            learn_exceptions(sample + take_sample(more, tokenizer), usual),
+            learn_capitals(sample, usual, tokenizer),
             learn_gaps((left.kind, right.kind, right.gap) for left, right in neighbours),
             _apostrophes(token for line in sample for token in line if "'" in token.word),
+            letters_before_apostrophes(sample),
         )
 
     def render(
@@ -113,20 +115,24 @@ class Surface:
             if verbatim is not None:
                 form = verbatim
             elif shouts and not is_punctuation:
-                form = form.upper()
+                form = self.tokenizer.upper(form)
             elif varies and (exception := self._exception(tokens, len(spans))):
                 form = exception
             elif as_name and source_text and source_text != first_word and source_text[0].isupper():
                 form = as_name
             if is_punctuation:
-                if kind in STRAIGHT_QUOTES:
-                    kind, open_quotes = quote_kind(kind, open_quotes, len(spans) + 1 == len(tokens))
+                if kind in QUOTES:
+                    n = len(spans)
+                    if kind == "'" and self._is_possessive(tokens, n, open_quotes, source_line):
+                        kind = CLOSING + kind
+                    else:
+                        kind, open_quotes = quote_kind(kind, open_quotes, n + 1 == len(tokens))
                 marks += kind if len(marks) < MAX_MARKS else ""
             else:
                 if marks and last_word:
                     is_start = capitalises and self._starts_sentence(last_word, marks)
                 if is_start:
-                    form = _capitalised(form)
+                    form = self._capitalised(form)
                 is_start, marks, last_word = False, "", form
             if not spans:
                 pass
@@ -145,10 +151,13 @@ class Surface:
         stored = self.forms[n] if self.words[n : n + 1] == [word] else word
         stored = stored.replace("’", "'").replace("'", self.apostrophes[word == "'"])
         as_name = stored[1:] if stored.startswith(" ") else None
-        # Lowering a dotted capital I leaves its dot behind as a second character.
-        form = as_name.lower().replace("i\u0307", "i") if as_name else stored
+        form = self.tokenizer.fold(as_name).replace("'", self.apostrophes[0]) if as_name else stored
         return _Entry(
-            form, as_name, kind_of(word, self.clitics), is_mark(word), word in self._varying
+            form,
+            as_name,
+            kind_of(word, self.tokenizer.clitics),
+            is_mark(word),
+            word in self._varying,
         )
 
     def _exception(self, tokens: Sequence[TargetToken], n: int) -> str | None:
@@ -161,18 +170,32 @@ class Surface:
         return None
 
     def _gap(self, kinds: tuple[str, str]) -> str:
-        return " " if self.tokenized else gap_between(*kinds, self.gaps)
+        return " " if self.tokenizer.tokenized else gap_between(*kinds, self.gaps)
+
+    def _is_possessive(
+        self, tokens: Sequence[TargetToken], n: int, open_quotes: str, source_line: str
+    ) -> bool:
+        """It follows a word that may take one, and the source has no quote or it has no partner."""
+        if not (n and tokens[n - 1].word.endswith(tuple(self.possessive_letters))):
+            return False
+        marks = sum(token.word in ("'", "‘") for token in tokens[n:]) + ("'" in open_quotes)
+        return marks % 2 == 1 or not _OPENS_QUOTE.search(source_line)
+
+    def _capitalised(self, form: str) -> str:
+        if not _ORDINARY.fullmatch(form):
+            return form
+        first = self.tokenizer.upper("i") if form[0] == "i" else form[0].title()
+        return composed(first + form[1:])
 
     def _starts_sentence(self, last_word: str, marks: str) -> bool:
-        if marks == "." and is_abbreviation(last_word):
+        if marks == "." and self.tokenizer.is_abbreviation(last_word):
             return False
         learned = self.capital_after.get(marks)
         return bool(_ENDS_SENTENCE.search(marks)) if learned is None else learned
 
     def contents(self) -> Contents:
         return {
-            "tokenized": self.tokenized,
-            "clitics": sorted(self.clitics),
+            "tokenizer": self.tokenizer.contents(),
             "words": pack_strings(self.words),
             "forms": pack_strings(self.forms),
             "exceptions": _pack_table(self.exceptions),
@@ -180,6 +203,7 @@ class Surface:
             "capital_after": [marks for marks, is_so in self.capital_after.items() if is_so],
             "small_after": [marks for marks, is_so in self.capital_after.items() if not is_so],
             "apostrophes": self.apostrophes,
+            "possessive_letters": self.possessive_letters,
         }
 
     @classmethod
@@ -189,14 +213,14 @@ class Surface:
         stored.require(len(words) == len(forms), "words and forms differ in number")
         capital_after = dict.fromkeys(map(str, stored.value("capital_after", list)), True)
         return cls(
-            stored.value("tokenized", bool),
-            frozenset(map(str, stored.value("clitics", list))),
+            Tokenizer.restore(stored.part("tokenizer")),
             words,
             forms,
             _table(stored.strings("exceptions")),
             capital_after | dict.fromkeys(map(str, stored.value("small_after", list)), False),
             _table(stored.strings("gaps")),
             stored.value("apostrophes", str),
+            stored.value("possessive_letters", str),
         )
 
 
@@ -204,13 +228,6 @@ def _is_shouted(line: str) -> bool:
     """An acronym alone, or in a script that has no case, is not a line in capitals."""
     capitals = sum(map(str.isupper, line))
     return capitals >= 4 and 2 * capitals > sum(map(has_letter, line))
-
-
-def _capitalised(form: str) -> str:
-    if not _ORDINARY.fullmatch(form):
-        return form
-    text = form[0].title() + form[1:]
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def _apostrophes(tokens: Iterable[Sampled]) -> str:

@@ -8,7 +8,7 @@ Invisible characters, such as soft hyphens, go with the token before them and ne
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -16,8 +16,9 @@ from typing import NamedTuple, Self
 import regex
 
 from smt.core.store import Contents, Stored
+from smt.text.abbreviations import looks_abbreviated
 from smt.text.cache import Cache
-from smt.text.characters import INVISIBLE, UNSPACED_SCRIPT, visible
+from smt.text.characters import INVISIBLE, UNSPACED_SCRIPT, composed, visible
 
 Span = tuple[int, int]
 
@@ -49,6 +50,7 @@ _ENDS_IN_APOSTROPHE = regex.compile(r"[\p{L}\p{M}]['’]\p{P}*$")
 # An affix at an apostrophe is a word of its own once it leans on this many free-standing words.
 _CLITIC_HOSTS = 5
 _LONGEST_CLITIC = 40
+_DOTLESS_SHARE = 0.03
 
 
 class Token(NamedTuple):
@@ -64,7 +66,12 @@ def fold(text: str) -> str:
     """One form for a word, whatever its case, accent encoding, apostrophes or invisible hints."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", visible(text).lower()).replace("’", "'")
+    small = visible(text).lower().replace("i\u0307", "i")  # İ leaves its dot behind
+    return unicodedata.normalize("NFC", small).replace("’", "'")
+
+
+def _fold_dotless(text: str) -> str:
+    return fold(composed(text).replace("I", "ı"))
 
 
 @dataclass(frozen=True)
@@ -75,19 +82,36 @@ class Tokenizer:
     """Affixes that are cut off at their apostrophe, such as `l'` or `'s`."""
     final_apostrophe: bool = False
     """An apostrophe that ends a word is a letter of it, and not a closing quote."""
+    dotless_i: bool = False
+    """The capital of `i` is `İ`, and `I` is that of `ı`."""
+    abbreviations: frozenset[str] = frozenset()
+    """The words whose full stop ends no sentence."""
 
     @classmethod
-    def learn(cls, chunks: Iterable[str], *, tokenized: bool = False) -> Self:
-        """Learn what apostrophes do in a language, from the distinct chunks of its text."""
+    def learn(cls, chunks: Collection[str], *, tokenized: bool = False) -> Self:
+        """Learn what apostrophes and capitals do, from the distinct chunks of a text."""
+        plain = cls(tokenized, dotless_i=_has_dotless_i(chunks))
         if tokenized:
-            return cls(tokenized=True)
-        folded = {fold(chunk) for chunk in chunks}
+            return plain
+        folded = set(map(plain.fold, chunks))
         marked = [chunk for chunk in folded if "'" in chunk or "‘" in chunk]
         opening = sum(bool(_OPENS_QUOTE.search(chunk)) for chunk in marked)
         closing = sum(bool(_ENDS_IN_APOSTROPHE.search(chunk)) for chunk in marked)
         words = {word for chunk in marked for word in _TOKEN.findall(chunk)}
         is_letter = closing > 4 * opening + _CLITIC_HOSTS and closing > len(folded) / 200
-        return cls(False, _find_clitics(words, folded), is_letter)
+        return cls(False, _find_clitics(words, folded), is_letter, plain.dotless_i)
+
+    @cached_property
+    def fold(self) -> Callable[[str], str]:
+        """`fold`, by this language's rules of case."""
+        return _fold_dotless if self.dotless_i else fold
+
+    def upper(self, text: str) -> str:
+        return (text.replace("i", "İ") if self.dotless_i else text).upper()
+
+    def is_abbreviation(self, word: str) -> bool:
+        """Whether a full stop after this word probably belongs to it."""
+        return looks_abbreviated(word) or self.fold(word) in self.abbreviations
 
     def cut(self, chunk: str) -> list[Span]:
         """The spans of one chunk's tokens."""
@@ -122,7 +146,7 @@ class Tokenizer:
         return Cache(self._words_of, item_bytes=200, limit=16 << 20)
 
     def _words_of(self, chunk: str) -> list[tuple[str, int, int]]:
-        return [(fold(chunk[start:end]), start, end) for start, end in self.cut(chunk)]
+        return [(self.fold(chunk[start:end]), start, end) for start, end in self.cut(chunk)]
 
     def _cut_clitics(self, chunk: str, start: int, end: int) -> list[Span]:
         spans = []
@@ -135,19 +159,42 @@ class Tokenizer:
         return [*spans, (start, end)]
 
     def _is_clitic(self, chunk: str, start: int, end: int) -> bool:
-        return end - start <= _LONGEST_CLITIC and fold(chunk[start:end]) in self.clitics
+        return end - start <= _LONGEST_CLITIC and self.fold(chunk[start:end]) in self.clitics
 
     def contents(self) -> Contents:
         return {
             "tokenized": self.tokenized,
             "clitics": sorted(self.clitics),
             "final_apostrophe": self.final_apostrophe,
+            "dotless_i": self.dotless_i,
+            "abbreviations": sorted(self.abbreviations),
         }
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
-        clitics = frozenset(map(str, stored.value("clitics", list)))
-        return cls(stored.value("tokenized", bool), clitics, stored.value("final_apostrophe", bool))
+        return cls(
+            stored.value("tokenized", bool),
+            frozenset(map(str, stored.value("clitics", list))),
+            stored.value("final_apostrophe", bool),
+            stored.value("dotless_i", bool),
+            frozenset(map(str, stored.value("abbreviations", list))),
+        )
+
+
+def _has_dotless_i(chunks: Collection[str]) -> bool:
+    """Many words have `ı` or `İ`, and those with a capital `I` are not mostly seen with `i`."""
+    marked = sum("ı" in chunk or "İ" in chunk or "I\u0307" in chunk for chunk in chunks)
+    if marked < max(2, _DOTLESS_SHARE * len(chunks)):
+        return False
+    seen = set(map(composed, chunks))
+    capitals = Counter(
+        capital + chunk[0]
+        for chunk in seen
+        if chunk[:1] in ("i", "ı")
+        for capital in "Iİ"
+        if capital + chunk[1:] in seen
+    )
+    return capitals["İi"] + capitals["Iı"] >= capitals["Ii"]
 
 
 def _find_clitics(words: set[str], free: set[str]) -> frozenset[str]:

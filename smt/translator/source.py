@@ -101,7 +101,7 @@ class SourceReader:
     def sentences(self, line: str, glossary: Glossary) -> list[list[Word]]:
         """The line's sentences. Markup and terms are found first, so no end falls inside one."""
         words = self.words(line, glossary)
-        spans = split_sentences(line)
+        spans = split_sentences(line, self._tokenizer)
         if len(spans) < 2:
             return [words] if words else []
         sentences: list[list[Word]] = [[]]
@@ -164,7 +164,7 @@ class SourceReader:
         return words
 
     def _word(self, text: str, is_attached: bool) -> Word:
-        folded, plain = fold(text), visible(text)
+        folded, plain = self._tokenizer.fold(text), visible(text)
         word_id = self._translatable.get(folded, UNKNOWN)
         if word_id != UNKNOWN:
             role = Role.KNOWN

@@ -20,9 +20,7 @@ from smt.lm.model import LanguageModel, choose_order
 from smt.phrases.extract import phrase_keys
 from smt.text.characters import is_word, visible
 from smt.text.encode import Encoded, encode
-from smt.text.sentences import split_sentences
-from smt.text.surface import Surface
-from smt.text.tokenizer import fold
+from smt.text.monolingual import learn_target
 from smt.translator.engine import Engine
 from smt.translator.learning import Material, dev_set, learn_engine
 from smt.translator.matching import match
@@ -64,10 +62,9 @@ def train_translator(
     dev = corpus.split("dev") if recipe.tune else None
     dev_pairs = list(dev.pairs()) if dev else []
     given = LanguageModel.from_arpa(recipe.arpa, encoding=recipe.encoding) if recipe.arpa else None
-    sentences = [line[start:end] for line in monolingual for start, end in split_sentences(line)]
-    target_lines = [target for _, target in pairs] + sentences
     source = encode([source for source, _ in pairs], tokenized=recipe.tokenized)
-    everything = encode(target_lines, tokenized=recipe.tokenized)
+    targets = [target for _, target in pairs]
+    everything, surface = learn_target(targets, monolingual, tokenized=recipe.tokenized)
     target = replace(everything, sentences=everything.sentences.take(np.arange(len(pairs))))
 
     aligner = Aligner.fit(
@@ -110,7 +107,7 @@ def train_translator(
     )
     return Translator(
         engine,
-        Surface.learn(target_lines, target.tokenizer),
+        surface,
         aligner.of_languages(corpus),
         list(glossary),
         given.vocabulary if given else None,
@@ -154,6 +151,7 @@ def _copy_rates(pairs: Sequence[Pair], source: Encoded) -> tuple[float, float]:
     """How often a word that occurs once stands in its translation too: if small, if capitalised."""
     once = np.bincount(source.sentences.ids, minlength=len(source.vocabulary)) == 1
     rare = {source.vocabulary.words[n] for n in np.flatnonzero(once).tolist()}
+    fold = source.tokenizer.fold
     copied, seen = [0.2, 1.6], [2, 2]  # with no evidence, names are copied and other words are not
     for line, translation in pairs[:: 1 + len(pairs) // _COPY_SAMPLE]:
         for chunk in line.split()[1:]:

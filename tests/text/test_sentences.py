@@ -2,11 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import smt
+from smt.text.encode import learn_tokenizer
 from smt.text.sentences import split_sentences
+from smt.text.tokenizer import Tokenizer
+
+PLAIN = Tokenizer()
 
 
-def sentences(line):
-    return [line[start:end] for start, end in split_sentences(line)]
+def sentences(line, tokenizer=PLAIN):
+    return [line[start:end] for start, end in split_sentences(line, tokenizer)]
 
 
 @pytest.mark.parametrize(
@@ -26,11 +31,41 @@ def sentences(line):
         "كيف حالك؟ |أنا بخير. |شكرا",
         "비가 온다. |그래요?",
         "a dog runs . |a cat sits ! |why ?",
+        "It rains.\u200e |Go on.",
         "... And so on. |1. First item",
     ],
 )
 def test_ends(marked):
     assert sentences(marked.replace("|", "")) == [part.strip() for part in marked.split("|")]
+
+
+TITLED = [
+    ("We saw Prof. Lee there.", "Vimos al Prof. Lee allí."),
+    ("They saw Prof. Kim there.", "Vieron al Prof. Kim allí."),
+    ("Prof. Lee saw approx. ten.", "El Prof. Lee vio aprox. diez."),
+    ("We saw approx. two there.", "Vimos aprox. dos allí."),
+    ("They saw approx. ten.", "Vieron aprox. diez."),
+    ("We saw approx. ten. They saw it.", "Vimos aprox. diez. Lo vieron."),
+    *10 * [("They saw two there.", "Vieron dos allí."), ("We saw ten.", "Vimos diez.")],
+]
+
+
+def test_abbreviations_are_learned():
+    tokenizer = learn_tokenizer([source for source, _ in TITLED])
+    assert tokenizer.abbreviations == {"prof", "approx"}
+    assert sentences("Ask Prof. Ito. He knows.", tokenizer) == ["Ask Prof. Ito.", "He knows."]
+
+
+def test_a_word_that_ends_sentences_is_no_abbreviation():
+    assert not learn_tokenizer(
+        9 * ["So then he said. Then so she said. So then it said. So so."]
+    ).abbreviations
+
+
+def test_a_translator_uses_both_languages_abbreviations():
+    (translation,) = smt.train(TITLED).decode("They saw Prof. Lee there. We saw approx. two.")
+    assert translation.text == "Vieron al Prof. Lee allí. Vimos aprox. dos."
+    assert len(translation.drafts) == 2
 
 
 def test_the_lowercase_paragraph_of_the_exercise(corpora):
@@ -48,4 +83,4 @@ def test_only_white_space_lies_outside_the_spans(line):
 
 @pytest.mark.parametrize("unit", [".", ". ", "a.", "a. ", '."', ".) ", "! -", " "])
 def test_long_junk_finishes(unit):
-    assert split_sentences("A" + unit * 20_000 + "b")[-1][1] == 2 + 20_000 * len(unit)
+    assert split_sentences("A" + unit * 20_000 + "b", PLAIN)[-1][1] == 2 + 20_000 * len(unit)

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from smt.core import store
 from smt.corpus import read_lines
+from smt.text.encode import learn_tokenizer
 from smt.text.surface import Surface, TargetToken
 from smt.text.tokenizer import Tokenizer
 
@@ -83,6 +84,41 @@ def test_the_source_word_decides_a_doubtful_name():
     )
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The cats' vet came.",
+        "The cats' vet saw the birds' food.",
+        "He says 'cats' to the vet.",
+        "He said 'the cats' vet' to us.",
+        "The cats' vet said 'no' to us.",
+    ],
+)
+def test_a_possessive_apostrophe_is_no_quote(line):
+    surface, tokenizer = learn([*ENGLISH, "The dogs' food came.", "I said 'no' to Tom."])
+    assert written(surface, tokenizer.words(line), line) == line
+
+
+def test_a_curly_quote_is_closed():
+    surface, tokenizer = learn([*ENGLISH, "I said ‘no’ to Tom."])
+    assert written(surface, tokenizer.words("I saw ‘Tom’ in it")) == "I saw ‘Tom’ in it"
+
+
+def test_dotted_and_dotless_i():
+    lines = ["Işık İstanbul'da iyi.", "İyi bir ışık var.", "Bu ılık kız İzmir için iyi."]
+    tokenizer = learn_tokenizer(lines)
+    surface = Surface.learn(lines, tokenizer)
+    assert tokenizer.words("Işık IŞIK İyi I\u0307Yİ") == ["ışık", "ışık", "iyi", "iyi"]
+    assert [written(surface, tokenizer.words(line)) for line in lines] == lines
+    assert written(surface, ["için", "izmir", ".", "ılık"]) == "İçin İzmir. Ilık"
+    assert written(surface, ["iyi", "ışık"], "GOOD LIGHT") == "İYİ IŞIK"
+
+
+def test_foreign_names_do_not_make_i_dotless():
+    tokenizer = learn_tokenizer(["It is in İzmir.", "Is it in Diyarbakır?"])
+    assert tokenizer.words("It İzmir") == ["it", "izmir"]
+
+
 def test_unseen_punctuation_follows_unicode():
     words = ["a", "[", "b", "]", ";", "“", "c", "”", "+", "'", "d", "'", "!"]
     assert written(learn(["a b"])[0], words) == "a [b]; “c” + 'd'!"
@@ -108,7 +144,7 @@ def test_save_then_load_changes_nothing(tmp_path):
 )
 def test_held_out_lines_come_back_exactly(shared_data, name, share):
     train, test = (list(read_lines(shared_data / name.format(s))) for s in ("train", "test"))
-    tokenizer = Tokenizer.learn({chunk for line in train for chunk in line.split()})
+    tokenizer = learn_tokenizer(train)
     surface = Surface.learn(train, tokenizer)
     exact = sum(written(surface, tokenizer.words(line), line) == line.strip() for line in test)
     assert exact / len(test) >= share

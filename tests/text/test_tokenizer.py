@@ -68,7 +68,7 @@ def test_an_affix_on_many_free_words_is_a_clitic():
 
 
 def test_an_apostrophe_can_be_a_letter():
-    tokenizer = Tokenizer.learn(f"k'{vowel}{end}'" for vowel in "aeiou" for end in "bt")
+    tokenizer = Tokenizer.learn([f"k'{vowel}{end}'" for vowel in "aeiou" for end in "bt"])
     assert texts("k'at' ye'.", tokenizer) == ["k'at'", "ye'", "."]
 
 

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_INVISIBLE = re.compile(
-    "[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]"
+_FOLDED_AWAY = re.compile(
+    "[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]|(?<=i)\u0307"
 )
+_NOT_LEARNED = {"dotless_i": False, "abbreviations": []}
 _NUMBER_MARKS = "%％٪‰‱°℃℉′″#№§±∓+−×÷"
 _NUMERAL_OR_SYMBOL = re.compile(r"&#?\w+;|(\d+|[^\w'’.,-])")
 _DIGIT_IN_WORD = re.compile(r"[^\W\d]\d|\d[^\W\d]")
@@ -19,15 +20,20 @@ _DIGIT_IN_WORD = re.compile(r"[^\W\d]\d|\d[^\W\d]")
 def from_format_1(old: dict[str, Any]) -> None:
     """Change a model in place, before the other migrations, which carry these parts over."""
     for side in ("source", "target"):
+        old["aligner"][side]["tokenizer"] |= _NOT_LEARNED
         classes = old["aligner"][side]["classes"]
         classes["level0"] = _as_folded_today(classes["level0"])
     if "engine" not in old:
         return
     source, target = old["engine"]["source"], old["engine"]["target"]
     for language in (source, target):
+        language["tokenizer"] |= _NOT_LEARNED
         subwords = language.pop("subwords")
         language["segmentation"] = {"morphs": subwords["cuts"], "unspaced": subwords["unspaced"]}
     source["vocabulary"]["words"] = _as_folded_today(source["vocabulary"]["words"])
+    surface = old["surface"]
+    del surface["tokenized"], surface["clitics"]
+    surface |= {"tokenizer": target["tokenizer"], "possessive_letters": ""}
     _drop_phrases_that_change_numbers(old["engine"])
 
 
@@ -40,13 +46,13 @@ def _packed(strings: list[str]) -> NDArray[np.uint8]:
 
 
 def _as_folded_today(packed: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Words lose their invisible characters, unless that would make two of them one."""
+    """Words lose invisible characters and the dot left by İ, unless two would become one."""
     words = _unpacked(packed)
-    if not _INVISIBLE.search("".join(words)):
+    if not _FOLDED_AWAY.search("".join(words)):
         return packed
     taken = {"", *words}
     for n, word in enumerate(words):
-        if (plain := _INVISIBLE.sub("", word)) not in taken:
+        if (plain := _FOLDED_AWAY.sub("", word)) not in taken:
             words[n] = plain
             taken.add(plain)
     return _packed(words)

@@ -1,0 +1,71 @@
+"""Which words own the full stop after them (after Kiss and Strunk's Punkt, 2006).
+
+An abbreviation is short and seldom seen without its stop, and the text runs on after it.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+import regex
+
+from smt.text.characters import is_word
+from smt.text.chunks import Chunks
+
+_LONGEST = 6
+_NAME_ODDS = 10
+_SURPRISE_PER_LETTER = 1.5
+"""In nats: the longer the word, the less its stops may look like chance."""
+_SHAPE = regex.compile(
+    r"""  \p{Cased}\p{M}* | \d{1,2}                          # an initial or an ordinal
+        | (?:\w{1,2}\.-?)+ \p{L}{1,2}                        # e.g, U.S, Ph.D
+        | [[A-Za-z]--[AEIOUYaeiouy]] [[a-z]--[aeiouy]]{1,3}  # no vowel: Mr, vs, bzw
+    """,
+    regex.VERBOSE | regex.V1,
+)
+_MARKS = "\"'“”‘’„‚«»‹›¿¡.,;:!?…()[]"
+
+
+def looks_abbreviated(word: str) -> bool:
+    """By its shape alone, which needs no corpus."""
+    return bool(_SHAPE.fullmatch(word))
+
+
+def learn_abbreviations(chunks: Chunks, fold: Callable[[str], str]) -> frozenset[str]:
+    """Folded, and without their stops."""
+    distinct, (ids, starts) = chunks.distinct(), chunks.lines
+    has_stop = np.array([chunk[-1] == "." for chunk in distinct], np.bool_)[ids]
+    has_stop[starts[starts > 0] - 1] = False
+    inner = np.flatnonzero(has_stop)
+    if not len(inner):
+        return frozenset()
+    bare = [chunk.strip(_MARKS) for chunk in distinct]
+    written: Counter[str] = Counter()
+    for word, count in zip(bare, np.bincount(ids).tolist(), strict=True):
+        written[word] += count
+    firsts = ids[starts[:-1][chunks.lines.lengths > 0]].tolist()
+    has_capitals = 2 * sum(bare[n][:1].isupper() for n in firsts) > len(firsts)
+
+    def runs_on(word: str) -> bool:
+        """It is a number, a name or a small word, and not a common word with a capital."""
+        if word[:1].isupper():
+            return written[word] > _NAME_ODDS * written[fold(word)]
+        return word[:1].isdigit() or word[:1].islower()
+
+    stops: Counter[str] = Counter()
+    continued: Counter[str] = Counter()
+    for word, following in zip(ids[inner].tolist(), ids[inner + 1].tolist(), strict=True):
+        if is_word(bare[word]) and distinct[word].endswith(f"{bare[word]}."):
+            stops[bare[word]] += 1
+            continued[bare[word]] += has_capitals and runs_on(bare[following])
+    surprise = math.log(len(ids) / len(inner))
+    return frozenset(
+        fold(word)
+        for word, count in stops.items()
+        if len(word) <= _LONGEST
+        and (count > 1 or word.istitle())
+        and 3 * count > 2 * sum(written[form] for form in {word, fold(word)})
+        and 2 * continued[word] > count
+        and count * surprise >= _SURPRISE_PER_LETTER * len(word)
+    )
