@@ -14,6 +14,8 @@ from typing import IO, Any, cast
 from smt.core.errors import OutputError
 from smt.corpus.streams import COMPRESSED, StrPath
 
+_MAX_LINKS = 40
+
 
 @contextmanager
 def open_output(
@@ -61,8 +63,24 @@ def refuse_inputs(path: Path, inputs: Iterable[StrPath]) -> None:
         raise OutputError(f"{path} is also an input. Choose another name for the output.")
 
 
+def _descriptor(path: Path) -> int | None:
+    """The open file that a name such as `/dev/stdout` or `/dev/fd/3` stands for."""
+    for _ in range(_MAX_LINKS):
+        if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+            return int(path.name) if path.exists() else None
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
 @contextmanager
 def _destination(path: Path) -> Iterator[IO[bytes]]:
+    if (descriptor := _descriptor(path)) is not None:
+        # Opening it again by name would erase a file that the shell has opened for appending.
+        with open(descriptor, "wb", closefd=False) as file:
+            yield file
+        return
     if path.exists() and not stat.S_ISREG(path.stat().st_mode):
         with path.open("wb") as file:  # A pipe or device must not be replaced.
             yield file

@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,11 +16,12 @@ def test_text_is_written(tmp_path, name):
     assert list(read_lines(tmp_path / name)) == ["é"]
 
 
-def test_a_failure_leaves_the_old_file_and_no_other(saved):
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, SystemExit, BaseException])
+def test_a_failure_leaves_the_old_file_and_no_other(saved, failure):
     path = saved("old")
-    with pytest.raises(KeyboardInterrupt), open_output(path, []) as file:
+    with pytest.raises(failure), open_output(path, []) as file:
         file.write("new")
-        raise KeyboardInterrupt
+        raise failure
     assert [entry.read_text() for entry in path.parent.iterdir()] == ["old"]
 
 
@@ -62,3 +64,15 @@ SIDE = st.lists(st.sampled_from(PARTS), min_size=1, max_size=4).map("".join).fil
 def test_written_pairs_are_read_back_exactly(tmp_path, name, pairs):
     write_pairs(open_corpus(pairs), [True] * len(pairs), tmp_path / name)
     assert list(open_corpus(tmp_path / name).pairs()) == pairs
+
+
+@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="needs /dev/fd")
+def test_a_file_that_the_shell_opened_is_appended_to(saved, tmp_path):
+    path = saved("old\n")
+    with path.open("a") as log:
+        (tmp_path / "stdout").symlink_to(f"/dev/fd/{log.fileno()}")
+        for name in (tmp_path / "stdout", f"/dev/fd/{log.fileno()}"):
+            with open_output(name) as file:
+                file.write("new\n")
+        log.write("last\n")
+    assert path.read_text() == "old\nnew\nnew\nlast\n"
