@@ -115,11 +115,20 @@ class Aligner:
         model = self.model.with_positions(max_length=limit)
         return replace(self, source=source, target=target, model=model)
 
+    def count_known(self, source: str, target: str) -> int:
+        """How many distinct words are known on their own side only, which tells the direction."""
+        sides = (source, self.source, self.target), (target, self.target, self.source)
+        return sum(
+            word in own.vocabulary and word not in other.vocabulary
+            for text, own, other in sides
+            for word in set(own.tokenizer.words(text))
+        )
+
     def align(self, source: str, target: str, method: str = "posterior") -> Alignment:
         return self.align_many([(source, target)], method)[0]
 
     def align_many(
-        self, pairs: Iterable[Pair], method: str = "posterior", threshold: float = 0.5
+        self, pairs: "CorpusLike", method: str = "posterior", threshold: float = 0.5
     ) -> list[Alignment]:
         """A pair with an empty or over-long side gets no links, and the latter a warning."""
         with collector_paused():
@@ -130,10 +139,12 @@ class Aligner:
         return found
 
     def alignments(
-        self, pairs: Iterable[Pair], method: str = "posterior", threshold: float = 0.5
+        self, pairs: "CorpusLike", method: str = "posterior", threshold: float = 0.5
     ) -> Iterator[Alignment]:
         """Like `align_many`, but lazy and silent."""
-        for batch in batches(pairs):
+        from smt.corpus import as_pairs
+
+        for batch in batches(as_pairs(pairs, self)):
             sources = [self.source.tokenizer.tokens(source) for source, _ in batch]
             targets = [self.target.tokenizer.tokens(target) for _, target in batch]
             texts = self.source.text(sources), self.target.text(targets)

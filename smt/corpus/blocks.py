@@ -8,13 +8,14 @@ import numpy as np
 
 from smt.core.arrays import I64
 from smt.core.errors import InputError
-from smt.corpus.languages import Choice, is_reversed
+from smt.corpus.languages import Choice, is_language, is_reversed, matching
 from smt.corpus.streams import MAX_LINE_BYTES, READ_BYTES
 
 Pair = tuple[str, str]
 Block = tuple[bytes, bytes]
 
 BLOCK_BYTES = 4 << 20
+_SHOWN_PLACES = 3
 
 
 class Lines(NamedTuple):
@@ -34,22 +35,59 @@ Piece = tuple[Lines, Lines]
 NO_LINES = Lines.of(b"")
 
 
+class LeftOut:
+    """How many entries were left out for each reason, and where the first of them are."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.places: dict[str, list[str]] = {}
+
+    def add(self, reason: str, place: str | None) -> None:
+        self.counts[reason] += 1
+        places = self.places.setdefault(reason, [])
+        if place and len(places) <= _SHOWN_PLACES and place not in places:
+            places.append(place if len(places) < _SHOWN_PLACES else "…")
+
+    def __str__(self) -> str:
+        return "; ".join(
+            f"{self.counts[reason]:,} {reason}" + (f" ({', '.join(places)})" if places else "")
+            for reason, places in self.places.items()
+        )
+
+
 class Reading(NamedTuple):
     """What opening a file gives, whatever its format."""
 
     languages: Choice
-    pieces: Callable[[Counter[str]], Iterator[Piece]]
-    """Reads from the start, and counts what it leaves out under a word for the reason."""
+    pieces: Callable[[LeftOut], Iterator[Piece]]
+    """Reads from the start, and notes what it leaves out."""
+    first_row: int | None = None
+    """The row of the first pair, in the formats where each row is a pair."""
+    is_usual: bool = True
+    """Whether the same pairs are read, in the same direction, without any option."""
 
     def reversed(self) -> "Reading":
-        return Reading(
-            Choice(self.languages.target, self.languages.source),
-            lambda left_out: ((target, source) for source, target in self.pieces(left_out)),
+        return self._replace(
+            languages=Choice(self.languages.target, self.languages.source),
+            pieces=lambda left_out: ((target, source) for source, target in self.pieces(left_out)),
+            is_usual=False,
         )
 
-    def turned(self, wanted: Choice) -> "Reading":
-        """In the direction that the options ask for. They also name languages that had no name."""
-        reading = self.reversed() if is_reversed(wanted, self.languages) else self
+    def turned(self, wanted: Choice, where: str, *, is_declared: bool = False) -> "Reading":
+        """In the direction that the options ask for. They also name languages that had no name.
+
+        A name that is not declared, such as a file's ending, counts only if it is a known language.
+        """
+        by_number = wanted.source == "2" or wanted.target == "1"
+        wanted = Choice(*(None if name in ("1", "2") else name for name in wanted))
+        reading = self.reversed() if by_number or is_reversed(wanted, self.languages) else self
+        for side, name, found in zip(Choice._fields, wanted, reading.languages, strict=True):
+            is_named = is_declared or is_language(found or "")
+            if name and found and is_named and not matching(name, [found]):
+                raise InputError(
+                    f"The {side} language of {where} is {found}, and not {name}. "
+                    f"Pass --{side} {found}, or name another file."
+                )
         source, target = reading.languages
         return reading._replace(languages=Choice(wanted.source or source, wanted.target or target))
 
@@ -106,7 +144,7 @@ class _Queue:
             self.ends = [np.concatenate(self.ends)]
         return self.ends[0]
 
-    def take(self, count: int) -> bytes:
+    def take(self, count: int) -> Lines:
         ends = self.line_ends()
         wanted = missing = int(ends[count - 1])
         taken = []
@@ -117,10 +155,10 @@ class _Queue:
             taken.append(part[:missing])
             missing -= len(taken[-1])
         self.ends, self.size = [ends[count:] - wanted], self.size - wanted
-        return b"".join(taken)
+        return Lines(b"".join(taken), ends[:count])
 
 
-def blocks_of(pieces: Iterable[Piece]) -> Iterator[Block]:
+def blocks_of(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Cut after each pair that fills a block, so that the cuts depend on the text alone."""
     source, target = _Queue(), _Queue()
     for piece in pieces:

@@ -1,75 +1,174 @@
-"""Gettext catalogues: PO and MO."""
+"""Gettext catalogues: PO and MO, as GNU gettext reads them.
 
+The grammar is written here because polib and Babel each refuse or misread files that msgfmt takes.
+"""
+
+import gettext
 import re
 import struct
-from collections import Counter
 from collections.abc import Iterator
-from typing import Any
-
-import polib
+from contextlib import suppress
+from typing import NamedTuple
 
 from smt.core.errors import InputError
-from smt.corpus.blocks import Pair, Reading, pieces_of
-from smt.corpus.languages import Choice, matching
+from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
+from smt.corpus.languages import Choice
 from smt.corpus.streams import READ_BYTES, Input
 
 _CHARSET = re.compile(rb"Content-Type:[^\n]{0,40}charset=(?!CHARSET)([\w.:-]+)")
-# polib ends a line at any of these, so it is shown characters that no valid text has.
-_BREAKS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-_HIDE = {ord(char): 0xD800 + n for n, char in enumerate(_BREAKS)}
-_SHOW = {hidden: char for char, hidden in _HIDE.items()}
+_STRING = r'"((?:[^"\\\n]++|\\[\s\S])*+)"'
+_STRINGS = rf"(?:\s*+{_STRING.replace('(', '(?:', 1)})++\s*+"
+_FORM = rf"msgstr\s*+(?:\[\s*+\d++\s*+\])?({_STRINGS})"
+_COMMENTS = re.compile(rf"(?:\s++|#.*+|domain{_STRINGS})*+")
+_ENTRY = re.compile(
+    rf"(?:msgctxt{_STRINGS})?msgid(?P<singular>{_STRINGS})"
+    rf"(?:msgid_plural(?P<plural>{_STRINGS}))?(?P<forms>(?:{_FORM})++)"
+)
+_strings_in, _forms_in = re.compile(_STRING).findall, re.compile(_FORM).findall
+_FUZZY = re.compile(r"^\s*#[,=](?:.*[,\s])?fuzzy\b", re.MULTILINE)
+_OBSOLETE = re.compile(r"#~\s*msgid\b")
+_ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9a-fA-F]{2})+)|\\([\s\S])")
+_ESCAPED = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True)) | {"\n": ""}
+_LAST_SEGMENT = 0xFFFFFFFF
 
 
-def read_po(file: Input, wanted: Choice) -> Reading:
-    text = file.whole(file.chunks(_encoding(file, file.start(READ_BYTES)))).decode()
-    try:
-        catalog = polib.pofile(text.translate(_HIDE) + "\n", encoding="utf-8")
-    except (OSError, ValueError, LookupError) as error:
-        line = re.search(r"\(line (\d+)\)", str(error))
-        problem = "this is not valid PO. Check its quote marks and keywords with msgfmt."
-        raise file.error(int(line[1]) if line else 1, problem) from error
-    return _read_catalog(catalog, file, wanted)
+class _Entry(NamedTuple):
+    line: int | None
+    sources: list[str]
+    """The singular, and the plural if there is one."""
+    forms: list[str]
+    flaw: str | None = None
 
 
-def read_mo(file: Input, wanted: Choice) -> Reading:
+def read_catalog(file: Input, wanted: Choice, *, is_compiled: bool) -> Reading:
+    entries = list(_mo_entries(file) if is_compiled else _po_entries(file))
+    header = next((entry.forms[0] for entry in entries if entry.sources == [""]), "")
+    fields = dict(re.findall(r"^([\w-]+): *(.*\S)", header, re.MULTILINE))
+    rule = _singular_and_plural(fields.get("Plural-Forms", ""))
+    return Reading(
+        Choice(fields.get("X-Source-Language"), fields.get("Language")),
+        lambda left_out: pieces_of(_pairs(entries, rule, left_out), file.name),
+    ).turned(wanted, file.name, is_declared=True)
+
+
+def _singular_and_plural(plural_forms: str) -> tuple[int, int] | None:
+    """The forms for 1 and for 5, which is past the dual and the paucal of most languages."""
+    if expression := re.search(r"\bplural\s*=([^;]*)", plural_forms):
+        with suppress(ValueError, SyntaxError, ZeroDivisionError):
+            form_for = gettext.c2py(expression[1])  # It allows only `n`, numbers and C's operators.
+            others = (form for form in map(form_for, range(5, 100)) if form != form_for(1))
+            return form_for(1), next(others, form_for(1))
+    return None
+
+
+def _pairs(
+    entries: list[_Entry], rule: tuple[int, int] | None, left_out: LeftOut
+) -> Iterator[Pair]:
+    for line, sources, forms, flaw in entries:
+        chosen = [0] if len(sources) == 1 else rule or [0, len(forms) - 1]
+        if len(forms) > 2 and not rule:
+            flaw = flaw or "with plurals that no Plural-Forms header explains"
+        pairs = [
+            (source, forms[n])
+            for source, n in zip(sources, chosen, strict=False)
+            if source and 0 <= n < len(forms) and forms[n]
+        ]
+        if pairs and not flaw:
+            yield from pairs
+        elif sources != [""]:
+            reason = flaw if flaw and (pairs or not sources) else "untranslated"
+            left_out.add(reason, f"line {line}" if line else None)
+
+
+def _declared_charset(data: bytes) -> str:
+    declared = _CHARSET.search(data)
+    return declared[1].decode() if declared else "utf-8"
+
+
+def _po_entries(file: Input) -> Iterator[_Entry]:
+    charset = _declared_charset(file.start(READ_BYTES))
+    text = file.whole(file.chunks(file.encoding or charset)).decode()
+
+    def unescaped(escape: re.Match[str]) -> str:
+        if not escape[1]:
+            return _ESCAPED.get(escape[2], escape[0])
+        # Octal and hexadecimal escapes are bytes in the catalogue's charset.
+        return escape[1].encode().decode("unicode_escape").encode("latin-1").decode(charset)
+
+    def joined(strings: str) -> str:
+        return _ESCAPE.sub(unescaped, "".join(_strings_in(strings)))
+
+    position, line = 0, 1
+    while gap := _COMMENTS.match(text, position):
+        *before_obsolete, comments = _OBSOLETE.split(gap[0])
+        for before in before_obsolete:
+            line += before.count("\n")
+            yield _Entry(line, [], [], "obsolete")
+        line += comments.count("\n")
+        if gap.end() == len(text):
+            return
+        if not (entry := _ENTRY.match(text, gap.end())):
+            problem = "this is not valid PO. Check its quote marks and keywords with msgfmt."
+            raise file.error(line, problem)
+        try:
+            sources = [joined(strings) for strings in entry.group("singular", "plural") if strings]
+            forms = [joined(strings) for strings in _forms_in(entry["forms"])]
+        except (UnicodeError, LookupError) as error:
+            problem = f"the escaped bytes are not {charset}. Correct the header's charset."
+            raise file.error(line, problem) from error
+        yield _Entry(line, sources, forms, "fuzzy" if _FUZZY.search(comments) else None)
+        position, line = entry.end(), line + entry[0].count("\n")
+
+
+def _mo_entries(file: Input) -> Iterator[_Entry]:
     data = file.whole(file.raw_chunks())
-    encoding = _encoding(file, data)
+    encoding = file.encoding or _declared_charset(data)
     try:
-        catalog = polib.mofile(data, encoding=encoding)
-    except UnicodeError as error:
+        for sources, forms in zip(*_mo_strings(data), strict=True):
+            without_context = sources.decode(encoding).rpartition("\x04")[2]
+            yield _Entry(None, without_context.split("\0"), forms.decode(encoding).split("\0"))
+    except (UnicodeError, LookupError) as error:
         problem = f"its text is not {encoding}. Name its encoding with --encoding."
         raise InputError(f"{file.name}: {problem}") from error
-    except (OSError, ValueError, LookupError, struct.error) as error:
+    except (ValueError, struct.error) as error:
         raise InputError(f"{file.name} is not a whole MO file. Compile it again.") from error
-    return _read_catalog(catalog, file, wanted)
 
 
-def _encoding(file: Input, data: bytes) -> str:
-    declared = _CHARSET.search(data)
-    return file.encoding or (declared[1].decode() if declared else "utf-8")
+def _mo_strings(data: bytes) -> tuple[list[bytes], ...]:
+    """The originals and their translations."""
+    order = "<" if data.startswith(b"\xde") else ">"
+    allowance = 4 * len(data)  # Strings that overlap could otherwise fill the memory.
 
+    def cut(length: int, start: int) -> bytes:
+        nonlocal allowance
+        allowance -= length
+        if start + length > len(data) or allowance < 0:
+            raise ValueError
+        return data[start : start + length]
 
-def _read_catalog(catalog: Any, file: Input, wanted: Choice) -> Reading:
-    source, target = (catalog.metadata.get(key) for key in ("X-Source-Language", "Language"))
-    if target and all(wanted) and not any(matching(name or "", [target]) for name in wanted):
-        raise InputError(f"{file.name} translates into {target}. Name that with --target.")
-    return Reading(
-        Choice(source or None, target or None),
-        lambda left_out: pieces_of(_pairs(catalog, left_out), file.name),
-    ).turned(wanted)
+    def numbers(start: int, count: int) -> tuple[int, ...]:
+        return struct.unpack(f"{order}{count}I", cut(4 * count, start))
 
+    def table(start: int, count: int) -> list[bytes]:
+        return [cut(*numbers(start + 8 * n, 2)) for n in range(count)]
 
-def _pairs(catalog: Any, left_out: Counter[str]) -> Iterator[Pair]:
-    """An entry with plurals gives two pairs: its singular, and its first plural."""
-    for entry in catalog:
-        forms = [form for _, form in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
-        pairs = [(entry.msgid, forms[0]), (entry.msgid_plural, forms[:2][-1])]
-        finished = [pair for pair in pairs if all(pair)]
-        if entry.obsolete:
-            left_out["obsolete"] += 1
-        elif not finished:
-            left_out["untranslated"] += 1
-        elif "fuzzy" in entry.flags:
-            left_out["fuzzy"] += 1
-        else:
-            yield from ((a.translate(_SHOW), b.translate(_SHOW)) for a, b in finished)
+    revision, count, *starts = numbers(4, 4)
+    sides = tuple(table(start, count) for start in starts)
+    if revision & 0xFFFF == 0:
+        return sides
+
+    # A string with a macro such as <PRIu64> is kept apart, as stretches of text between macros.
+    macro_count, macros_start, count, *starts = numbers(28, 5)
+    names = [name.rstrip(b"\0") for name in table(macros_start, macro_count)]
+    macros = {n: name if name == b"I" else b"<%s>" % name[:16] for n, name in enumerate(names)}
+
+    def stretches(place: int) -> Iterator[bytes]:
+        [start], macro = numbers(place, 1), 0
+        while macro != _LAST_SEGMENT:
+            length, macro = numbers(place + 4, 2)
+            yield cut(length, start) + macros.get(macro, b"")
+            start, place = start + length, place + 8
+
+    for side, start in zip(sides, starts, strict=True):
+        side += [b"".join(stretches(place))[:-1] for place in numbers(start, count)]
+    return sides

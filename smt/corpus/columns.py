@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from smt.core.errors import InputError
 from smt.core.report import log
-from smt.corpus.blocks import Pair, Reading, pieces_of
+from smt.corpus.blocks import LeftOut, Pair, Piece, Reading, pieces_of
 from smt.corpus.languages import Choice, is_language, matching
-from smt.corpus.numbers import whole_number
+from smt.corpus.numbers import mostly_numbers, whole_number
 from smt.corpus.parallel import no_pairs
+from smt.corpus.placeholders import NOT_TEXT
 
 Row = list[str]
 NumberedRows = Iterator[tuple[int, Row]]
@@ -30,7 +31,9 @@ _ROLES = {
 }
 _ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split()}
 _PAIRS_OF_ROLES = ({"source", "target"}, {"phrase", "number"})
-_NOT_TEXT = re.compile(r"[-+\d\s.,:/%]*\d[-+\d\s.,:/%eETZ]*|(?i:true|false)")
+_FIGURE = re.compile(r"[-+\d\s.,:/%]*\d[-+\d\s.,:/%eETZ]*|(?i:true|false)")
+_FILLER = re.compile(r"[ _](text|segment|sentence|term|string|language)$", re.IGNORECASE)
+_FUZZY = {"true", "1", "x", "yes", "fuzzy"}
 
 
 class Layout(NamedTuple):
@@ -41,8 +44,16 @@ class Layout(NamedTuple):
     width: int | None
     """Text in a later column means that a sentence has been cut. None allows any."""
     languages: Choice
+    fuzzy: int | None
+    """The column in which Weblate marks unfinished rows."""
+    is_usual: bool
 
-    def pairs(self, rows: NumberedRows, where: str, separator: str) -> Iterator[Pair]:
+    def reading(self, pieces: Callable[[LeftOut], Iterator[Piece]]) -> Reading:
+        return Reading(self.languages, pieces, self.skip + 1, self.is_usual)
+
+    def pairs(
+        self, rows: NumberedRows, where: str, separator: str, left_out: LeftOut
+    ) -> Iterator[Pair]:
         """The pair in each numbered row."""
         needed = max(self.source, self.target) + 1
         for n, (line, row) in enumerate(rows):
@@ -54,6 +65,9 @@ class Layout(NamedTuple):
                 row = [""] * needed
             if self.width and len(row) > self.width and any(map(str.strip, row[self.width :])):
                 raise self.too_many(where, line, separator)
+            if self.fuzzy is not None and _is_fuzzy(row[self.fuzzy : self.fuzzy + 1]):
+                left_out.add("fuzzy", f"row {n + 1}")
+                row = [""] * needed
             yield row[self.source], row[self.target]
 
     def too_few(self, where: str, line: int, cells: int, separator: str) -> InputError:
@@ -72,6 +86,10 @@ class Layout(NamedTuple):
         )
 
 
+def _is_fuzzy(cells: Row) -> bool:
+    return any(cell.strip().lower() in _FUZZY for cell in cells)
+
+
 def read_rows(
     rows: Callable[[], NumberedRows],
     where: str,
@@ -81,7 +99,7 @@ def read_rows(
 ) -> Reading:
     """Any table that comes as rows of cells. `gap` is the word for what separates them."""
     layout = find_layout([row for _, row in islice(rows(), SAMPLE_ROWS)], where, wanted, header)
-    return Reading(layout.languages, lambda _: pieces_of(layout.pairs(rows(), where, gap), where))
+    return layout.reading(lambda left: pieces_of(layout.pairs(rows(), where, gap, left), where))
 
 
 def find_layout(rows: list[Row], where: str, wanted: Choice, header: Row | None = None) -> Layout:
@@ -99,13 +117,17 @@ def find_layout(rows: list[Row], where: str, wanted: Choice, header: Row | None 
     columns = _columns(rows[skip:], len(header))
     if not any(map(any, columns)) and (header or not rows):
         raise no_pairs(where)
-    source, target = _choose_columns(columns, header, where, wanted)
+    source, target, is_usual = _choose_columns(columns, header, where, wanted)
     named = [header[n] if n < len(header) else "" for n in (source, target)]
     languages = (_language(name, option) for name, option in zip(named, wanted, strict=True))
     is_numbered = all(name and name.isdecimal() for name in wanted)
     widths = [len(row) for row in rows[skip:] if any(row)]
     width = max(len(header) or max(widths, key=widths.count, default=0), source + 1, target + 1)
-    return Layout(skip, source, target, None if is_numbered else width, Choice(*languages))
+    others = [n for n in range(len(header)) if n not in (source, target)]
+    fuzzy = next((n for n in others if header[n].lower() == "fuzzy"), None)
+    return Layout(
+        skip, source, target, None if is_numbered else width, Choice(*languages), fuzzy, is_usual
+    )
 
 
 def rows_above_pairs(rows: list[Row], wanted: Choice) -> tuple[int, Row]:
@@ -133,7 +155,7 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
     # A word on top of a column of numbers is its name.
     return any(
         name
-        and _holds_numbers(column)
+        and mostly_numbers(column)
         and sum(map(bool, column)) > 2
         and not re.search(r"\d", name)
         for name, column in zip(row, _columns(below, len(row)), strict=False)
@@ -141,18 +163,21 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
 
 
 def _count_known(row: Row) -> int:
-    return len({cell.casefold() for cell in row if _role(cell) or is_language(cell)})
+    return len({cell.casefold() for cell in row if _role(cell) or is_language(_bare(cell))})
 
 
 def _title_rows(rows: list[Row]) -> int:
     """With no header to mark the start, a row that could be a pair with an empty side is one."""
     first = next((n for n, row in enumerate(rows[:_TITLE_ROWS]) if _filled(row) >= 2), 0)
-    is_numeral_list = any(map(_holds_numbers, _columns(rows[first:], 0)))
+    is_numeral_list = any(map(mostly_numbers, _columns(rows[first:], 0)))
     has_title = any(any(row) and (len(row) == 1 or is_numeral_list) for row in rows[:first])
     return first if has_title else 0
 
 
-def _choose_columns(columns: list[Row], header: Row, where: str, wanted: Choice) -> tuple[int, int]:
+def _choose_columns(
+    columns: list[Row], header: Row, where: str, wanted: Choice
+) -> tuple[int, int, bool]:
+    """The source, the target, and whether they are those taken without options."""
     used = [n for n, column in enumerate(columns) if any(column)]
     if len(columns) == 2:
         used = [0, 1]
@@ -181,10 +206,9 @@ def _choose_columns(columns: list[Row], header: Row, where: str, wanted: Choice)
 
     source, target = map(find, wanted)
     if usual and {source, target} <= {None, *usual}:
-        if source == usual[1] or target == usual[0]:
-            usual = usual[::-1]
-        source = usual[0] if source is None else source
-        target = usual[1] if target is None else target
+        first, second = usual[::-1] if source == usual[1] or target == usual[0] else usual
+        source = first if source is None else source
+        target = second if target is None else target
     if source is None or target is None:
         raise InputError(
             f"{where} has {len(used)} columns: {listed}. Choose two by name or number, "
@@ -194,7 +218,7 @@ def _choose_columns(columns: list[Row], header: Row, where: str, wanted: Choice)
         raise InputError(f"--source and --target both name column {source + 1} of {where}.")
     if len(used) > 2 and not all(wanted):
         log.warning("%s: reading columns %d and %d.", where, source + 1, target + 1)
-    return source, target
+    return source, target, (source, target) == usual
 
 
 def _usual_columns(columns: list[Row], used: list[int], header: Row) -> tuple[int, int] | None:
@@ -204,8 +228,8 @@ def _usual_columns(columns: list[Row], used: list[int], header: Row) -> tuple[in
         return roles.index("source"), roles.index("target")
     if len(used) == 2:
         return used[0], used[1]
-    text = [n for n in used if not all(map(_NOT_TEXT.fullmatch, filter(None, columns[n])))]
-    numbers = [n for n in used if _holds_numbers(columns[n])]
+    numbers = [n for n in used if mostly_numbers(columns[n])]
+    text = [n for n in used if n not in numbers and not all(map(_is_figure, columns[n]))]
     if roles.count("phrase") == roles.count("number") == 1 and roles.index("number") in numbers:
         chosen = [roles.index("phrase"), roles.index("number")]
     elif len(text) == 1:
@@ -227,8 +251,8 @@ def _filled(cells: Row) -> int:
     return sum(map(bool, cells))
 
 
-def _holds_numbers(column: Row) -> bool:
-    return any(column) and all(whole_number(cell) is not None for cell in column if cell)
+def _is_figure(cell: str) -> bool:
+    return not cell or cell in NOT_TEXT or bool(_FIGURE.fullmatch(cell))
 
 
 def _counts_rows(column: Row) -> bool:
@@ -237,9 +261,13 @@ def _counts_rows(column: Row) -> bool:
 
 
 def _role(name: str) -> str | None:
-    """What a column word stands for. `Source text` and `target_segment` count too."""
-    word = re.sub(r"[ _](text|segment|sentence|term|string|language)$", "", name.casefold())
-    return _ROLE_OF.get(word)
+    """What a column word stands for. `Source text` and `Target (de)` count too."""
+    word = _bare(name).casefold()
+    return _ROLE_OF.get(word.partition(" (")[0] if word.startswith(("source", "target")) else word)
+
+
+def _bare(name: str) -> str:
+    return _FILLER.sub("", name)
 
 
 def _language(header: str, option: str | None) -> str | None:

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,8 +10,8 @@ from pathlib import Path
 from smt.core.errors import InputError
 from smt.corpus.formats import PAIR_SUFFIXES, read_files
 from smt.corpus.languages import Choice, choose
-from smt.corpus.numbers import whole_number
-from smt.corpus.parallel import Corpus
+from smt.corpus.numbers import mostly_numbers
+from smt.corpus.parallel import Corpus, with_direction
 from smt.corpus.streams import read_lines, without_compression
 
 _PACKAGE = Path(__file__).parent.parent
@@ -32,9 +33,12 @@ def open_folder(path: Path, split: str, wanted: Choice, encoding: str | None) ->
     folder = _Folder(path, wanted, declared, encoding)
     languages = folder.languages("train") or folder.languages(split)
     if len(languages) > 1 or (languages and not folder.table(split)):
-        usual = declared if any(declared) else folder.likely_direction(languages)
-        chosen = Choice(*choose(str(path), languages, wanted, usual))
-        folder = _Folder(path, chosen, chosen, encoding)
+        hints = declared if any(declared) else folder.likely_direction(languages)
+        chosen = Choice(*choose(str(path), languages, wanted, hints))
+        is_usual = False
+        with suppress(InputError):
+            is_usual = chosen == choose(str(path), languages, Choice(), hints)
+        folder = _Folder(path, chosen, chosen, encoding, is_usual)
     if corpus := folder.split(split):
         return corpus
     needed = " and ".join(f"{split}.{name or 'LANGUAGE'}" for name in folder.wanted)
@@ -51,6 +55,8 @@ class _Folder:
     wanted: Choice
     declared: Choice
     encoding: str | None
+    is_usual: bool = True
+    """Whether `wanted` is what the folder gives without options."""
 
     def files(self, name: str) -> dict[str, Path]:
         """The files `name.ENDING` by their ending. A plain one hides a compressed one."""
@@ -82,17 +88,22 @@ class _Folder:
         paths: tuple[Path, ...]
         if source and target:
             paths = source, target
-            reading = read_files(paths, self.wanted, self.encoding)
+            reading = read_files(paths, Choice(), self.encoding)._replace(
+                languages=self.wanted, is_usual=True
+            )
         elif table := self.table(name):
             paths = (table,)
             # corpus.toml names the columns in their order, so the options may turn them round.
             if all(self.declared) and set(self.wanted) <= {None, *self.declared}:
-                reading = read_files(paths, self.declared, self.encoding).turned(self.wanted)
+                reading = read_files(paths, self.declared, self.encoding)._replace(is_usual=True)
+                reading = reading.turned(self.wanted, str(table))
             else:
                 reading = read_files(paths, self.wanted, self.encoding)
         else:
             return None
-        corpus = Corpus(self.path.resolve().name, " and ".join(map(str, paths)), paths, reading)
+        reading = reading._replace(is_usual=reading.is_usual and self.is_usual)
+        label = with_direction(self.path.resolve().name, reading, self.wanted)
+        corpus = Corpus(label, " and ".join(map(str, paths)), paths, reading)
         corpus.siblings = self
         return corpus
 
@@ -114,8 +125,7 @@ class _Folder:
         return Choice()
 
     def _holds_numbers(self, path: Path) -> bool:
-        lines = [line for line in islice(read_lines(path, self.encoding), 100) if line.strip()]
-        return bool(lines) and all(whole_number(line) is not None for line in lines)
+        return mostly_numbers(islice(read_lines(path, self.encoding), 100))
 
 
 def _declared_languages(folder: Path) -> Choice:

@@ -7,14 +7,24 @@ from pathlib import Path
 from smt.core.errors import InputError
 from smt.corpus.blocks import Reading
 from smt.corpus.languages import Choice
-from smt.corpus.records import is_record, read_json
+from smt.corpus.records import is_record, read_json, read_parquet
 from smt.corpus.separated import two_files
 from smt.corpus.streams import Input
 from smt.corpus.tables import read_table
 
-PAIR_SUFFIXES = frozenset(
-    ".tsv .tab .csv .txt .xlsx .jsonl .ndjson .json .tmx .xlf .xliff .sdlxliff .po .mo".split()  # noqa: SIM905
+_XML_SUFFIXES = (".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
+_TABLE_SUFFIXES = (
+    ".tsv",
+    ".tab",
+    ".csv",
+    ".txt",
+    ".xlsx",
+    ".parquet",
+    ".jsonl",
+    ".ndjson",
+    ".json",
 )
+PAIR_SUFFIXES = frozenset((*_XML_SUFFIXES, *_TABLE_SUFFIXES, ".po", ".mo"))
 """Endings that name a format, where others name a language."""
 
 _SNIFFED_BYTES = 1 << 16
@@ -23,10 +33,11 @@ _SIGNATURES = {
     b"\xde\x12\x04\x95": "mo",
     b"\x95\x04\x12\xde": "mo",
     b"\xd0\xcf\x11\xe0": "office",
+    b"PAR1\x15": "parquet",
     b"%PDF-": "office",
 }
 _XML = re.compile(r"<\?xml\s|<!DOCTYPE\s|(?:<!--[^>]*-->\s*)*<(?:\w+:)?(?:tmx|xliff)[\s>]")
-_PO = re.compile(r'(?:#.*+\s*+)*+msg(?:id|ctxt)\s+"')
+_PO = re.compile(r'(?:#.*+\s*+)*+(?:msgid|msgctxt)\s*"')
 _JSON_LIST = re.compile(r'\[\s*+(?:\{\s*+"|\[\s*+")')
 
 
@@ -49,10 +60,10 @@ def _read_two(source: Input, target: Input, *, wanted: Choice) -> Reading:
                 f"{file.name} holds pairs of its own. Name it alone: two files are read as "
                 "plain text, one language in each."
             )
-    reading = Reading(_languages_in_names(source, target), lambda _: two_files(source, target))
-    if wanted.source == "2" or wanted.target == "1":
-        reading = reading.reversed()
-    return reading.turned(Choice(*(None if name in ("1", "2") else name for name in wanted)))
+    languages = _languages_in_names(source, target)
+    # The order of the files is itself a choice, so neither order is the usual one.
+    reading = Reading(languages, lambda _: two_files(source, target), 1, is_usual=False)
+    return reading.turned(wanted, f"{source.name} and {target.name}")
 
 
 def _languages_in_names(source: Input, target: Input) -> Choice:
@@ -73,9 +84,11 @@ def _read_one(file: Input, wanted: Choice) -> Reading:
 
             return read_memory(file, wanted)
         case "po" | "mo" as kind:
-            from smt.corpus.catalogs import read_mo, read_po
+            from smt.corpus.catalogs import read_catalog
 
-            return (read_po if kind == "po" else read_mo)(file, wanted)
+            return read_catalog(file, wanted, is_compiled=kind == "mo")
+        case "parquet":
+            return read_parquet(file, wanted)
         case "zip":
             from smt.corpus.workbooks import read_workbook
 
@@ -105,7 +118,7 @@ def guess_format(start: bytes, suffix: str) -> str:
     text = start.replace(b"\0", b"").decode("ascii", "ignore").strip()
     if not text:
         return "table"
-    if _XML.match(text) or suffix in (".tmx", ".xlf", ".xliff"):
+    if _XML.match(text) or suffix in _XML_SUFFIXES:
         return "xml"
     if _PO.match(text) or suffix in (".po", ".pot"):
         return "po"

@@ -31,6 +31,16 @@ _LANGUAGES = """
 """
 _CODE_OF = {name: names[:2] for names in _LANGUAGES.split() for name in names.split("/")}
 _SUBTAGS = re.compile(r"(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
+_SCRIPT = re.compile(r"-[a-z]{4}\b")
+_QUALIFIED = re.compile(r"(.+?) ?\((.+)\)")
+# Other ways to say which script is meant: gettext's modifiers, and the regions of Chinese.
+_SCRIPT_OF = {
+    "@latin": "-latn",
+    "@cyrillic": "-cyrl",
+    "-simplified": "-hans",
+    "-traditional": "-hant",
+}
+_CHINESE_SCRIPTS = {"-cn": "-hans", "-sg": "-hans", "-tw": "-hant", "-hk": "-hant", "-mo": "-hant"}
 
 
 class Choice(NamedTuple):
@@ -42,14 +52,45 @@ class Choice(NamedTuple):
 
 def _parts(name: str) -> tuple[str, str]:
     """The language and its subtags, in one spelling: `English (US)` gives `en`, `-us`."""
-    tag = name.strip().casefold().replace("_", "-").replace(" (", "-").removesuffix(")")
-    language, dash, subtags = tag.partition("-")
-    return _CODE_OF.get(language, language), dash + subtags
+    tag = name.strip().casefold().replace("_", "-")
+    if qualified := _QUALIFIED.fullmatch(tag):
+        outer, inner = qualified.groups()
+        # `German (de-AT)` and `de-AT (German)` say it twice.
+        is_twice = _parts(outer)[0] == _parts(inner)[0]
+        tag = (inner if "-" in inner else outer) if is_twice else f"{outer}-{inner}"
+    language = re.split("[-@]", tag)[0]
+    code, subtags = _CODE_OF.get(language, language), tag.removeprefix(language)
+    return code, _SCRIPT_OF.get(subtags, subtags)
+
+
+def _tag(name: str) -> str:
+    language, subtags = _parts(name)
+    return language + (_CHINESE_SCRIPTS.get(subtags, "") if language == "zh" else "") + subtags
+
+
+def language_of(name: str) -> str:
+    return _parts(name)[0]
+
+
+def without_region(name: str) -> str:
+    """The language and any script: `en-GB` gives `en`, and `sr_Latn_RS` gives `sr-Latn`."""
+    language = language_of(name)
+    script = _SCRIPT.match(_tag(name), len(language))
+    return language + (script[0].title() if script else "")
+
+
+def has_region(name: str) -> bool:
+    return _tag(name) != without_region(name).lower()
 
 
 def is_language(name: str) -> bool:
     language, subtags = _parts(name)
-    return language in _CODE_OF and bool(_SUBTAGS.fullmatch(subtags))
+    # Anything may follow a language's full name in brackets, but `be (verb)` is a word.
+    qualified = _QUALIFIED.fullmatch(name.strip())
+    if qualified and len(qualified[1]) > 3:
+        return language in _CODE_OF
+    is_tag = _SUBTAGS.fullmatch(subtags) and not (qualified and _SCRIPT.match(subtags))
+    return language in _CODE_OF and bool(is_tag)
 
 
 def standard_tag(name: str) -> str:
@@ -62,14 +103,25 @@ def standard_tag(name: str) -> str:
 
 
 def matching(wanted: str, names: Sequence[str]) -> list[int]:
-    """Where the names that best fit `wanted` are. `en` and `en-US` fit, unless one is exact."""
-    tag = "".join(_parts(wanted))
-    tags = ["".join(_parts(name)) for name in names]
+    """Where the names that best fit `wanted` are. `en` and `en-US` fit, unless one is exact.
+
+    `sr` does not fit `sr-Latn`, which asks for a script.
+    """
+    tag, tags = _tag(wanted), [_tag(name) for name in names]
+    language, subtags = _parts(wanted)
+    least = without_region(wanted).lower() if _SCRIPT.match(subtags) else language
+
+    def is_broader(n: int) -> bool:
+        # A region that is spelled out, as in `English (Canada)`, cannot be compared with a code.
+        is_spelled_out = not _SUBTAGS.fullmatch(_parts(names[n])[1]) and is_language(names[n])
+        other = language_of(names[n]) if is_spelled_out else tags[n]
+        return bool(other) and other.startswith(least) and tag.startswith(other + "-")
+
     return (
         [n for n, name in enumerate(names) if name.strip() == wanted]
         or [n for n, other in enumerate(tags) if other == tag]
         or [n for n, other in enumerate(tags) if other.startswith(tag + "-")]
-        or [n for n, other in enumerate(tags) if other and tag.startswith(other + "-")]
+        or [n for n in range(len(names)) if is_broader(n)]
     )
 
 

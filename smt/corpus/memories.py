@@ -7,115 +7,156 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from smt.corpus.blocks import Pair, Reading, pieces_of
-from smt.corpus.languages import Choice, choose, matching
+from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
+from smt.corpus.languages import Choice, choose, has_region, matching, without_region
 from smt.corpus.parallel import no_pairs
 from smt.corpus.streams import Input
 from smt.corpus.xml_stream import Element, local_name, units_of
 
+Tags = tuple[str, ...]
+
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+_MEMOQ = "{MQXliff}"
+_PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 _SAMPLE_UNITS = 2000
 # These hold or stand for the original document's own codes. Other elements wrap real text.
 _PAIRED_CODES = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec"}
 _LONE_CODES = {"ph", "x", "cp"}
+_DELETIONS = {"x-sdl-deleted", "x-sdl-feedback-deleted"}
 _CODE_BETWEEN_WORDS = re.compile(r"(?<=[\w.,;:!?])\0+(?=\w)")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _UNDECLARED = Choice("source", "target")
+# XLIFF's states, its qualifiers, and those of Trados and memoQ, by the words in them.
+_FLAWS = {
+    "rejected": re.compile("reject", re.IGNORECASE),
+    "untranslated": re.compile("^(new|needs-translation|NotStarted|Unspecified)$"),
+    "fuzzy": re.compile("needs-|^initial$|fuzzy|suggestion|leveraged-mt"),
+    "unconfirmed": re.compile("[Dd]raft|Edited|(Pre|Machine)Translated|Assembled|^Auto"),
+}
 
 
 class _Entry(NamedTuple):
     """One text in several languages."""
 
-    languages: tuple[str, ...]
+    languages: Tags
     texts: list[Element]
-    direction: Choice
-    """What the file says of its source and target."""
+    source: str | None
+    """The language that the file calls this entry's source."""
+    unit: Element
     flaw: str | None = None
     """Why it is left out."""
+
+    def place(self) -> str:
+        # Trados writes a whole file on one line, and shows its segments' numbers.
+        number = self.texts and _segment_number(self.texts[0])
+        is_trados = number and self.unit.find(_TRADOS + "seg-defs") is not None
+        return f"segment {number}" if is_trados else f"line {self.unit.sourceline}"
 
 
 def read_memory(file: Input, wanted: Choice) -> Reading:
     def entries() -> Iterator[_Entry]:
-        direction = None
+        header = None
         for unit in units_of(file, ("tu", "trans-unit", "unit")):
             if local_name(unit) == "tu":
-                direction = direction or _tmx_direction(unit)
-                yield _tmx_entry(unit, direction)
+                header = _tmx_header(unit) if header is None else header
+                yield _tmx_entry(unit, header)
             else:
                 yield from _xliff_entries(unit, wanted)
 
-    languages = _choose_languages(entries, file.name, wanted)
-    named = (None if name in _UNDECLARED else name for name in languages)
+    seen, usual = _survey(entries, wanted)
+    if not any(map(any, seen)):
+        raise no_pairs(file.name)
+    chosen = _choose_languages(seen, usual, wanted, file.name)
+
+    @lru_cache(1024)
+    def places(tags: Tags) -> list[int]:
+        if tags not in seen:  # A language that comes late raises the doubts that it would early.
+            _choose_languages([*seen, tags], usual, wanted, file.name)
+        sides = zip(chosen, wanted, strict=True)
+        return list(dict.fromkeys(n for side in sides for n in _fitting(*side, tags)[:1]))
+
+    named = Choice(*(None if name in _UNDECLARED else name for name in chosen))
+    tags = list(dict.fromkeys(tag.lower() for tags in seen for tag in tags))
+    is_usual = not any(wanted) or (len(tags) == 2 and bool(matching(usual or tags[0], chosen[:1])))
     return Reading(
-        Choice(*named),
-        lambda left_out: pieces_of(_pairs(entries(), *languages, left_out), file.name),
+        named,
+        lambda left_out: pieces_of(_pairs(entries(), places, chosen, left_out), file.name),
+        is_usual=is_usual,
     )
 
 
-def _choose_languages(
-    entries: Callable[[], Iterator[_Entry]], where: str, wanted: Choice
-) -> tuple[str, str]:
+def _survey(entries: Callable[[], Iterator[_Entry]], wanted: Choice) -> tuple[list[Tags], str]:
+    """The sets of languages that entries have, and the source of most of them."""
     # The whole file is searched only if its start lacks a language.
     for limit in (_SAMPLE_UNITS, None):
-        seen = list(dict.fromkeys((e.languages, e.direction) for e in islice(entries(), limit)))
-        found = list(_distinct(name for names, _ in seen for name in names))
-        if len(found) > 1 and all(matching(name, found) for name in wanted if name):
+        kinds = Counter((entry.languages, entry.source) for entry in islice(entries(), limit))
+        tags = list(dict.fromkeys(tag for languages, _ in kinds for tag in languages if tag))
+        fits = ([tags[n] for n in matching(name, tags)] for name in wanted if name)
+        written = zip(map(without_region, filter(None, wanted)), fits, strict=True)
+        if len(tags) > 1 and all(name in map(without_region, found) for name, found in written):
             break
-    if not found:
-        raise no_pairs(where)
-    directions = list(dict.fromkeys(direction for _, direction in seen))
-    usual = directions[0] if len(directions) == 1 else Choice(directions[0].source)
-    if len(found) == 2 and not (usual.source and matching(usual.source, found)):
-        usual = Choice(*found)
-    is_turned = wanted.target and matching(wanted.target, [usual.source or ""])
-    for name in filter(
-        None, (wanted.source or (None if is_turned else usual.source), wanted.target)
-    ):
-        # `en` takes in both en-US and en-GB, unless one entry has both.
-        kinds = [found[n] for n in matching(name, found)]
-        together = ({names[n].lower() for n in matching(name, names)} for names, _ in seen)
-        if len(kinds) > 1 and all(len(tags) < 2 for tags in together):
-            found = [name, *(other for other in found if other not in kinds)]
-    return choose(where, found, wanted, usual)
+    sources: Counter[str] = Counter()
+    for (_, source), count in kinds.items():
+        if source and matching(source, tags):
+            sources[source] += count
+    seen = list(dict.fromkeys(languages for languages, _ in kinds))
+    return seen, max(sources, key=sources.__getitem__, default="")
 
 
-def _distinct(languages: Iterable[str]) -> Iterable[str]:
-    spellings: dict[str, str] = {}
-    for name in filter(None, languages):
-        spellings.setdefault(name.lower(), name)
-    return spellings.values()
+def _choose_languages(seen: list[Tags], usual: str, wanted: Choice, where: str) -> tuple[str, str]:
+    """en-US and en-GB are one language, unless an entry has both. sr and sr-Latn are two."""
+    regions: dict[str, dict[str, str]] = {}
+    for tag in filter(None, (tag for tags in seen for tag in tags)):
+        regions.setdefault(without_region(tag), {}).setdefault(tag.lower(), tag)
+    found: list[str] = []
+    for language, kinds in regions.items():
+        are_apart = any(len(kinds.keys() & map(str.lower, tags)) > 1 for tags in seen)
+        found += kinds.values() if are_apart or len(kinds) == 1 else [language]
+    hints = Choice(usual) if usual or len(found) != 2 else Choice(*found)
+    sides = zip(wanted, choose(where, found, wanted, hints), strict=True)
+    source, target = (
+        option if option and has_region(option) and not has_region(name) else name
+        for option, name in sides
+    )
+    return source, target
+
+
+def _fitting(chosen: str, option: str | None, tags: Tags) -> list[int]:
+    """Where an entry has the chosen language: in any region, unless an option names one."""
+    kin = [n for n, tag in enumerate(tags) if without_region(tag) == without_region(chosen)]
+    best = [kin[n] for n in matching(chosen, [tags[n] for n in kin])]
+    return best if option and has_region(option) else best or kin
 
 
 def _pairs(
-    entries: Iterable[_Entry], source: str, target: str, left_out: Counter[str]
+    entries: Iterable[_Entry],
+    places: Callable[[Tags], list[int]],
+    chosen: tuple[str, str],
+    left_out: LeftOut,
 ) -> Iterator[Pair]:
-    @lru_cache(1024)
-    def places(languages: tuple[str, ...]) -> list[int]:
-        return list(
-            dict.fromkeys(matching(source, languages)[:1] + matching(target, languages)[:1])
-        )
-
     for entry in entries:
         texts = [_text(entry.texts[n]) for n in places(entry.languages)]
-        if len(texts) < 2 or not all(texts):
-            left_out["untranslated"] += 1
-        elif entry.flaw:
-            left_out[entry.flaw] += 1
-        else:
+        if len(texts) == 2 and all(texts) and not entry.flaw:
             yield texts[0], texts[1]
+        elif len(texts) < 2 <= len(entry.languages):
+            left_out.add("not in both {} and {}".format(*chosen), entry.place())
+        elif any(texts) or not entry.flaw:  # A unit of codes alone is no loss.
+            is_whole = len(texts) == 2 and all(texts)
+            left_out.add(entry.flaw if entry.flaw and is_whole else "untranslated", entry.place())
 
 
-def _tmx_direction(first_unit: Element) -> Choice:
-    header = _child(first_unit.getroottree().getroot(), "header")
-    return Choice(first_unit.get("srclang") if header is None else header.get("srclang"))
+def _tmx_header(unit: Element) -> dict[str, str]:
+    header = _child(unit.getroottree().getroot(), "header")
+    return {} if header is None else dict(header.attrib)
 
 
-def _tmx_entry(unit: Element, direction: Choice) -> _Entry:
+def _tmx_entry(unit: Element, header: dict[str, str]) -> _Entry:
     languages, texts = [], []
     for variant in unit.iterchildren("{*}tuv"):
         languages.append(variant.get(_XML_LANG) or variant.get("lang", ""))  # TMX 1.1 has `lang`.
         texts.append(_child(variant, "seg"))
-    return _Entry(tuple(languages), texts, direction)
+    return _Entry(tuple(languages), texts, unit.get("srclang") or header.get("srclang"), unit)
 
 
 def _xliff_entries(unit: Element, wanted: Choice) -> Iterator[_Entry]:
@@ -133,20 +174,47 @@ def _xliff_entries(unit: Element, wanted: Choice) -> Iterator[_Entry]:
     if source == target:
         target = "target"
     for segment in [unit] if local_name(unit) == "trans-unit" else unit.iterchildren("{*}segment"):
-        flaw = "not for translation" if settings.get("translate") == "no" else _flaw(segment)
+        is_text = settings.get("translate") != "no"
+        flaw = _flaw(segment) if is_text else "not for translation"
+        levels = _trados_levels(unit)
         for texts in _segments(segment):
-            yield _Entry((source, target), texts, Choice(source, target), flaw)
+            yield _Entry((source, target), texts, source, unit, flaw or _trados_flaw(levels, texts))
 
 
 def _flaw(segment: Element) -> str | None:
     target = _child(segment, "target")
     if target is None or segment.get("approved") == "yes":
         return None
-    state = target.get("state") or segment.get("state", "")
-    if state in ("new", "needs-translation"):
-        return "untranslated"
-    is_suggestion = not state and target.get("state-qualifier") in ("fuzzy-match", "mt-suggestion")
-    return "fuzzy" if is_suggestion or state.startswith("needs-") or state == "initial" else None
+    if segment.get(_PHRASE + "confirmed") == "0":
+        return "unconfirmed"
+    state = segment.get(_MEMOQ + "status") or target.get("state") or segment.get("state")
+    detail = target.get("state-qualifier") or segment.get("subState")
+    # A qualifier may only say where a translation came from before it was finished.
+    if detail and (not state or (state == "translated" and _flaw_of(detail) == "rejected")):
+        return _flaw_of(detail)
+    return _flaw_of(state) if state else None
+
+
+@lru_cache(1024)
+def _flaw_of(state: str) -> str | None:
+    return next((flaw for flaw, words in _FLAWS.items() if words.search(state)), None)
+
+
+def _trados_levels(unit: Element) -> dict[str, str]:
+    """Each segment's confirmation level, by its number."""
+    return {seg.get("id"): seg.get("conf", "Unspecified") for seg in unit.iter(_TRADOS + "seg")}
+
+
+def _trados_flaw(levels: dict[str, str], texts: list[Element]) -> str | None:
+    if not levels:
+        return None
+    level = levels.get(_segment_number(texts[0]))
+    return next(filter(None, map(_flaw_of, [level] if level else levels.values())), None)
+
+
+def _segment_number(mark: Element) -> str:
+    """Trados numbers the halves of a split segment `4 a` and `4 b`."""
+    return "" if mark is None else mark.get("mid", "").replace("_x0020_", " ")
 
 
 def _segments(unit: Element) -> list[list[Element]]:
@@ -166,6 +234,10 @@ def _child(element: Element, name: str) -> Element:
     return next(element.iterchildren("{*}" + name), None)
 
 
+def _is_deleted(mark: Element) -> bool:
+    return mark.get("mtype") in _DELETIONS or mark.get(_MEMOQ + "tctype") == "del"
+
+
 def _text(element: Element) -> str:
     """The words of a segment, without its inline markup."""
     if element is None:
@@ -180,7 +252,7 @@ def _text(element: Element) -> str:
             pending.append(item.tail or "")
             if (name := local_name(item)) in _LONE_CODES:
                 parts.append("\0")  # It may be a line break, so it keeps words apart.
-            elif name not in _PAIRED_CODES and item.get("mtype") != "x-sdl-deleted":
+            elif name not in _PAIRED_CODES and not _is_deleted(item):
                 pending += [*reversed(item), item.text or ""]
         text = _CODE_BETWEEN_WORDS.sub(" ", "".join(parts)).replace("\0", "")
     return _WHITE_SPACE.sub(" ", text).strip()

@@ -1,6 +1,7 @@
 """Whole numbers as people and spreadsheets write them."""
 
 import re
+from collections.abc import Iterable
 
 # Python's own limit for turning digits into an int is a little higher.
 _MAX_DIGITS = 4000
@@ -30,3 +31,9 @@ def whole_number(text: str) -> int | None:
     if match is None or (match["point"] and match["point"] == match["mark"]):
         return None
     return int(match["plain"] or match["grouped"].replace(match["mark"], ""))
+
+
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    """Whether most cells that have text are whole numbers. A list may have a few stray ones."""
+    are_numbers = [whole_number(cell) is not None for cell in cells if cell.strip()]
+    return 2 * sum(are_numbers) > len(are_numbers)

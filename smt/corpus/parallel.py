@@ -1,13 +1,16 @@
 """An opened corpus: its languages, and its pairs as strings or as blocks of bytes."""
 
-from collections import Counter
+import copy
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
 from smt.core.errors import InputError
 from smt.core.report import log
-from smt.corpus.blocks import Block, Pair, Reading, blocks_of
+from smt.corpus.blocks import Block, LeftOut, Pair, Reading, blocks_of
+from smt.corpus.languages import Choice
+from smt.corpus.placeholders import without_placeholders
 from smt.corpus.streams import lines_of
 
 
@@ -28,7 +31,7 @@ class Corpus:
 
     def __init__(self, name: str, where: str, paths: tuple[Path, ...], reading: Reading) -> None:
         self.name = name
-        """A short name, fit for a model's folder."""
+        """A short name for a model's folder, which tells directions and language pairs apart."""
         self.where = where
         """What messages call the corpus."""
         self.paths = paths
@@ -51,12 +54,14 @@ class Corpus:
 
         Both sides have equally many lines. The cuts depend only on the text.
         """
-        left_out: Counter[str] = Counter()
-        is_empty = True
-        for block in blocks_of(self._reading.pieces(left_out)):
+        left_out, is_empty = LeftOut(), True
+        blocks = blocks_of(self._reading.pieces(left_out))
+        if self._reading.first_row:
+            blocks = without_placeholders(blocks, self._reading.first_row, left_out)
+        for source, target in blocks:
             is_empty = False
-            yield block
-        counts = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items() if count)
+            yield bytes(source.data), bytes(target.data)
+        counts = str(left_out)
         if is_empty and counts:
             raise InputError(f"{self.where} has no finished translation. Its entries: {counts}.")
         if is_empty:
@@ -65,9 +70,17 @@ class Corpus:
             log.warning("%s: entries left out: %s.", self.where, counts)
             self._reported = True
 
+    def place(self, n: int) -> str:
+        """What a message calls the pair at index `n`: its row, where it has one."""
+        first_row = self._reading.first_row
+        return f"row {first_row + n}" if first_row else f"pair {n + 1}"
+
     def reversed(self) -> "Corpus":
         """These pairs the other way round, without a folder's other files."""
-        return Corpus(self.name, self.where, self.paths, self._reading.reversed())
+        turned = copy.copy(self)
+        turned.source_language, turned.target_language = self.target_language, self.source_language
+        turned.siblings, turned._reading = None, self._reading.reversed()
+        return turned
 
     def split(self, name: str) -> "Corpus | None":
         """A folder's `dev` or `test` pairs, if it has both of their sides."""
@@ -81,6 +94,14 @@ class Corpus:
         """A folder's `mono.<target>`."""
         path = self.siblings.text("mono", self.target_language) if self.siblings else None
         return [path] if path else []
+
+
+def with_direction(name: str, reading: Reading, wanted: Choice) -> str:
+    """`memory` as it is read without options, and else such as `memory.fr-en`."""
+    if reading.is_usual:
+        return name
+    sides = (option or found for option, found in zip(wanted, reading.languages, strict=True))
+    return name + "." + re.sub(r"[^\w-]+", "_", "-".join(filter(None, sides)))[:80]
 
 
 def no_pairs(where: str) -> InputError:

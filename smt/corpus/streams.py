@@ -173,7 +173,9 @@ def _open_once(path: Path, stack: ExitStack) -> IO[bytes]:
 def _decompressed(file: IO[bytes]) -> Iterator[IO[bytes]]:
     from xopen import xopen
 
-    opened = xopen(cast(Any, file), "rb", threads=0)
+    # xopen does not know that zstd may begin with a skippable frame, as pzstd's files do.
+    is_zstd = cast(Any, file).peek(4).startswith(b"P*M\x18")
+    opened = xopen(cast(Any, file), "rb", threads=0, format="zst" if is_zstd else None)
     try:
         yield opened
     finally:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from smt.corpus.blocks import Reading
@@ -19,6 +19,7 @@ FORMULA = r"'*[=+\-@\t\r]"
 
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "=": "sign such as ="}
 _GUARDED_FORMULA = re.compile(f"'{FORMULA}")
+_WEBLATE_FORMULA = re.compile(r"'((?:[=+\-@%]|\\\|).*)'", re.DOTALL)
 _QUOTED_CELL = re.compile(r'"(?<![^\t\n]")((?:[^"]++|"")*+)"(?=[\t\n])')
 _UNFINISHED_CELL = re.compile(r'"(?<![^\t\n]")(?:[^"\t]++|"")*+\Z')
 _DIGITS = r"\d(?:[\d,.'’ \u00a0\u2009\u202f]{0,60}\d)?"
@@ -33,20 +34,19 @@ def read_table(file: Input, wanted: Choice) -> Reading:
     sample = _sample(file)
     separator = _separator(sample, file)
     if separator == "|||":
-        return _read_bars(file, wanted)
-    if separator == "\t" and not _has_quoted_cells(file):
+        return Reading(Choice(), lambda _: bar_separated(file), 1).turned(wanted, file.name)
+    rows: Callable[[], NumberedRows]
+    is_weblate = any({"target", "fuzzy"} <= {*re.split(r"\W", line.lower())} for line in sample)
+    if separator == "=":
+        rows = partial(_split_rows, file, _typed_cells)
+    elif separator != "\t" or _has_quoted_cells(file):
+        rows = partial(_csv_rows, file, separator, _weblate_text if is_weblate else _cell_text)
+    elif is_weblate:
+        rows = partial(_split_rows, file, lambda line: line.split("\t"))
+    else:
         layout = find_layout([line.split("\t") for line in sample], file.name, wanted)
-        return Reading(layout.languages, lambda _: tab_separated(file, layout))
-    rows = partial(_typed_rows, file) if separator == "=" else partial(_csv_rows, file, separator)
+        return layout.reading(lambda _: tab_separated(file, layout))
     return read_rows(rows, file.name, wanted, _NAMES[separator])
-
-
-def _read_bars(file: Input, wanted: Choice) -> Reading:
-    languages = Choice(*(None if name in ("1", "2") else name for name in wanted))
-    reading = Reading(languages, lambda _: bar_separated(file))
-    if wanted.source == "2" or wanted.target == "1":
-        return reading.reversed()._replace(languages=languages)
-    return reading
 
 
 def _sample(file: Input) -> list[str]:
@@ -128,14 +128,14 @@ def _csv_reader(lines: Iterable[str], separator: str, *, strict: bool) -> Iterat
     return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _csv_rows(file: Input, separator: str) -> NumberedRows:
+def _csv_rows(file: Input, separator: str, text_of: Callable[[str], str]) -> NumberedRows:
     line = 1
     try:
         for row in _csv_reader(file.lines(), separator, strict=True):
             breaks = sum(cell.count("\n") for cell in row)
             if breaks and separator == "\t" and any(map(_swallows_lines, row)):
                 raise csv.Error
-            yield line, [_cell_text(cell) for cell in row]
+            yield line, list(map(text_of, row))
             line += 1 + breaks
     except csv.Error as error:
         raise file.error(
@@ -150,8 +150,14 @@ def _cell_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _GUARDED_FORMULA.match(cell) else cell
 
 
-def _typed_rows(file: Input) -> NumberedRows:
-    return enumerate(map(_typed_cells, file.lines()), 1)
+def _weblate_text(cell: str) -> str:
+    """Weblate guards a formula with an apostrophe at each end, and escapes its bars."""
+    guarded = _WEBLATE_FORMULA.fullmatch(cell)
+    return _cell_text(guarded[1].replace("\\|", "|") if guarded else cell)
+
+
+def _split_rows(file: Input, cells_of: Callable[[str], Row]) -> NumberedRows:
+    return enumerate(map(cells_of, file.lines()), 1)
 
 
 def _typed_cells(line: str) -> Row:

@@ -111,6 +111,8 @@ def test_binary_formats(read, pairs, tmp_path):
     with xopen(tmp_path / "pairs.tsv.zst", "w") as file:
         file.write(TEXT_FORMATS["plain.tsv"](pairs))
     assert list(open_corpus(tmp_path / "pairs.tsv.zst").pairs()) == pairs
+    skippable_frame = b"P*M\x18\4\0\0\0size"  # pzstd puts one before each frame.
+    assert read((skippable_frame + (tmp_path / "pairs.tsv.zst").read_bytes()) * 2) == pairs * 2
 
 
 @pytest.mark.parametrize(
@@ -159,7 +161,7 @@ def test_a_catalogue_leaves_out_and_counts_unfinished_entries(read, messages):
     )
     pairs = read(text.encode("latin-1"))
     assert pairs == [("summer time", "été\x85"), ("egg", "oeuf"), ("eggs", "oeufs")]
-    assert "1 fuzzy, 1 untranslated, 1 obsolete" in messages[0]
+    assert "1 fuzzy (line 8); 1 untranslated (line 11); 1 obsolete (line 14)" in messages[0]
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,9 @@ def test_xliff_states_and_segments(read, messages):
       <group translate="no"><trans-unit><source>e</source><target>e</target></trans-unit></group>
     </body></file></xliff>"""
     assert read(text, source="de") == [("X.", "A."), ("Y.", "B.")]
-    assert "1 untranslated, 1 fuzzy, 1 not for translation" in messages[0]
+    assert (
+        "1 untranslated (line 6); 1 fuzzy (line 7); 1 not for translation (line 8)" in messages[0]
+    )
 
 
 def test_no_other_file_is_read(read, saved):
@@ -97,3 +99,119 @@ def test_pairs_arrive_before_the_file_has_been_read(saved):
 def test_other_xml_is_named(read):
     with pytest.raises(InputError, match="not TMX or XLIFF"):
         read('<?xml version="1.0"?><html><p>a</p></html>')
+
+
+def xliff(*units):
+    return (
+        '<xliff xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0" xmlns:mq="MQXliff" '
+        'xmlns:m="http://www.memsource.com/mxlf/2.0">'
+        f'<file source-language="en" target-language="de">{"".join(units)}</file></xliff>'
+    )
+
+
+def unit(on_unit="", on_target="", target="b"):
+    sides = f"<source>a</source><target {on_target}>{target}</target>"
+    return f"<trans-unit {on_unit}>{sides}</trans-unit>"
+
+
+def segment(attributes):
+    return f"<unit><segment {attributes}><source>a</source><target>b</target></segment></unit>"
+
+
+def trados(*levels):
+    marks = "".join(f'<mrk mtype="seg" mid="1_x0020_{n}">{n}</mrk>' for n in range(len(levels)))
+    states = "".join(f'<sdl:seg id="1 {n}" {level}/>' for n, level in enumerate(levels))
+    return (
+        f"<trans-unit><source>a</source><seg-source>{marks}</seg-source><target>{marks}</target>"
+        f"<sdl:seg-defs>{states}</sdl:seg-defs></trans-unit>"
+    )
+
+
+STATES = [
+    (
+        lambda state: unit(on_target=f'state="{state}"'),
+        "translated signed-off final x-checked",
+        "new needs-translation needs-adaptation needs-l10n needs-review-adaptation "
+        "needs-review-l10n needs-review-translation x-rejected x-draft",
+    ),
+    (
+        lambda state: unit(on_target=f'state-qualifier="{state}"'),
+        "exact-match id-match leveraged-tm leveraged-glossary",
+        "fuzzy-match mt-suggestion tm-suggestion leveraged-mt rejected-grammar rejected-length",
+    ),
+    (
+        lambda state: unit(on_target=f'state="translated" state-qualifier="{state}"'),
+        "fuzzy-match mt-suggestion",
+        "rejected-inaccurate rejected-spelling",
+    ),
+    (lambda state: segment(f'state="{state}"'), "translated reviewed final", "initial"),
+    (lambda state: segment(f'state="translated" subState="x:{state}"'), "done", "rejected"),
+    (
+        lambda state: trados(f'conf="{state}"'),
+        "Translated ApprovedTranslation ApprovedSignOff",
+        "Unspecified Draft RejectedTranslation RejectedSignOff",
+    ),
+    (
+        lambda state: unit(f'mq:status="{state}"'),
+        "ManuallyConfirmed Reviewer1Confirmed Proofread",
+        "NotStarted PreTranslated PartiallyEdited AssembledFromFragments MachineTranslated "
+        "Rejected AutoJoined AutoSplit",
+    ),
+    (lambda state: unit(f'm:confirmed="{state}"'), "1 2", "0"),
+]
+
+
+@pytest.mark.parametrize(("written", "finished", "unfinished"), STATES)
+def test_only_finished_translations_are_read(read, written, finished, unfinished):
+    states = f"{finished} {unfinished}".split()
+    kept = [state for state in states if len(read(xliff(unit(), written(state)))) == 2]
+    assert kept == finished.split()
+
+
+def test_trados_confirms_each_segment_by_itself(read, messages):
+    assert read(xliff(trados('conf="Draft"', 'conf="Translated"', 'origin="source"'))) == [
+        ("1", "1")
+    ]
+    assert "1 unconfirmed (segment 1 0); 1 untranslated (segment 1 2)" in messages[0]
+
+
+@pytest.mark.parametrize(
+    ("deleted", "added"),
+    [
+        ('mtype="x-sdl-deleted"', 'mtype="x-sdl-added"'),
+        ('mtype="x-sdl-feedback-deleted"', 'mtype="x-sdl-feedback-added"'),
+        ('mtype="x-mq-tc" mq:tctype="del"', 'mtype="x-mq-tc" mq:tctype="ins"'),
+    ],
+)
+def test_tracked_changes_are_accepted(read, deleted, added):
+    target = f"Eine <mrk {deleted}><g>Maus</g></mrk><mrk {added}>Katze</mrk>."
+    assert read(xliff(unit(target=target))) == [("a", "Eine Katze.")]
+
+
+@pytest.mark.parametrize("before", [1, 2500])
+def test_where_a_language_first_appears_changes_nothing(read, before):
+    def memory(early, late):
+        return tmx(*[{early: "a", "de": "b"}] * before, {late: "c", "de": "d"})
+
+    for options in ({}, {"source": "en"}, {"source": "en", "target": "de"}):
+        assert len(read(memory("en_US", "en_GB"), **options)) == before + 1
+    assert len(read(memory("en_US", "en_GB"), source="en-US")) == before
+    assert read(memory("en_US", "en_GB"), source="en-GB") == [("c", "d")]
+    for early, late in (("sr", "sr_Latn"), ("sr_Latn", "sr"), ("zh_CN", "zh_TW")):
+        assert read(memory(early, late), source=late, target="de") == [("c", "d")]
+        assert len(read(memory(early, late), source=early, target="de")) == before
+    with pytest.raises(InputError, match="Say which way"):
+        read(memory("en", "fr"))
+    with pytest.raises(InputError, match="more than one kind of zh"):
+        read(memory("zh_CN", "zh_TW"), source="zh", target="de")
+
+
+def test_a_script_that_is_asked_for_must_be_there(read):
+    with pytest.raises(InputError, match="no language sr-Latn"):
+        read(tmx({"en": "a", "sr": "б"}), target="sr-Latn")
+
+
+@pytest.mark.parametrize("header", ["*all*", "de"])
+def test_a_units_source_language_overrules_the_headers(read, header):
+    text = tmx({"de": "Hund", "en": "dog"}).replace('srclang="en"', f'srclang="{header}"')
+    assert read(text.replace("<tu>", '<tu srclang="en">')) == [("dog", "Hund")]

@@ -1,0 +1,87 @@
+"""Rows of a table that hold no translation, though they hold text.
+
+Such a row is emptied, and keeps its place so that output lines match input rows.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from smt.corpus.blocks import LeftOut, Lines, Piece
+from smt.corpus.numbers import whole_number
+
+DATE, NO_VALUE = "#DATE!", "#FORMULA!"
+"""What the reader of workbooks writes for these cells, in the style of Excel's own errors."""
+_ERRORS = "#N/A #NAME? #VALUE! #REF! #DIV/0! #NUM! #NULL! #SPILL! #CALC! #ERROR!"
+NOT_TEXT = dict.fromkeys(_ERRORS.split(), "with a spreadsheet's error") | {
+    DATE: "with a date for text",
+    NO_VALUE: "with a formula whose value was not saved",
+}
+VERSE_RANGE = "<range>"
+"""eBible's mark for a verse that is translated together with the one above."""
+_PLACEHOLDERS = {text.encode() for text in (*NOT_TEXT, VERSE_RANGE)}
+_TOTAL = re.compile(r"\s*(grand )?totals?\s*:?\s*", re.IGNORECASE)
+
+
+def without_placeholders(
+    blocks: Iterable[Piece], first_row: int, left_out: LeftOut
+) -> Iterator[Piece]:
+    """Each block waits for the next, which may finish its last verse."""
+    held = None
+    for block in blocks:
+        if held and any(_line(side, 0) == VERSE_RANGE for side in block):
+            block = _joined(held[0], block[0]), _joined(held[1], block[1])
+        elif held:
+            yield _mended(held, _placeholder_rows(held), first_row, left_out)
+            first_row += len(held[0].ends)
+        held = block
+    if held:
+        yield _mended(held, _placeholder_rows(held) | _total_row(held), first_row, left_out)
+
+
+def _line(lines: Lines, n: int) -> str:
+    return bytes(lines.data[lines.ends[n - 1] if n else 0 : lines.ends[n] - 1]).decode()
+
+
+def _joined(first: Lines, second: Lines) -> Lines:
+    return Lines.of(b"".join((first.data, second.data)))
+
+
+def _placeholder_rows(block: Piece) -> dict[int, str]:
+    found = {}
+    for data, ends in block:
+        starts = np.concatenate(([0], ends[:-1]))
+        initials = np.frombuffer(data, np.uint8)[starts]
+        for n in np.flatnonzero((initials == ord("#")) | (initials == ord("<"))).tolist():
+            if (text := bytes(data[starts[n] : ends[n] - 1])) in _PLACEHOLDERS:
+                found[n] = NOT_TEXT.get(text.decode(), VERSE_RANGE)
+    return found
+
+
+def _total_row(block: Piece) -> dict[int, str]:
+    """The last row with any text, if it is `Total` beside a number."""
+    filled = np.flatnonzero(np.diff(block[0].ends + block[1].ends, prepend=0) > 2)
+    for n in filled[-1:].tolist():
+        cells = [_line(side, n) for side in block]
+        for label, number in (cells, cells[::-1]):
+            if _TOTAL.fullmatch(label) and whole_number(number) is not None:
+                return {n: "with a total"}
+    return {}
+
+
+def _mended(block: Piece, reasons: dict[int, str], first_row: int, left_out: LeftOut) -> Piece:
+    if not reasons:
+        return block
+    source, target = sides = [bytes(side.data).split(b"\n") for side in block]
+    for n, reason in sorted(reasons.items()):
+        left_out.add(
+            "joined to the verse above" if reason == VERSE_RANGE else reason, f"row {first_row + n}"
+        )
+    for n in sorted(reasons, reverse=True):
+        for lines in sides:
+            if reasons[n] == VERSE_RANGE and n and lines[n]:
+                verses = [verse for verse in lines[n - 1 : n + 1] if verse not in _PLACEHOLDERS]
+                lines[n - 1] = b" ".join(filter(None, verses))
+            lines[n] = b""
+    return Lines.of(b"\n".join(source)), Lines.of(b"\n".join(target))
