@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from smt.core import store
 from smt.core.errors import InputError
+from smt.core.report import log
 from smt.core.workers import make_workers
 from smt.corpus import Corpus, CorpusLike, open_corpus, open_for, read_glossary, read_lines
+from smt.corpus.placeholders import VERSE_RANGE
 from smt.evaluation import Evaluation, bleu_metric, score_translations
 from smt.numerals import numeral_examples
 
@@ -40,18 +42,19 @@ def train(
     threads: int | None = None,
     cluster: str | None = None,
 ) -> "Translator | NumeralModel":
-    """Learn to translate, from a corpus folder, one file of pairs, two files, or a list of pairs.
+    """Learn to translate, from a corpus folder, one file of pairs, two files, pairs or a frame.
 
     `mono` is more text in the target language, as a file or as lines, and `lm` is an ARPA file.
-    If one side has only whole numbers, the result is a numeral model.
+    If most of one side is whole numbers, the result is a numeral model.
     """
     opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
-    if (examples := numeral_examples(opened.pairs())) is not None:
+    if (examples := numeral_examples(opened)) is not None:
         if any(extra is not None for extra in (mono, glossary, lm)):
             raise InputError(
                 f"{opened.where} is a list of numerals, which has no use for --mono, --glossary "
                 "or --lm. Leave them out, and put any more examples in the list."
             )
+        log.info("%s is a list of %d numerals.", opened.where, len(examples))
         from smt.numerals import NumeralModel
 
         return NumeralModel.train(examples, threads)
@@ -75,7 +78,8 @@ def _monolingual(
         lines = list(mono or ())
     elif Path(mono).resolve() not in map(Path.resolve, paths):
         paths.append(Path(mono))
-    return [line for path in paths for line in read_lines(path, encoding)] + lines
+    lines = [line for path in paths for line in read_lines(path, encoding)] + lines
+    return [line for line in lines if line != VERSE_RANGE]
 
 
 def load(path: StrPath) -> "Translator | NumeralModel | Aligner":

@@ -85,7 +85,7 @@ def illustrate(
 
 
 def _learn_numerals(corpus: Corpus, threads: int | None) -> "NumeralModel | None":
-    if not (examples := numeral_examples(corpus.pairs())):
+    if not (examples := numeral_examples(corpus)):
         return None
     from smt.numerals.model import NumeralModel
 

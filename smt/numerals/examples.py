@@ -1,26 +1,66 @@
 """Recognising a corpus of numerals."""
 
-from collections.abc import Iterable
+from itertools import chain, islice, pairwise
+from math import ceil
 
-from smt.corpus.numbers import whole_number
+from smt.core.errors import InputError
+from smt.core.report import log
+from smt.corpus import CorpusLike, open_corpus
+from smt.corpus.blocks import LeftOut
+from smt.corpus.numbers import mostly_numbers, whole_number
 
 Example = tuple[str, int]
 
+_SAMPLE_PAIRS = 200
+# Numerals are built from a few words. These bounds are above those of every list that was tried.
+_WORDS_FOR_THREE_DIGITS, _SPARE_WORDS = 1.3, 25
+_MOST_LETTER_PAIRS = 250
+_FULL_STOPS = (".", "?", "!", "。", "।")
 
-def numeral_examples(pairs: Iterable[tuple[str, str]]) -> list[Example] | None:
-    """The phrases and their values, if one side holds only whole numbers. Else None, and soon.
 
-    Pairs with an empty side are left out.
+def numeral_examples(pairs: CorpusLike) -> list[Example] | None:
+    """The phrases and their values, if most of one side is whole numbers. Else None, and soon.
+
+    Rows with no number are named and left out. Sentences beside their ids are refused.
     """
-    by_side: dict[int, list[Example]] = {1: [], 0: []}
-    for pair in pairs:
-        if not (pair[0].strip() and pair[1].strip()):
-            continue
-        for side in list(by_side):
-            if (number := whole_number(pair[side])) is None:
-                del by_side[side]
-            else:
-                by_side[side].append((pair[1 - side].strip(), number))
-        if not by_side:
-            return None
-    return next(iter(by_side.values())) or None
+    corpus = open_corpus(pairs)
+    filled = ((n, pair) for n, pair in enumerate(corpus.pairs()) if all(map(str.strip, pair)))
+    start = list(islice(filled, _SAMPLE_PAIRS))
+    # A number that is copied across, as in any translation, tells nothing.
+    sample = [pair for _, pair in start if pair[0] != pair[1]]
+    side = next((side for side in (1, 0) if mostly_numbers(pair[side] for pair in sample)), None)
+    if side is None:
+        return None
+    phrases, numbers = ([pair[n].strip() for pair in sample] for n in (1 - side, side))
+    if _are_sentences(phrases, numbers):
+        raise InputError(
+            f"{corpus.where} has numbers such as {numbers[0]:.20} beside text that is too varied "
+            f"to be their names, such as {phrases[0][:60]!r}. If they are ids, add the "
+            "translations, or choose the two columns of text with --source and --target."
+        )
+    examples, odd_rows = [], LeftOut()
+    for n, pair in chain(start, filled):
+        if (number := whole_number(pair[side])) is not None:
+            examples.append((pair[1 - side].strip(), number))
+        elif odd_rows.counts.total() > len(examples) + _SAMPLE_PAIRS:
+            break
+        else:
+            odd_rows.add("with no whole number", f"{corpus.place(n)}: {pair[side].strip()[:30]!r}")
+    if odd_rows.counts.total() >= len(examples):  # A sorted corpus may begin with numbers.
+        return None
+    if odd_rows.counts:
+        log.warning("%s is a list of numerals. Rows left out: %s.", corpus.where, odd_rows)
+    return examples
+
+
+def _are_sentences(phrases: list[str], numbers: list[str]) -> bool:
+    words = {word for phrase in phrases for word in phrase.casefold().split()}
+    letter_pairs = {letters for word in words for letters in pairwise(word)}
+    # A language may write each group of three digits as one word.
+    groups = sum(ceil(sum(map(str.isdigit, number)) / 3) for number in numbers)
+    closed = sum(phrase.endswith(_FULL_STOPS) and " " in phrase for phrase in phrases)
+    return (
+        len(words) > _WORDS_FOR_THREE_DIGITS * groups + _SPARE_WORDS
+        or len(letter_pairs) > _MOST_LETTER_PAIRS
+        or (2 * closed > len(phrases) and len(words) > len(phrases))
+    )

@@ -1,0 +1,44 @@
+"""Telling a list of numerals from a corpus of sentences."""
+
+import logging
+import random
+
+import pytest
+
+import smt
+from smt.core.errors import InputError
+from smt.corpus import open_corpus
+from smt.numerals import numeral_examples
+
+LIST = list(open_corpus("umbu-ungu").pairs())
+
+
+@pytest.mark.parametrize("stray", ["25?", "-1", "2.5", "unknown"])
+@pytest.mark.parametrize("row", ["{0}\t{1}\n", "{1}\t{0}\n", "7\t{0}\t{1}\n"])
+def test_a_stray_cell_is_named_and_left_out(tmp_path, caplog, monkeypatch, stray, row):
+    monkeypatch.setattr(logging.getLogger("smt"), "propagate", True)
+    rows = [("phrase", "number"), LIST[0], ("odd", stray), *LIST[1:]]
+    (tmp_path / "list.tsv").write_text("".join(row.format(*r) for r in rows), encoding="utf-8")
+    assert numeral_examples(tmp_path / "list.tsv") == [(text, int(n)) for text, n in LIST]
+    assert f"1 with no whole number (row 3: '{stray}')" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("letters", "gap"), [("ptkaiu", " "), ("".join(map(chr, range(0x4E00, 0x4F00))), "")]
+)
+def test_ids_beside_sentences_are_refused(letters, gap):
+    rng = random.Random(0)
+    words = ["".join(rng.choices(letters, k=4)) for _ in range(500)]
+    with pytest.raises(InputError, match="If they are ids"):
+        smt.train([(str(n), gap.join(rng.choices(words, k=6))) for n in range(100)])
+
+
+def test_ids_beside_a_few_sentences_are_refused():
+    with pytest.raises(InputError, match="If they are ids"):
+        smt.train([(n, text) for n, (text, _) in enumerate(open_corpus("arcturan").pairs())])
+
+
+def test_a_corpus_with_some_numbers_is_no_list():
+    sentences = [("a dog", "un perro")] * 1000
+    assert numeral_examples([*sentences[:3], ("zwölf", "12"), ("7", "7"), ("8", "8")]) is None
+    assert numeral_examples([("ten", "10")] * 300 + sentences) is None
