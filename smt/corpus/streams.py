@@ -174,7 +174,7 @@ def _decompressed(file: IO[bytes]) -> Iterator[IO[bytes]]:
     from xopen import xopen
 
     # xopen does not know that zstd may begin with a skippable frame, as pzstd's files do.
-    is_zstd = cast(Any, file).peek(4).startswith(b"P*M\x18")
+    is_zstd = isinstance(file, io.BufferedReader) and file.peek(4).startswith(b"P*M\x18")
     opened = xopen(cast(Any, file), "rb", threads=0, format="zst" if is_zstd else None)
     try:
         yield opened
