@@ -20,11 +20,11 @@ import numpy as np
 from smt.api import StrPath, is_translator, load_for_decoding
 from smt.core.arrays import F64, I32, I64, Bools, Sentences
 from smt.core.errors import InputError
+from smt.core.hashing import phrase_keys
 from smt.core.jit import inline, kernel
 from smt.core.numbering import Numbering, pair_keys
 from smt.core.report import log, progress
 from smt.corpus import read_lines
-from smt.phrases.extract import phrase_keys
 from smt.text.chunks import scan
 from smt.text.encode import Encoder, block_of
 from smt.translator.source import is_verbatim

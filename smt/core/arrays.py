@@ -24,14 +24,14 @@ int64 = cast(Callable[[Any], int], np.int64)
 def starts_of(lengths: NDArray[np.integer] | Bools | Sequence[int]) -> I64:
     """Where each row of a ragged array starts, and then where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])
     return starts
 
 
 def spread(firsts: NDArray[np.integer], lengths: NDArray[np.integer]) -> I64:
     """The ranges that begin at `firsts` and have those lengths, end to end."""
     starts = starts_of(lengths)
-    positions: I64 = np.repeat(firsts - starts[:-1], lengths)
+    positions: I64 = (firsts - starts[:-1]).repeat(lengths)
     return positions + np.arange(starts[-1])
 
 
@@ -67,7 +67,7 @@ class Sentences(NamedTuple):
 
     @property
     def lengths(self) -> I64:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     def row(self, n: int) -> I32:
         return self.ids[self.starts[n] : self.starts[n + 1]]
@@ -82,4 +82,6 @@ class Sentences(NamedTuple):
 
     def totals(self, values: NDArray[np.number] | Bools) -> F64:
         """The sum over each row of a value for each word."""
-        return np.diff(np.append(0, np.cumsum(values, dtype=np.float64))[self.starts])
+        running = np.zeros(len(values) + 1)
+        np.add.accumulate(values, dtype=np.float64, out=running[1:])
+        return running[self.starts[1:]] - running[self.starts[:-1]]

@@ -6,11 +6,12 @@ grows by itself, so its owner sizes it, or calls `grown` before it fills.
 
 import numpy as np
 
-from smt.core.arrays import I64, int64
+from smt.core.arrays import I64, Sentences, int64
 from smt.core.jit import inline, kernel
 
 KEY, VALUE = 0, 1
 EMPTY = -1
+EMPTY_PHRASE = 0x243F6A8885A308D3
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
@@ -79,9 +80,20 @@ def grown(table: I64, entries: int, load: float = 0.5) -> I64:
     return larger
 
 
-def is_sound(table: I64) -> bool:
-    """Whether every search of a loaded table ends, and misses give EMPTY."""
-    if table.ndim != 2 or table.shape[1] != 2:
-        return False
-    empty = table[:, KEY] == EMPTY
-    return bool(empty.any() and not (empty & (table[:, VALUE] != EMPTY)).any())
+@inline
+def extend_key(key: int, word: int) -> int:
+    """A phrase is known by a 63-bit hash of its words, built up from EMPTY_PHRASE."""
+    mixed = (np.uint64(key) ^ np.uint64(word + 2)) * np.uint64(0xD6E8FEB86659FD93)
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+    return int64(mixed >> np.uint64(1))
+
+
+@kernel
+def phrase_keys(phrases: Sentences) -> I64:
+    keys = np.empty(len(phrases.starts) - 1, np.int64)
+    for n in range(len(keys)):
+        key = EMPTY_PHRASE
+        for position in range(phrases.starts[n], phrases.starts[n + 1]):
+            key = extend_key(key, phrases.ids[position])
+        keys[n] = key
+    return keys

@@ -96,7 +96,7 @@ def _source(module: str) -> str:
     """A module's text. A package may hand on any of its modules, so it gives them all."""
     path = _ROOT.joinpath(*module.split("."))
     file = path.with_suffix(".py")
-    files = [file] if file.exists() else sorted(path.glob("*.py"))
+    files = [file] if file.exists() else sorted(path.rglob("*.py"))
     return "".join(file.read_text(encoding="utf-8") for file in files)
 
 

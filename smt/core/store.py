@@ -19,7 +19,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,6 +96,15 @@ class Stored:
             inside = within.start <= array.min() and array.max() < within.stop
             self.require(inside, f"{name} is out of range")
         return array
+
+    def records(self, name: str, dtype: np.dtype[Any], **within: range) -> Any:
+        """An array of records of that type, with each named field within its range."""
+        records = self.array(name, cast(Any, dtype))
+        for field, bounds in within.items():
+            values = records[field]
+            inside = not len(values) or bounds.start <= values.min() <= values.max() < bounds.stop
+            self.require(inside, f"{field} of {name} is out of range")
+        return records
 
     def starts(self, name: str, total: int, rows: int | None = None) -> I64:
         """The row starts of a ragged array of `total` items."""

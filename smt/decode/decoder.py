@@ -1,170 +1,146 @@
-"""The decoder: a phrase table, the n-gram models and their weights, ready to search."""
+"""The decoder: a phrase table, the models of the stateful features, and the weights of them all."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from smt.core.arrays import F32, I32, I64, Sentences, int64, spread, starts_of
-from smt.core.hashing import table_of
+from smt.core.arrays import F32, I8, I16, I64, Bools, Sentences, int64, spread, starts_of
 from smt.core.jit import kernel
+from smt.core.numbering import Numbering
 from smt.core.store import Contents, Stored
-from smt.decode.chart import (
-    EXTRA,
-    LEARNED,
-    Batch,
-    Chart,
-    estimate_spans,
-    find_phrases,
-    mark_reachable,
-)
-from smt.decode.context import WIDTH, sum_source
-from smt.decode.models import Models
-from smt.decode.options import RANKED, Options
-from smt.decode.paths import OPTION, START, TABLE, Derivations, Paths, write_best
-from smt.decode.search import Scorer, Settings, Stacks, search
-from smt.decode.weights import NAMES
-from smt.phrases.bitext import UNLINKED
-from smt.phrases.extract import phrase_keys
-from smt.phrases.table import LONGEST_PHRASE, PhraseTable
+from smt.decode.chart import Chart, enter_matches, estimate_spans, mark_reachable
+from smt.decode.derivations import Derivations
+from smt.decode.feature import FeatureModel
+from smt.decode.features import FIRST_STATEFUL, NAMES, STATEFUL_FEATURES
+from smt.decode.nbest import Found, Paths, write_best
+from smt.decode.options import Options, take_linked
+from smt.decode.scoring import RANKED, Scorer, rank
+from smt.decode.search import SearchLimits, Stacks, search
+from smt.phrases.table import PhraseTable
 
-_LARGEST_SCORE = 100_000
-
-
-class Output(NamedTuple):
-    """Derivations, and the target words that they spell."""
-
-    derivations: Derivations
-    words: Sentences
-    step_of_word: I64
-    source_of_word: I32
-    """The position in its source sentence that each word comes from, or UNLINKED."""
+_LARGEST_WEIGHT = 1000
 
 
 @dataclass(frozen=True)
 class Decoder:
     table: PhraseTable
-    models: Models
-    weights: F32
-    options: Options
-    """The table's options, ranked by these weights."""
-    index: I64
-    """A hash table from the key of a source phrase to its number."""
-
-    @classmethod
-    def of(cls, table: PhraseTable, models: Models, weights: F32) -> Self:
-        return cls(table, models, weights, _options(table), _index(table)).weighted(weights)
-
-    def weighted(self, weights: F32) -> Self:
-        """The same decoder with other weights."""
-        weights = weights.astype(np.float32)
-        return replace(self, options=self.options.ranked_by(weights, self.models), weights=weights)
+    models: Mapping[str, FeatureModel]
+    weights: Mapping[str, float]
+    """By name. A feature that has none is off."""
 
     @cached_property
-    def _longest_phrase(self) -> int:
-        return int(self.table.source.lengths.max(initial=1))
+    def weight_vector(self) -> F32:
+        return np.array([self.weights.get(name, 0) for name in NAMES], np.float32)
 
-    def decode(self, batch: Batch, extra: Options, settings: Settings, nbest: int = 1) -> Output:
-        source, extra = batch.source, extra.ranked_by(self.weights, self.models)
+    def weighted(self, vector: F32) -> Self:
+        """The same decoder, with other weights for the features that it has."""
+        weights = zip(NAMES, vector.astype(np.float32).tolist(), strict=True)
+        return replace(self, weights={name: w for name, w in weights if name in self.weights})
+
+    def phrase_options(self, source: Sentences) -> Options:
+        """What the phrase table has for these sentences."""
+        table = self.table
+        matches = table.matches(source)
+        phrases = matches["phrase"].astype(np.int64)
+        matches["phrase"], firsts = Numbering(2 * len(phrases)).add(phrases)  # each is scored once
+        phrases = phrases[firsts]
+        firsts = table.option_starts[phrases]
+        sizes = table.option_starts[phrases + 1] - firsts
+        return Options(matches, starts_of(sizes), *self.option_rows(spread(firsts, sizes)))
+
+    def option_rows(self, rows: I64) -> tuple[Sentences, I8, I16]:
+        """The target words, links and features of some of the table's options."""
+        table = self.table
+        features = np.zeros((len(rows), FIRST_STATEFUL), np.int16)
+        features[:, self._columns] = table.features.take(rows, axis=0)
+        return *take_linked(table.target, table.links, rows), features
+
+    @cached_property
+    def _columns(self) -> I64:
+        return np.array([NAMES.index(name) for name in self.table.feature_names], np.int64)
+
+    def decode(
+        self,
+        source: Sentences,
+        walls: Bools,
+        tables: Sequence[Options],
+        limits: SearchLimits,
+        nbest: int = 1,
+    ) -> Derivations:
+        """Each word needs an option of its own in a table. Nothing moves across the `walls`."""
+        options = Options.join(tables)
+        scorer = self._scorer(source, options)
         words = int(source.lengths.max(initial=0))
-        source_sums = np.empty((words, WIDTH), np.int16)
-        out = Derivations.sized(source.size * nbest, len(source.ids) * nbest)
+        chart = Chart.sized(len(source.ids), options.matches, limits.distortion_limit)
+        stacks = Stacks.sized(words, chart.reachable.shape[1] - 1, len(tables), limits)
+        found = Found.sized(source.size * nbest, len(source.ids) * nbest)
         count = _decode(
-            batch,
-            self.index,
-            self._longest_phrase,
-            Scorer(self.options, extra, self.models, self.weights, source_sums),
-            settings,
-            Chart.sized(words),
-            Stacks.sized(words, LONGEST_PHRASE, settings),
-            Paths.sized(words, nbest),
-            out,
+            source, walls, scorer, limits, chart, stacks, Paths.sized(words, nbest), found
         )
-        return _spell(out.first(count), {LEARNED: self.options, EXTRA: extra})
+        return Derivations.of(found, count, source, scorer)
 
-    def rivals(self, option: int) -> list[list[int]]:
-        """The other translations of an option's source phrase, best first."""
-        starts = self.table.option_starts
-        phrase = np.searchsorted(starts, option, side="right") - 1
-        others = self.options.ranked["option"][starts[phrase] : starts[phrase + 1]]
-        return [self.table.target.row(other).tolist() for other in others if other != option]
+    def _scorer(self, source: Sentences, options: Options) -> Scorer:
+        models: list[FeatureModel] = []
+        estimates = np.zeros(options.target.size)
+        is_on = np.array([feature.name in self.models for feature in STATEFUL_FEATURES])
+        start_states = np.zeros(len(is_on), np.int64)
+        for n, feature in enumerate(STATEFUL_FEATURES):
+            if is_on[n]:
+                models.append(self.models[feature.name].for_source(source))
+                estimates += self.weights[feature.name] * models[n].estimates(options.target)
+                start_states[n] = models[n].start_state
+            else:
+                models.append(feature.model.blank())
+        ranked = np.empty(len(estimates), RANKED)
+        rank(options, self.weight_vector, estimates, ranked)
+        return Scorer(options, ranked, self.weight_vector, tuple(models), is_on, start_states)
 
     def contents(self) -> Contents:
         return {
-            "weights": dict(zip(NAMES, self.weights.tolist(), strict=True)),
-            "phrases": self.table.contents(),
-            "models": self.models.contents(),
-            "ranked": {name: self.options.ranked[name] for name in RANKED.names or ()},
+            "weights": dict(self.weights),
+            "phrase_table": self.table.contents(),
+            "features": {name: model.contents() for name, model in self.models.items()},
         }
 
     @classmethod
     def restore(cls, stored: Stored, source_words: int, target_words: int) -> Self:
-        table = PhraseTable.restore(stored.part("phrases"), source_words, target_words)
-        models = Models.restore(stored.part("models"), target_words)
-        weights = np.array([stored.part("weights").value(name, float) for name in NAMES])
-        stored.require((np.abs(weights) < _LARGEST_SCORE).all(), "a weight is out of range")
-
-        ranked, part = np.empty(table.target.size, RANKED), stored.part("ranked")
-        ranked["option"] = part.array("option", np.int32, ranked.shape, range(len(ranked)))
-        phrase = table.phrase_of_option
-        stored.require((phrase[ranked["option"]] == phrase).all(), "an option is misplaced")
-        scores = range(-_LARGEST_SCORE, _LARGEST_SCORE)
-        for name in ("score", "estimate"):
-            ranked[name] = part.array(name, np.float32, ranked.shape, scores)
-        options = _options(table)._replace(ranked=ranked)
-        return cls(table, models, weights.astype(np.float32), options, _index(table))
-
-
-def _options(table: PhraseTable) -> Options:
-    return Options(table.option_starts, table.target, table.links, table.features)
-
-
-def _index(table: PhraseTable) -> I64:
-    return table_of(phrase_keys(table.source), np.arange(table.source.size))
+        table = PhraseTable.restore(stored.part("phrase_table"), source_words, target_words)
+        saved = stored.part("weights")
+        weights = {name: saved.value(name, float) for name in NAMES if name in saved}
+        unknown = {*saved.contents} - {*NAMES} | {*table.feature_names} - {*NAMES[:FIRST_STATEFUL]}
+        stored.require(not unknown, f"it has features that this release lacks: {sorted(unknown)}")
+        in_range = all(abs(weight) < _LARGEST_WEIGHT for weight in weights.values())
+        stored.require(in_range, "a weight is out of range")
+        models = {
+            name: model.restore(stored.part("features").part(name), target_words)
+            for name, _, model, *_ in STATEFUL_FEATURES
+            if name in weights
+        }
+        return cls(table, models, weights)
 
 
 @kernel
 def _decode(
-    batch: Batch,
-    index: I64,
-    longest_phrase: int,
+    source: Sentences,
+    walls: Bools,
     scorer: Scorer,
-    settings: Settings,
+    limits: SearchLimits,
     chart: Chart,
     stacks: Stacks,
     paths: Paths,
-    out: Derivations,
+    found: Found,
 ) -> int:
+    enter_matches(chart, scorer.options.matches)
     rows = int64(0)
-    for sentence in range(len(batch.source.starts) - 1):
-        first, stop = batch.source.starts[sentence], batch.source.starts[sentence + 1]
-        words = stop - first
-        sum_source(scorer.models.context, batch.source.ids, first, stop, scorer.source_sums)
-        longest = find_phrases(chart, batch, sentence, index, longest_phrase)
-        mark_reachable(chart, batch, sentence, longest, settings.window)
-        estimate_spans(chart, words, longest, scorer.learned, scorer.extra)
-        best = search(stacks, chart, words, longest, scorer, settings)
-        for _ in range(write_best(stacks.hypotheses, best, paths, scorer, out, rows)):
-            out.sentence[rows] = sentence
+    for sentence in range(len(source.starts) - 1):
+        first, stop = source.starts[sentence], source.starts[sentence + 1]
+        mark_reachable(chart, first, stop, walls, limits.distortion_limit)
+        estimate_spans(chart, first, stop, scorer)
+        best = search(stacks, chart, first, stop, scorer, limits)
+        for _ in range(write_best(stacks.hypotheses, best, paths, scorer.options, found, rows)):
+            found.sentence[rows] = sentence
             rows += 1
     return rows
-
-
-def _spell(derivations: Derivations, tables: dict[int, Options]) -> Output:
-    steps = derivations.steps
-    rows = {number: np.flatnonzero(steps[:, TABLE] == number) for number in tables}
-    lengths = np.empty(len(steps), np.int64)
-    for number, table in tables.items():
-        options = steps[rows[number], OPTION]
-        lengths[rows[number]] = table.target.starts[options + 1] - table.target.starts[options]
-    starts = starts_of(lengths)
-    words, links = np.empty((2, starts[-1]), np.int32)
-    for number, table in tables.items():
-        there = table.target.positions(steps[rows[number], OPTION])
-        here = spread(starts[rows[number]], lengths[rows[number]])
-        words[here], links[here] = table.target.ids[there], table.links[there]
-    step_of_word = np.repeat(np.arange(len(steps)), lengths)
-    sources = np.where(links == UNLINKED, links, links + steps[step_of_word, START])
-    sentences = Sentences(words, starts[derivations.step_starts])
-    return Output(derivations, sentences, step_of_word, sources)

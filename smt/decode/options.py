@@ -1,75 +1,66 @@
-"""Translation options as the search reads them: best first for each source phrase."""
+"""Translation options: what some spans of a batch of sentences may become.
 
+The decoder takes a list of such tables. The phrase table gives one, and whatever else knows a
+translation, such as a glossary, adds another.
+"""
+
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import F32, I8, I16, I64, Sentences, int64
+from smt.core.arrays import I8, I16, I32, I64, Sentences, int64, starts_of
 from smt.core.jit import inline, kernel
-from smt.decode.models import CLASS, WORD, Models
-from smt.decode.weights import CLASS_MODEL, WORD_MODEL
-from smt.lm.automaton import advance
-from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT
-
-RANKED = np.dtype([("option", "i4"), ("score", "f4"), ("estimate", "f4")], align=True)
-"""An option's own weighted features, and those plus a guess at what its context will add."""
-
-# A word is about this much likelier, in nats, in a fitting context than out of any.
-_CONTEXT_GAIN = 0.6
 
 
 class Options(NamedTuple):
-    option_starts: I64
-    """Where the options of each source phrase start."""
+    matches: Any
+    """`phrases.table.MATCH` records: where in the batch each source phrase stands."""
+    starts: I64
+    """Where the options of each source phrase start. Each has at least one."""
     target: Sentences
     """Ids past the vocabulary stand for words from outside it."""
     links: I8
+    """For each target word, the word of its source phrase that it comes from, or UNLINKED."""
     features: I16
-    ranked: Any = None
-    """RANKED records, in order of estimate within each source phrase."""
+    """[option, feature], in the order of `features.NAMES` and in steps of FEATURE_UNIT."""
 
-    def ranked_by(self, weights: F32, models: Models) -> "Options":
-        options = self._replace(ranked=np.empty(len(self.features), RANKED))
-        _rank(options, weights, models)
-        return options
+    @classmethod
+    def join(cls, tables: Sequence["Options"]) -> "Options":
+        """One table, with the options of each in turn."""
+        if len(tables) == 1:
+            return tables[0]
+        matches, starts, targets, links, features = zip(*tables, strict=True)
+        sizes = [own[1:] - own[:-1] for own in starts]
+        joined = np.concatenate(matches)
+        joined["phrase"] += np.repeat(starts_of([*map(len, sizes)])[:-1], [*map(len, matches)])
+        return cls(
+            joined,
+            starts_of(np.concatenate(sizes)),
+            Sentences.join(targets),
+            np.concatenate(links),
+            np.concatenate(features),
+        )
 
 
-@inline
-def token_row(options: Options, position: int, models: Models) -> np.uint64:
-    """The row of `models.tokens` for the target word at that position."""
-    return np.uint64(min(options.target.ids[np.uint64(position)], len(models.tokens) - 1))
-
-
-@inline
-def weighted(options: Options, option: int, feature: int, weights: F32) -> float:
-    column = np.uint64(feature)
-    return weights[column] * options.features[np.uint64(option), column] * FEATURE_UNIT
-
-
-@inline
-def _out_of_context(options: Options, option: int, weights: F32, models: Models) -> float:
-    total, word_state, class_state = 0.0, int64(0), int64(0)
-    for position in range(options.target.starts[option], options.target.starts[option + 1]):
-        row = token_row(options, position, models)
-        by_word, word_state = advance(models.words, word_state, models.tokens[row, WORD])
-        by_class, class_state = advance(models.classes, class_state, models.tokens[row, CLASS])
-        total += weights[WORD_MODEL] * (by_word + _CONTEXT_GAIN)
-        total += weights[CLASS_MODEL] * (by_class + _CONTEXT_GAIN)
-    return total
+def take_linked(target: Sentences, links: I8, options: I64) -> tuple[Sentences, I8]:
+    """The target words of some options, and their links."""
+    starts = starts_of(target.starts[options + 1] - target.starts[options])
+    taken = Sentences(np.empty(starts[-1], np.int32), starts), np.empty(starts[-1], np.int8)
+    _copy_linked(target, links, options, *taken)
+    return taken
 
 
 @kernel
-def _rank(options: Options, weights: F32, models: Models) -> None:
-    starts, ranked = options.option_starts, options.ranked
-    for phrase in range(len(starts) - 1):
-        for option in range(starts[phrase], starts[phrase + 1]):
-            score = 0.0
-            for feature in range(AFTER_PREVIOUS):
-                score += weighted(options, option, feature, weights)
-            estimate = score + _out_of_context(options, option, weights, models)
-            place = option
-            while place > starts[phrase] and ranked[place - 1].estimate < estimate:
-                ranked[place] = ranked[place - 1]
-                place -= 1
-            new = ranked[place]
-            new.option, new.score, new.estimate = option, score, estimate
+def _copy_linked(target: Sentences, links: I8, options: I64, out: Sentences, out_links: I8) -> None:
+    for n, option in enumerate(options):
+        for j in range(out.starts[n + 1] - out.starts[n]):
+            here, there = out.starts[n] + j, target.starts[option] + j
+            out.ids[here], out_links[here] = target.ids[there], links[there]
+
+
+@inline
+def token_at(options: Options, position: int, tokens: I32) -> int:
+    """A model's own id for a target word. The last of its `tokens` is for words from outside."""
+    word = min(options.target.ids[np.uint64(position)], len(tokens) - 1)
+    return int64(tokens[np.uint64(word)])

@@ -9,9 +9,8 @@ import numpy as np
 
 from smt.core.arrays import F32, I32
 from smt.core.errors import InputError, ModelError
-from smt.core.hashing import EMPTY, KEY
 from smt.core.numbering import Numbering, pair_keys
-from smt.lm.automaton import BACKOFF, LOG_UNIT, Automaton, build
+from smt.lm.automaton import Automaton, build
 from smt.lm.ngrams import START, Level, Ngrams
 from smt.text.tokenizer import fold
 from smt.text.vocabulary import Vocabulary
@@ -39,14 +38,11 @@ _Rows = tuple[I32, F32, F32]
 
 def write_arpa(lm: Automaton, vocabulary: Vocabulary, file: TextIO) -> None:
     names = [_escape(word) for word in vocabulary.words] + list(_MARKER_NAMES)
-    keys, arcs = lm.arcs[lm.arcs[:, KEY] != EMPTY].T
-    keys, arcs = np.append(np.arange(len(names)), keys), np.append(lm.unigrams, arcs)
-    in_order = np.argsort(keys)
-    keys, arcs = keys[in_order], arcs[in_order]
-    bounds = np.searchsorted(keys >> 32, lm.order_starts)
-    log10 = arcs.astype(np.int32) * (LOG_UNIT / _LN_10)
+    firsts = lm.states["first_arc"]
+    origins = np.repeat(np.arange(len(firsts) - 1), np.diff(firsts))
+    bounds = firsts[lm.order_starts]
+    log10, backoffs = lm.arcs["log_probability"] / _LN_10, lm.states["log_backoff"] / _LN_10
     log10[len(names) + START] = _LOG10_START
-    backoffs = lm.states[:, BACKOFF] * (LOG_UNIT / _LN_10)
 
     file.write("\\data\\\n")
     file.writelines(f"ngram {n}={count}\n" for n, count in enumerate(np.diff(bounds), 1))
@@ -55,11 +51,12 @@ def write_arpa(lm: Automaton, vocabulary: Vocabulary, file: TextIO) -> None:
         file.write(f"\n\\{n}-grams:\n")
         rows = slice(bounds[n - 1], bounds[n])
         first_own_state, longer = int(lm.order_starts[n]), {}
-        columns = keys[rows].tolist(), (arcs[rows] >> 32).tolist(), log10[rows].tolist()
-        for key, state, log_probability in zip(*columns, strict=True):
-            if key >> 32 not in histories or key & 0xFFFFFFFF >= len(names):
+        columns = origins, lm.arcs["word"], lm.arcs["next_state"], log10
+        arcs = zip(*(column[rows].tolist() for column in columns), strict=True)
+        for origin, word, state, log_probability in arcs:
+            if origin not in histories or not 0 <= word < len(names):
                 raise ModelError("The language model is damaged. Train the model again.")
-            text = histories[key >> 32] + names[key & 0xFFFFFFFF]
+            text = histories[origin] + names[word]
             if state >= first_own_state:
                 longer[state] = text + " "
                 text += f"\t{backoffs[state]:.6f}"

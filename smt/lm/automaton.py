@@ -1,33 +1,35 @@
 """A back-off model as an automaton: state in, word in, score and state out.
 
 A state is the longest part of the history that the model can still use, so histories with equal
-states have equal futures. State 0 is the empty history. Logs are natural and fixed-point.
+states have equal futures. Each n-gram is an arc, from the state of its first words, for its last
+word. State 0 is the empty history, and has an arc for every word. Logs are natural.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import F32, F64, I32, I64, Sentences, starts_of
-from smt.core.hashing import EMPTY, VALUE, intern, is_sound, lookup, new_table, pair_key
+from smt.core.arrays import F32, F64, I32, I64, Sentences, int64, starts_of
 from smt.core.jit import inline, kernel
-from smt.core.store import Stored
+from smt.core.numbering import pair_keys
+from smt.core.store import Contents, Stored
 from smt.lm.ngrams import END, MARKERS, START, UNKNOWN, Level
 
-LOG_UNIT = 2.0**-20
-SHORTER, BACKOFF, FOLLOWERS = 0, 1, 2
-_LOWEST_LOG = -1000.0
-_LOAD = 0.75
+ARC = np.dtype([("word", "<i4"), ("next_state", "<i4"), ("log_probability", "<f4")])
+STATE = np.dtype(
+    [("first_arc", "<i4"), ("shorter", "<i4"), ("log_backoff", "<f4"), ("word_filter", "<i4")]
+)
+"""`shorter` is the state without its first word. `word_filter` has the bit `word % 32` of each of
+its arcs, which spares most searches that would fail."""
+
+_LARGEST_LOG = 1000
 
 
 class Automaton(NamedTuple):
-    unigrams: I64
-    """The arc from state 0 for each word. An arc is a next state above a 32-bit log probability."""
-    arcs: I64
-    """A hash table from (state, word) to the arc."""
-    states: I32
-    """[state, 3]: the state one word shorter, the log back-off, and a 32-bit filter of the words
-    that have arcs, which spares most searches that would fail."""
+    arcs: Any
+    """ARC records, in order of their state and then of their word."""
+    states: Any
+    """STATE records. One more at the end marks where the arcs stop."""
     order_starts: I64
     """Where the states of 0, 1, 2... words start."""
 
@@ -37,40 +39,60 @@ class Automaton(NamedTuple):
 
     @property
     def words(self) -> int:
-        return len(self.unigrams) - MARKERS
+        return int(self.states["first_arc"][1]) - MARKERS
+
+    @property
+    def start_state(self) -> int:
+        return int(self.arcs["next_state"][self.words + MARKERS + START])
+
+    def contents(self) -> Contents:
+        return {"arcs": self.arcs, "states": self.states, "order_starts": self.order_starts}
+
+    @classmethod
+    def restore(cls, stored: Stored) -> "Automaton":
+        logs = range(-_LARGEST_LOG, _LARGEST_LOG + 1)
+        states = stored.records("states", STATE, log_backoff=logs)
+        arcs = stored.records("arcs", ARC, next_state=range(len(states) - 1), log_probability=logs)
+        firsts, shorter = states["first_arc"], states["shorter"][1:-1]
+        stored.require(firsts[0] == 0 and firsts[1] >= MARKERS, "the unigrams are missing")
+        in_order = firsts[-1] == len(arcs) and (firsts[1:] >= firsts[:-1]).all()
+        stored.require(in_order, "the arcs are out of order")
+        shrinks = (shorter >= 0) & (shorter <= np.arange(len(shorter), dtype=np.int32))
+        stored.require(shrinks.all(), "a back-off leads to no shorter state")
+        return cls(arcs, states, stored.starts("order_starts", len(states) - 1))
 
 
 @inline
 def advance(lm: Automaton, state: int, word: int) -> tuple[float, int]:
     """log p(word | state), and the state after the word."""
-    backoff = 0
-    arc = EMPTY
+    backoff, arc = 0.0, lm.arcs[np.uint64(word)]
     while state != 0:
-        row = np.uint64(state)
-        if lm.states[row, FOLLOWERS] >> (word & 31) & 1:
-            arc = lookup(lm.arcs, pair_key(state, word))
-            if arc != EMPTY:
+        history = lm.states[np.uint64(state)]
+        if history.word_filter >> (word & 31) & 1:
+            nearest = lm.arcs[np.uint64(_nearest_arc(lm, state, word))]
+            if nearest.word == word:
+                arc = nearest
                 break
-        backoff += lm.states[row, BACKOFF]
-        state = lm.states[row, SHORTER]
-    if arc == EMPTY:
-        arc = lm.unigrams[np.uint64(word)]
-    return (backoff + (arc << 32 >> 32)) * LOG_UNIT, arc >> 32
+        backoff, state = backoff + history.log_backoff, int64(history.shorter)
+    return backoff + arc.log_probability, int64(arc.next_state)
 
 
 @inline
-def start_state(lm: Automaton) -> int:
-    return lm.unigrams[START] >> 32
+def _nearest_arc(lm: Automaton, state: int, word: int) -> int:
+    """By binary search. No more than `word` arcs can stand before that word's."""
+    first = int64(lm.states[np.uint64(state)].first_arc)
+    size = min(lm.states[np.uint64(state + 1)].first_arc - first, word + 1)
+    while size > 1:
+        half = size >> 1
+        first += half * (lm.arcs[np.uint64(first + half)].word <= word)
+        size -= half
+    return min(first, len(lm.arcs) - 1)
 
 
 @inline
-def end_score(lm: Automaton, state: int) -> float:
-    return advance(lm, state, len(lm.unigrams) + END)[0]
-
-
-@inline
-def known_or_unknown(lm: Automaton, word: int) -> int:
-    return word if word >= 0 else len(lm.unigrams) + UNKNOWN
+def marker(lm: Automaton, which: int) -> int:
+    """The id of UNKNOWN, START or END."""
+    return lm.states[1].first_arc + which
 
 
 @kernel
@@ -78,24 +100,14 @@ def score_rows(lm: Automaton, rows: Sentences, whole_sentences: bool) -> F64:
     """The log probability of each row, as a sentence or as a phrase with no history."""
     scores = np.empty(len(rows.starts) - 1, np.float64)
     for n in range(len(scores)):
-        state = start_state(lm) if whole_sentences else 0
+        state = int64(lm.arcs[marker(lm, START)].next_state if whole_sentences else 0)
         total = 0.0
         for position in range(rows.starts[n], rows.starts[n + 1]):
-            score, state = advance(lm, state, known_or_unknown(lm, rows.ids[position]))
+            word = rows.ids[position]
+            score, state = advance(lm, state, word if word >= 0 else marker(lm, UNKNOWN))
             total += score
-        scores[n] = total + (end_score(lm, state) if whole_sentences else 0.0)
+        scores[n] = total + (advance(lm, state, marker(lm, END))[0] if whole_sentences else 0.0)
     return scores
-
-
-@kernel
-def _add_arcs(table: I64, states: I32, origins: I32, words: I32, arcs: I64) -> None:
-    for n in range(len(arcs)):
-        intern(table, pair_key(origins[n], words[n]), arcs[n])
-        states[origins[n], FOLLOWERS] |= 1 << (words[n] & 31)
-
-
-def _fixed_point(logs: F32) -> I32:
-    return np.rint(np.clip(logs, _LOWEST_LOG, -_LOWEST_LOG) / LOG_UNIT).astype(np.int32)
 
 
 def build(levels: list[Level]) -> Automaton:
@@ -105,34 +117,37 @@ def build(levels: list[Level]) -> Automaton:
     for needs, longer in zip(needs_state, levels[1:], strict=False):
         needs[longer.ngrams.context] = True
     order_starts = starts_of([1, *(int(needs.sum()) for needs in needs_state[:-1])])
-    states = np.zeros((order_starts[-1], 3), np.int32)
-    table = new_table(sum(len(level.log_backoff) for level in levels[1:]), _LOAD)
+    arc_starts = starts_of([len(level.log_backoff) for level in levels])
+    lm = Automaton(
+        np.empty(arc_starts[-1], ARC), np.zeros(order_starts[-1] + 1, STATE), order_starts
+    )
 
     state_below = np.zeros(1, np.int32)
     for n, (level, needs) in enumerate(zip(levels, needs_state, strict=True)):
-        state_after = state_below[level.ngrams.suffix]
-        own = np.flatnonzero(needs)
-        numbers = slice(order_starts[n + 1], order_starts[n + 1] + len(own))
-        states[numbers, SHORTER] = state_after[own]
-        states[numbers, BACKOFF] = _fixed_point(level.log_backoff[own])
-        state_after[own] = np.arange(numbers.start, numbers.stop)
-        log_bits = _fixed_point(level.log_probability).view(np.uint32)
-        arcs = state_after.astype(np.int64) << 32 | log_bits
-        if n == 0:
-            unigrams = arcs
-        else:
-            _add_arcs(table, states, state_below[level.ngrams.context], level.ngrams.word, arcs)
+        context, word, suffix = level.ngrams
+        state_after, own = state_below[suffix], np.flatnonzero(needs)
+        new = lm.states[order_starts[n + 1] :][: len(own)]
+        new["shorter"], new["log_backoff"] = state_after[own], _bounded(level.log_backoff[own])
+        state_after[own] = order_starts[n + 1] + np.arange(len(own))
+        origin, logs = state_below[context], _bounded(level.log_probability)
+        in_order = np.argsort(pair_keys(origin, word))
+        _add_arcs(lm, arc_starts[n], in_order, origin, word, state_after, logs)
         state_below = state_after
-    return Automaton(unigrams, table, states, order_starts)
+    lm.states["first_arc"] = np.cumsum(lm.states["first_arc"], dtype=np.int32)
+    return lm
 
 
-def restore(stored: Stored) -> Automaton:
-    states = stored.array("states", np.int32, (None, 3))
-    unigrams = stored.array("unigrams", np.int64, within=range(len(states) << 32))
-    arcs = stored.array("arcs", np.int64, (None, 2))
-    stored.require(len(unigrams) >= MARKERS and is_sound(arcs), "an n-gram table is unsound")
-    values, shorter = arcs[:, VALUE], states[1:, SHORTER]
-    stored.require(values.min() >= EMPTY and values.max() >> 32 < len(states), "an arc leads out")
-    shrinks = (shorter >= 0) & (shorter <= np.arange(len(shorter), dtype=np.int32))
-    stored.require(shrinks.all(), "a back-off leads to no shorter state")
-    return Automaton(unigrams, arcs, states, stored.starts("order_starts", len(states)))
+def _bounded(logs: F32) -> F32:
+    return np.clip(logs, -_LARGEST_LOG, _LARGEST_LOG)
+
+
+@kernel
+def _add_arcs(
+    lm: Automaton, first: int, in_order: I64, origin: I32, word: I32, next_state: I32, logs: F32
+) -> None:
+    """Each state's arcs are counted in the next one's `first_arc`, to be summed later."""
+    for place, n in enumerate(in_order):
+        arc = lm.arcs[first + place]
+        arc.word, arc.next_state, arc.log_probability = word[n], next_state[n], logs[n]
+        lm.states[origin[n] + 1].first_arc += 1
+        lm.states[origin[n]].word_filter |= 1 << (word[n] & 31)

@@ -15,17 +15,17 @@ from smt.core.numbering import Numbering, pair_keys
 from smt.core.report import progress
 from smt.core.workers import Workers
 from smt.phrases.bitext import UNLINKED, Bitext
-from smt.phrases.extract import ORIENTATIONS, Limits, Strengths, extract
+from smt.phrases.extract import ORIENTATIONS, PhraseLimits, Strengths, extract
 
-_FEW_PAIRS, _FEW_WORDS = 20_000, 500_000
-_GENEROUS = Limits(least_count=0.04)
+_TARGET_WORDS_PER_SOURCE_WORD = 1.4
+_FAINTEST, _FAINTEST_IF_PRUNED = 0.04, 0.1
 _MORE_THAN_ONCE = 1.2
 _LEAST_COUNT = 0.25
 _SHARD_WORDS = 50_000
 _TRANSLATIONS_KEPT, _TRANSLATIONS_OF_LONG = 20, 5
 
 
-class Pairs(NamedTuple):
+class PhrasePairs(NamedTuple):
     source: Sentences
     target: Sentences
     links: I8
@@ -35,12 +35,12 @@ class Pairs(NamedTuple):
     """[pair, 2 * ORIENTATIONS]: counts after the previous phrase, and then before the next."""
 
     @classmethod
-    def join(cls, parts: Sequence["Pairs"]) -> "Pairs":
+    def join(cls, parts: Sequence["PhrasePairs"]) -> "PhrasePairs":
         sources, targets, *arrays = zip(*parts, strict=True)
         return cls(Sentences.join(sources), Sentences.join(targets), *map(np.concatenate, arrays))
 
-    def take(self, rows: I64) -> "Pairs":
-        return Pairs(
+    def take(self, rows: I64) -> "PhrasePairs":
+        return PhrasePairs(
             self.source.take(rows),
             self.target.take(rows),
             self.links[self.target.positions(rows)],
@@ -59,14 +59,17 @@ class Marginal(NamedTuple):
 
 
 def count_pairs(
-    bitext: Bitext, workers: Workers
-) -> tuple[list[Pairs], list[Marginal], list[Marginal]]:
+    bitext: Bitext, phrase_length: int, prune: bool, workers: Workers
+) -> tuple[list[PhrasePairs], list[Marginal], list[Marginal]]:
+    """With `prune`, long pairs that were seen once are left out."""
+    target_length = int(phrase_length * _TARGET_WORDS_PER_SOURCE_WORD)
+    limits = PhraseLimits(phrase_length, target_length, _FAINTEST_IF_PRUNED if prune else _FAINTEST)
     shards = len(bitext.source.ids) // _SHARD_WORDS + 1
     shard_of = (bitext.source.ids % shards).astype(np.uint16)
     starts = np.split(np.argsort(shard_of, kind="stable"), np.cumsum(np.bincount(shard_of))[:-1])
     parts = []
     with progress("Counting phrases", len(starts)) as advance:
-        for part in workers.map(_count_shard, starts, bitext, Strengths.of(bitext)):
+        for part in workers.map(_count_shard, starts, bitext, Strengths.of(bitext), limits, prune):
             parts.append(part)
             advance(1)
     pairs, sources, targets = zip(*parts, strict=True)
@@ -74,10 +77,9 @@ def count_pairs(
 
 
 def _count_shard(
-    starts: I64, bitext: Bitext, strengths: Strengths
-) -> tuple[Pairs, Marginal, Marginal]:
-    is_small = bitext.source.size <= _FEW_PAIRS and len(bitext.source.ids) <= _FEW_WORDS
-    found = extract(bitext, strengths, starts, _GENEROUS if is_small else Limits())
+    starts: I64, bitext: Bitext, strengths: Strengths, limits: PhraseLimits, prune: bool
+) -> tuple[PhrasePairs, Marginal, Marginal]:
+    found = extract(bitext, strengths, starts, limits)
     source, source_firsts = Numbering().add(np.ascontiguousarray(found["source_key"]))
     target, target_firsts = Numbering().add(np.ascontiguousarray(found["target_key"]))
     pair, firsts = Numbering().add(pair_keys(source, target))
@@ -85,7 +87,7 @@ def _count_shard(
     count = np.bincount(pair, weight)
     source, target = source[firsts], target[firsts]
 
-    kept = _worth_keeping(found[firsts], source, count, is_small)
+    kept = _worth_keeping(found[firsts], source, count, prune)
 
     orientations = np.zeros((len(count), 2 * ORIENTATIONS), np.float32)
     cells = pair.astype(np.int64) * 2 * ORIENTATIONS
@@ -104,7 +106,7 @@ def _count_shard(
     links = bitext.target_partner[target_at] - examples["source_start"][example]
     links[(links < 0) | (links >= examples["source_length"][example])] = UNLINKED
 
-    pairs = Pairs(
+    pairs = PhrasePairs(
         Sentences(bitext.source.ids[source_at], starts_of(examples["source_length"])),
         Sentences(bitext.target.ids[target_at], starts_of(examples["target_length"])),
         links.astype(np.int8),
@@ -122,7 +124,7 @@ def _count_shard(
     return pairs, sources, targets
 
 
-def _worth_keeping(examples: NDArray[Any], source: I32, count: NDArray[Any], is_small: bool) -> I64:
+def _worth_keeping(examples: NDArray[Any], source: I32, count: NDArray[Any], prune: bool) -> I64:
     """The pairs that survive pruning, given one occurrence of each.
 
     Most pairs are long and were seen once. They say little that their parts do not, once the corpus
@@ -131,7 +133,7 @@ def _worth_keeping(examples: NDArray[Any], source: I32, count: NDArray[Any], is_
     words = examples["source_length"]
     is_repeated = count > _MORE_THAN_ONCE
     is_short = (words == 1) | (words == 2) & (count > _LEAST_COUNT)
-    kept = np.flatnonzero(is_repeated | is_short | is_small)
+    kept = np.flatnonzero(is_repeated | is_short | (not prune))
     rank = rank_in_group(source[kept], count[kept] - 1e-3 * examples["target_length"][kept])
     is_ample = is_repeated[kept] | (words[kept] == 1)
     return kept[rank < np.where(is_ample, _TRANSLATIONS_KEPT, _TRANSLATIONS_OF_LONG)]

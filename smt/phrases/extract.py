@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.core.arrays import F32, I32, I64, Sentences, int64
+from smt.core.arrays import F32, I32, I64, int64
+from smt.core.hashing import EMPTY_PHRASE, extend_key
 from smt.core.jit import inline, kernel, step
 from smt.phrases.bitext import UNLINKED, Bitext
 
 MONOTONE, SWAP, JUMP_FORWARD, JUMP_BACK = range(4)
 ORIENTATIONS = 4
-EMPTY_PHRASE = 0x243F6A8885A308D3
 
 OCCURRENCE = np.dtype(
     [
@@ -39,10 +39,10 @@ OCCURRENCE = np.dtype(
 _MOST_CERTAIN = 0.9999
 
 
-class Limits(NamedTuple):
-    source_length: int = 5
-    target_length: int = 7
-    least_count: float = 0.1
+class PhraseLimits(NamedTuple):
+    source_length: int
+    target_length: int
+    least_count: float
 
 
 class Strengths(NamedTuple):
@@ -57,26 +57,9 @@ class Strengths(NamedTuple):
         return cls(of_link, at_target.astype(np.float32))
 
 
-@inline
-def extend_key(key: int, word: int) -> int:
-    """A phrase is known by a 63-bit hash of its words, built up from EMPTY_PHRASE."""
-    mixed = (np.uint64(key) ^ np.uint64(word + 2)) * np.uint64(0xD6E8FEB86659FD93)
-    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-    return int64(mixed >> np.uint64(1))
-
-
-@kernel
-def phrase_keys(phrases: Sentences) -> I64:
-    keys = np.empty(len(phrases.starts) - 1, np.int64)
-    for n in range(len(keys)):
-        key = EMPTY_PHRASE
-        for position in range(phrases.starts[n], phrases.starts[n + 1]):
-            key = extend_key(key, phrases.ids[position])
-        keys[n] = key
-    return keys
-
-
-def extract(bitext: Bitext, strengths: Strengths, starts: I64, limits: Limits) -> NDArray[Any]:
+def extract(
+    bitext: Bitext, strengths: Strengths, starts: I64, limits: PhraseLimits
+) -> NDArray[Any]:
     """The phrase pairs whose source begins at one of these positions, as OCCURRENCE records."""
     pairs = np.searchsorted(bitext.source.starts, starts, side="right") - 1
     longest = (bitext.target.starts[pairs + 1] - bitext.target.starts[pairs]).max(initial=0)
@@ -129,7 +112,7 @@ def _extract(
     strengths: Strengths,
     starts: I64,
     pairs: I64,
-    limits: Limits,
+    limits: PhraseLimits,
     inside: F32,
     found: Any,
 ) -> int:

@@ -19,7 +19,7 @@ _UNSEEN_LINKS = 0.5
 _NEVER_UNLINKED = 0.01
 
 
-class Side(NamedTuple):
+class WordStatistics(NamedTuple):
     word: I32
     """This side's word in each word pair."""
     given_other: F32
@@ -32,7 +32,7 @@ class Side(NamedTuple):
     @classmethod
     def of(
         cls, text: Sentences, words: int, at: I32, probability: F32, word: I32, given_other: F32
-    ) -> "Side":
+    ) -> "WordStatistics":
         missing = np.maximum(1 - np.bincount(at, probability, len(text.ids)), 0)
         unlinked = np.bincount(text.ids, missing, words).astype(np.float32)
         frequency = np.bincount(text.ids, minlength=words).astype(np.float32)
@@ -40,14 +40,14 @@ class Side(NamedTuple):
         return cls(word, given_other, frequency, unlinked, given_nothing)
 
 
-class Lexicon(NamedTuple):
+class LexicalTable(NamedTuple):
     numbers: I64
     """A hash table from (source word, target word) to the number of that word pair."""
-    source: Side
-    target: Side
+    source: WordStatistics
+    target: WordStatistics
 
     @classmethod
-    def of(cls, bitext: Bitext, source_words: int, target_words: int) -> "Lexicon":
+    def of(cls, bitext: Bitext, source_words: int, target_words: int) -> "LexicalTable":
         source_at, target_at = bitext.link_source, bitext.link_target
         probability = bitext.link_probability
         src, tgt = bitext.source.ids[source_at], bitext.target.ids[target_at]
@@ -55,10 +55,10 @@ class Lexicon(NamedTuple):
         pair, firsts = numbering.add(pair_keys(src, tgt))
         src, tgt, count = src[firsts], tgt[firsts], np.bincount(pair, probability)
         empty = np.empty(0, np.float32)
-        source = Side.of(bitext.source, source_words, source_at, probability, src, empty)
-        target = Side.of(bitext.target, target_words, target_at, probability, tgt, empty)
+        source = WordStatistics.of(bitext.source, source_words, source_at, probability, src, empty)
+        target = WordStatistics.of(bitext.target, target_words, target_at, probability, tgt, empty)
 
-        def given(side: Side) -> F32:
+        def given(side: WordStatistics) -> F32:
             totals = np.bincount(side.word, count, len(side.unlinked)) + side.unlinked
             return (count / (totals[side.word] + _UNSEEN_LINKS)).astype(np.float32)
 
@@ -79,7 +79,7 @@ class Lexicon(NamedTuple):
 
 @kernel
 def _raise_to_best(
-    lexicon: Lexicon, source: Sentences, target: Sentences, of_source: F32, of_target: F32
+    lexicon: LexicalTable, source: Sentences, target: Sentences, of_source: F32, of_target: F32
 ) -> None:
     for n in range(len(source.starts) - 1):
         for i in range(source.starts[n], source.starts[n + 1]):

@@ -5,9 +5,9 @@ import numpy as np
 from smt.core.arrays import F32, I32, Sentences, rank_in_group
 from smt.core.numbering import Numbering, pair_keys
 from smt.phrases.bitext import UNLINKED, Bitext
-from smt.phrases.count import Pairs
+from smt.phrases.count import PhrasePairs
 from smt.phrases.extract import ORIENTATIONS
-from smt.phrases.lexical import Lexicon
+from smt.phrases.lexical import LexicalTable
 
 _DELETABLE_SHARE, _DELETABLE_COUNTS = 0.5, (1.0, 3.0)
 _LEXICON_ENTRIES = 4
@@ -15,10 +15,10 @@ _LIKELY_ENTRY = 0.3
 _INSERTABLE_WORDS = 8
 
 
-def _pairs(source: I32, target: I32, links: list[int], count: F32 | None = None) -> Pairs:
+def _pairs(source: I32, target: I32, links: list[int], count: F32 | None = None) -> PhrasePairs:
     """One source word and a row of `target` for each pair, all linked alike."""
     rows = np.arange(len(source) + 1)
-    return Pairs(
+    return PhrasePairs(
         Sentences(source.astype(np.int32), rows),
         Sentences(target.ravel().astype(np.int32), rows * len(links)),
         np.tile(np.array(links, np.int8), len(source)),
@@ -27,13 +27,13 @@ def _pairs(source: I32, target: I32, links: list[int], count: F32 | None = None)
     )
 
 
-def lexicon_entries(lexicon: Lexicon) -> Pairs:
+def lexicon_entries(lexicon: LexicalTable) -> PhrasePairs:
     """Each word's likeliest translations, even if its links never made a phrase of them."""
     best = rank_in_group(lexicon.source.word, lexicon.target.given_other) < _LEXICON_ENTRIES
     return _pairs(lexicon.source.word[best], lexicon.target.word[best], [0])
 
 
-def deletions(lexicon: Lexicon) -> Pairs:
+def deletions(lexicon: LexicalTable) -> PhrasePairs:
     """Nothing, as the translation of common words that often have no link."""
     side = lexicon.source
     least = np.clip(side.frequency.sum() / 1000, *_DELETABLE_COUNTS)
@@ -42,7 +42,7 @@ def deletions(lexicon: Lexicon) -> Pairs:
     return _pairs(words, np.empty(0, np.int32), [], side.unlinked[words])
 
 
-def insertions(lexicon: Lexicon, bitext: Bitext) -> Pairs:
+def insertions(lexicon: LexicalTable, bitext: Bitext) -> PhrasePairs:
     """A word that mostly has no source, before translations that it has been seen before."""
     side, text = lexicon.target, bitext.target.ids
     sourceless = np.where(2 * side.unlinked > side.frequency, side.unlinked, 0)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.core.arrays import F32
-from smt.decode.chart import EXTRA
-from smt.decode.decoder import Decoder, Output
-from smt.decode.paths import OPTION, TABLE
+from smt.decode.decoder import Decoder
+from smt.decode.derivations import Derivations
 from smt.text.characters import has_digit
 from smt.text.segment.segmentation import Segmentation, shown
 from smt.text.surface import TargetToken
@@ -29,7 +28,7 @@ class Results(NamedTuple):
     """One batch's output, and what its numbers stand for."""
 
     decoder: Decoder
-    output: Output
+    output: Derivations
     offers: Sequence[Offer]
     source_words: Sequence[str]
     target_words: Sequence[str]
@@ -47,25 +46,25 @@ class Draft(NamedTuple):
 
     @property
     def features(self) -> F32:
-        return self.results.output.derivations.features[self.row]
+        return self.results.output.features[self.row]
 
     @property
     def shares(self) -> F32:
-        return self.features * self.results.decoder.weights
+        return self.features * self.results.decoder.weight_vector
 
     def steps(self) -> Iterator[tuple[Span, Span, Origin, list[str], list[str]]]:
         """Each phrase's source and target spans, origin, relatives and alternatives."""
-        decoder, output, offers, source_words, target_words = self.results
-        first, stop = output.derivations.step_starts[self.row : self.row + 2]
+        _, output, offers, source_words, target_words = self.results
+        first, stop = output.step_starts[self.row : self.row + 2]
         bounds = np.searchsorted(output.step_of_word, np.arange(first, stop + 1))
         spans = pairwise((bounds - bounds[0]).tolist())
-        steps = output.derivations.steps[first:stop].tolist()
-        for (start, end, table, option), span in zip(steps, spans, strict=True):
-            if table == EXTRA:
+        steps = output.steps[first:stop].tolist()
+        for (start, end, option), span in zip(steps, spans, strict=True):
+            if option < len(offers):
                 relatives = [shown(source_words[word]) for word in offers[option].lenders]
                 yield (start, end), span, offers[option].origin, relatives, []
             else:
-                others = decoder.rivals(option)[:_ALTERNATIVES]
+                others = output.alternatives(option)[:_ALTERNATIVES]
                 texts = [" ".join(shown(target_words[word]) for word in other) for other in others]
                 yield (start, end), span, "learned", [], texts
 
@@ -79,11 +78,11 @@ def read_out(
 ) -> list[list[Draft]]:
     """Each sentence's drafts, best first. `novel` has the words past the target vocabulary."""
     output, known = results.output, results.target_words
-    derivations, size = output.derivations, len(known)
+    derivations, size = output, len(known)
     words = [known[n] if n < size else novel[n - size] for n in output.words.ids.tolist()]
     sources, starts = output.source_of_word.tolist(), output.words.starts.tolist()
     steps = derivations.steps[output.step_of_word]
-    offered = np.where(steps[:, TABLE] == EXTRA, steps[:, OPTION], -1)
+    offered = np.where(steps["option"] < len(results.offers), steps["option"], -1)
     has_offers = output.words.totals(offered >= 0).tolist()
 
     drafts: list[list[Draft]] = [[] for _ in sentences]

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import F32, I32, Sentences, starts_of
+from smt.core.arrays import F32, I32, Bools, Sentences, starts_of
 from smt.core.store import Contents, Stored
-from smt.decode.chart import Batch
 from smt.decode.decoder import Decoder
+from smt.decode.features import AFTER_PREVIOUS
 from smt.decode.options import Options
-from smt.decode.search import Settings
-from smt.phrases.table import AFTER_PREVIOUS, FEATURE_UNIT
+from smt.decode.search import SearchLimits
+from smt.phrases.table import FEATURE_UNIT
 from smt.text.characters import is_punctuation, is_word
 from smt.text.segment.relatives import Relatives
 from smt.text.segment.segmentation import Segmentation
@@ -57,8 +57,9 @@ class Language(NamedTuple):
 
 
 class Prepared(NamedTuple):
-    batch: Batch
-    extra: Options
+    source: Sentences
+    walls: Bools
+    tables: list[Options]
     offers: list[Offer]
     """What each option of `extra` stands for."""
 
@@ -98,14 +99,17 @@ class Engine:
     @cached_property
     def _usual_orientations(self) -> F32:
         first, stop = self._word_options
-        logs = self.decoder.table.features[first[stop > 0], AFTER_PREVIOUS:] * FEATURE_UNIT
+        logs = (
+            self.decoder.option_rows(first[stop > 0].astype(np.int64))[2][:, AFTER_PREVIOUS:]
+            * FEATURE_UNIT
+        )
         return np.asarray(logs.sum(axis=0) / max(len(logs), 1), np.float32)
 
     def translate(
         self,
         sentences: Sequence[Sequence[Word]],
         glossary: Glossary,
-        settings: Settings,
+        settings: SearchLimits,
         nbest: int,
     ) -> list[list[Draft]]:
         """The best drafts of each sentence."""
@@ -118,7 +122,7 @@ class Engine:
         ]
 
     def _spoken(
-        self, source: Sequence[Word], glossary: Glossary, settings: Settings, nbest: int
+        self, source: Sequence[Word], glossary: Glossary, settings: SearchLimits, nbest: int
     ) -> list[Draft]:
         """For a sentence that is best dropped: the next best drafts, or else a copy."""
         drafts = self._decode([source], glossary, settings, nbest + _SPARE_DRAFTS)[0]
@@ -134,17 +138,17 @@ class Engine:
         self,
         sentences: Sequence[Sequence[Word]],
         glossary: Glossary,
-        settings: Settings,
+        settings: SearchLimits,
         nbest: int,
     ) -> list[list[Draft]]:
         novel: dict[str, int] = {}
-        batch, extra, offers = self.prepare(sentences, glossary, novel)
-        output = self.decoder.decode(batch, extra, settings, nbest)
+        source, walls, tables, offers = self.prepare(sentences, glossary, novel)
+        output = self.decoder.decode(source, walls, tables, settings, nbest)
         vocabularies = self.source.vocabulary.words, self.target.vocabulary.words
         results = Results(self.decoder, output, offers, *vocabularies)
         target = self.target
         drafts = read_out(results, sentences, list(novel), target.tokenizer, target.segmentation)
-        for n in np.flatnonzero(batch.source.totals(batch.source.ids < 0)).tolist():
+        for n in np.flatnonzero(source.totals(source.ids < 0)).tolist():
             if guessed := self._with_guesses(drafts[n][0]):
                 drafts[n] = self._decode([guessed], glossary, settings, nbest)[0]
         return drafts
@@ -183,9 +187,11 @@ class Engine:
         walls = np.array([word.is_wall for word in words], np.bool_)
         for last in (source.starts[1:] - 1).tolist():  # nothing moves past a final full stop
             walls[last] |= is_punctuation(words[last].folded)
-        batch = Batch(source, walls, starts_of(source.ids < 0), np.ones(len(groups), np.int32))
-        extra = assemble(groups, self.decoder.table, self._usual_orientations)
-        return Prepared(batch, extra, [offer for group in groups for offer in group])
+        tables = (
+            [assemble(lacking, groups, self.decoder, self._usual_orientations)] if groups else []
+        )
+        tables.append(self.decoder.phrase_options(source))
+        return Prepared(source, walls, tables, [offer for group in groups for offer in group])
 
     def target_ids(self, words: Sequence[str], novel: dict[str, int]) -> list[int]:
         known = self.target.vocabulary.index

@@ -9,16 +9,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import F32, I32, Sentences, starts_of
+from smt.core.arrays import F32, I32, I64, Sentences, starts_of
+from smt.decode.decoder import Decoder
+from smt.decode.features import AFTER_PREVIOUS, NAMES
+from smt.decode.features.length import LETTERS_IN_A_WORD
 from smt.decode.options import Options
-from smt.phrases.table import (
-    AFTER_PREVIOUS,
-    FEATURE_UNIT,
-    LETTERS_IN_A_WORD,
-    Feature,
-    PhraseTable,
-    quantize,
-)
+from smt.phrases.table import FEATURE_UNIT, MATCH, quantize
 
 Origin = Literal["learned", "copied", "glossary", "borrowed", "guessed"]
 
@@ -54,35 +50,35 @@ def borrow(
     ]
 
 
-def assemble(groups: Sequence[Sequence[Offer]], table: PhraseTable, orientations: F32) -> Options:
+def assemble(
+    positions: I64, groups: Sequence[Sequence[Offer]], decoder: Decoder, orientations: F32
+) -> Options:
     """The offers for each word, as arrays. Literal words take the usual `orientations`."""
     offers = [offer for group in groups for offer in group]
     literal = Sentences.of(offer.words for offer in offers)
     parts = Sentences.of(offer.borrowed for offer in offers)
-    lent = table.target.take(parts.ids)
+    lent, lent_links, lent_features = decoder.option_rows(parts.ids.astype(np.int64))
 
     # Each offer has only one kind of word, so a mask interleaves the two kinds.
     lengths = literal.lengths + np.diff(lent.starts[parts.starts])
     is_lent = np.repeat(parts.lengths > 0, lengths)
     words, links = np.empty(len(is_lent), np.int32), np.zeros(len(is_lent), np.int8)
-    words[is_lent], words[~is_lent] = lent.ids, literal.ids
-    links[is_lent] = table.links[table.target.positions(parts.ids)]
+    words[is_lent], words[~is_lent], links[is_lent] = lent.ids, literal.ids, lent_links
 
-    features = np.zeros((len(offers), table.features.shape[1]), np.float32)
-    running = np.cumsum(table.features[parts.ids], axis=0, dtype=np.int64)
-    features += (
-        np.diff(np.vstack([features.sum(axis=0), running])[parts.starts], axis=0) * FEATURE_UNIT
+    features = np.zeros((len(offers), lent_features.shape[1]), np.float32)
+    np.add.at(
+        features, np.repeat(np.arange(len(offers)), parts.lengths), lent_features * FEATURE_UNIT
     )
     log_prior, unlike, letters, is_copy = np.array([offer[5:] for offer in offers]).reshape(-1, 4).T
     features[:, AFTER_PREVIOUS:] = orientations
-    features[:, Feature.PHRASES] = 1
-    features[:, Feature.WORDS] = lengths
-    features[:, Feature.LETTERS] += letters / LETTERS_IN_A_WORD
-    features[:, Feature.TARGET_GIVEN_SOURCE] += log_prior
-    features[:, Feature.SOURCE_GIVEN_TARGET] += log_prior
-    features[:, Feature.COPIED] = is_copy
-    features[:, Feature.BORROWED] = parts.lengths > 0
-    features[:, Feature.UNLIKE] = unlike
-    features[:, Feature.COMPOUND] = parts.lengths > 1
+    column = dict(zip(NAMES, features.T, strict=False))
+    column["phrases"][:], column["words"][:] = 1, lengths
+    column["letters"] += letters / LETTERS_IN_A_WORD
+    column["target_given_source"] += log_prior
+    column["source_given_target"] += log_prior
+    column["copied"][:], column["unlike"][:] = is_copy, unlike
+    column["borrowed"][:], column["compound"][:] = parts.lengths > 0, parts.lengths > 1
+    matches = np.empty(len(groups), MATCH)
+    matches["start"], matches["length"], matches["phrase"] = positions, 1, np.arange(len(groups))
     starts = starts_of([len(group) for group in groups])
-    return Options(starts, Sentences(words, starts_of(lengths)), links, quantize(features))
+    return Options(matches, starts, Sentences(words, starts_of(lengths)), links, quantize(features))

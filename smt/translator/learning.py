@@ -8,11 +8,12 @@ import numpy as np
 from smt.align.links import Links
 from smt.core.arrays import F32, I32, I64, Sentences, spread, starts_of
 from smt.core.workers import Workers
-from smt.decode.decoder import Decoder
-from smt.decode.models import learn_models
+from smt.decode.feature import Evidence
+from smt.decode.features.word_model import NgramModel
+from smt.decode.training import learn_decoder, score_phrases
 from smt.lm.automaton import Automaton
 from smt.phrases.bitext import UNLINKED, Bitext
-from smt.phrases.score import Words, learn_phrases
+from smt.phrases.statistics import WordFacts, collect_phrases
 from smt.text.characters import is_word
 from smt.text.segment.segmentation import letters_of
 from smt.translator.engine import Engine, Language
@@ -51,20 +52,28 @@ class Material:
 def learn_engine(material: Material, weights: F32, workers: Workers) -> Engine:
     source, target = material.languages
     bitext = Bitext.of(material.source, material.target, *material.links)
-    table = learn_phrases(bitext, *_facts(bitext, source, target), workers)
+    prune = bitext.source.size > 20_000 or len(bitext.source.ids) > 500_000
+    table = score_phrases(
+        collect_phrases(bitext, *_facts(bitext, source, target), 5, prune, workers)
+    )
     text = Sentences.join([material.target, material.monolingual])
     words, threads = len(target.vocabulary), Workers(workers.threads)
-    models = learn_models(bitext, text, words, material.order, material.given_model, threads)
+    given = {"word_model": NgramModel.of(*material.given_model)} if material.given_model else {}
+    left_out = ["context_model"] * (len(bitext.target.ids) < 20_000)
+    evidence = Evidence(bitext, text, words, material.order)
+    decoder = learn_decoder(table, evidence, given, left_out, threads).weighted(weights)
 
     is_orphan = np.array([*map(is_word, target.vocabulary.words)])
     is_orphan[table.target.ids[table.links != UNLINKED]] = False
     orphans = Orphans.of(text, is_orphan)
-    return Engine(source, target, Decoder.of(table, models, weights), material.copy_rates, orphans)
+    return Engine(source, target, decoder, material.copy_rates, orphans)
 
 
-def _facts(bitext: Bitext, source: Language, target: Language) -> tuple[Words, Words]:
-    def of(words: list[str], is_copied: Callable[[str], bool], numbers: I64, spelled: I64) -> Words:
-        return Words(
+def _facts(bitext: Bitext, source: Language, target: Language) -> tuple[WordFacts, WordFacts]:
+    def of(
+        words: list[str], is_copied: Callable[[str], bool], numbers: I64, spelled: I64
+    ) -> WordFacts:
+        return WordFacts(
             np.array([len(letters_of(word)) for word in words], np.int32),
             np.array([*map(is_copied, words)], np.bool_),
             np.array([*map(encloses, words)], np.bool_),
@@ -86,11 +95,11 @@ def dev_set(engine: Engine, pairs: Sequence[tuple[str, str]]) -> DevSet:
     tasks = []
     for start in range(0, len(pairs), _TASK_SENTENCES):
         sources, targets = zip(*pairs[start : start + _TASK_SENTENCES], strict=True)
-        batch, extra, _ = engine.prepare(
+        *task, _ = engine.prepare(
             [engine.reader.pieces(engine.reader.words(line, {})) for line in sources], {}, novel
         )
         references = (engine.target_ids(engine.target.words(line), novel) for line in targets)
-        tasks.append(Task(batch, extra, Sentences.of(references)))
+        tasks.append(Task(*task, Sentences.of(references)))
     words = [*map(letters_of, engine.target.vocabulary.words), *novel]
     letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.int32).copy()
     return DevSet(tasks, Sentences(letters, starts_of([*map(len, words)])))

@@ -17,7 +17,7 @@ from smt.core.report import log
 from smt.core.store import Contents, Stored, pack_strings
 from smt.core.workers import make_workers
 from smt.corpus import CorpusLike, read_glossary
-from smt.decode.search import Settings
+from smt.decode.search import SearchLimits
 from smt.lm.model import LanguageModel
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
@@ -81,8 +81,8 @@ class Translator:
         max_length: int = MAX_LENGTH,
     ) -> list[list[Translation]]:
         """`decode` for each line, on this thread. Longer sentences than `max_length` are cut up."""
-        settings = Settings() if beam is None else Settings(beam)
-        if not (1 <= settings.beam <= MAX_BEAM and 1 <= nbest <= MAX_NBEST):
+        settings = SearchLimits() if beam is None else SearchLimits(beam)
+        if not (1 <= settings.pop_limit <= MAX_BEAM and 1 <= nbest <= MAX_NBEST):
             raise InputError(f"beam runs from 1 to {MAX_BEAM:,}, and nbest to {MAX_NBEST:,}.")
         reader, glossary = self.engine.reader, self._glossary
         parts = [_no_longer_than(max_length, reader.sentences(line, glossary)) for line in lines]
@@ -129,7 +129,9 @@ class Translator:
         target = self.engine.target
         vocabulary = self.arpa_vocabulary or target.vocabulary
         return LanguageModel(
-            _UnitTokenizer(language=target), vocabulary, self.engine.decoder.models.words
+            _UnitTokenizer(language=target),
+            vocabulary,
+            self.engine.decoder.models["word_model"].automaton,
         )
 
     @cached_property

@@ -6,10 +6,9 @@ from typing import TextIO
 
 import numpy as np
 
+from smt.core.hashing import phrase_keys
 from smt.core.numbering import Numbering
 from smt.phrases.bitext import UNLINKED
-from smt.phrases.extract import phrase_keys
-from smt.phrases.table import FEATURE_UNIT, Feature
 from smt.translator.engine import Engine
 from smt.translator.translation import Translation
 
@@ -17,15 +16,10 @@ _ESCAPES = str.maketrans(
     {"|": "&#124;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;", "[": "&#91;"}
     | {"]": "&#93;", "&": "&amp;", "\r": "&#13;"}
 )
-_SCORE_ORDER = [
-    Feature.SOURCE_GIVEN_TARGET,
-    Feature.LEXICAL_SOURCE,
-    Feature.TARGET_GIVEN_SOURCE,
-    Feature.LEXICAL_TARGET,
-]
+_SCORE_ORDER = ["source_given_target", "lexical_source", "target_given_source", "lexical_target"]
 _AFTER_SOURCE = "{} ||| {:.6g} {:.6g} {:.6g} {:.6g} ||| {} ||| {:.4g} {:.4g} {:.4g} ||| |||\n"
 _GROUPS = {
-    **{feature.name.lower(): "TranslationModel0" for feature in _SCORE_ORDER},
+    **dict.fromkeys(_SCORE_ORDER, "TranslationModel0"),
     "word_model": "LM0",
     "class_model": "LM1",
     "distortion": "Distortion0",
@@ -49,7 +43,7 @@ def write_phrase_table(engine: Engine, file: TextIO) -> None:
             table.joint_count,
         ]
     )
-    scores = np.exp(table.features[:, _SCORE_ORDER] * FEATURE_UNIT)
+    scores = np.exp(np.column_stack([*map(table.feature, _SCORE_ORDER)]))
     ids, links, starts = (
         table.target.ids.tolist(),
         table.links.tolist(),

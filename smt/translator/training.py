@@ -10,14 +10,14 @@ from smt.align.aligner import Aligner
 from smt.align.links import Links
 from smt.core.arrays import F32, I32, Sentences
 from smt.core.errors import InputError
+from smt.core.hashing import phrase_keys
 from smt.core.report import log
 from smt.core.workers import Workers
 from smt.corpus import Corpus
-from smt.decode.search import Settings
-from smt.decode.weights import NAMES, untuned_weights
+from smt.decode.features import NAMES, UNTUNED
+from smt.decode.search import SearchLimits
 from smt.lm.automaton import Automaton
 from smt.lm.model import LanguageModel, choose_order
-from smt.phrases.extract import phrase_keys
 from smt.text.characters import is_word, visible
 from smt.text.encode import Encoded, encode
 from smt.text.monolingual import learn_target
@@ -162,7 +162,7 @@ def _copy_rates(pairs: Sequence[Pair], source: Encoded) -> tuple[float, float]:
 
 
 def _first_weights(is_puzzle: bool) -> F32:
-    weights = untuned_weights()
+    weights = np.array([*UNTUNED.values()], np.float32)
     if is_puzzle:
         weights[[NAMES.index(name) for name in _FOR_PUZZLES]] = list(_FOR_PUZZLES.values())
     return weights
@@ -209,9 +209,9 @@ def _learn_weights(engine: Engine, pairs: Sequence[Pair], recipe: Recipe, worker
     ]
     if not pairs:
         raise InputError("No dev pair has words on both sides. Mend dev.*, or pass --no-tune.")
-    threads, settings = Workers(workers.threads), Settings()
+    threads, settings = Workers(workers.threads), SearchLimits()
     dev = dev_set(engine, pairs)
     decoder = fit_length(engine.decoder, dev, settings, threads)
     if recipe.tune and len(pairs) >= _FEWEST_TO_TUNE:
         decoder = tune(decoder, dev, settings, threads)
-    return decoder.weights
+    return decoder.weight_vector

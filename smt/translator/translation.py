@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from smt.decode.weights import NAMES, WEIGHTS
+from smt.decode.features import NAMES
 from smt.phrases.bitext import UNLINKED
 from smt.text.segment.segmentation import letters_of, shown
 from smt.text.tokenizer import Span
@@ -88,13 +88,13 @@ class Translation:
     @property
     def features(self) -> dict[str, float]:
         """Unweighted, in natural logs or counts."""
-        totals = sum((draft.features for draft in self.drafts), np.zeros(WEIGHTS))
+        totals = sum((draft.features for draft in self.drafts), np.zeros(len(NAMES)))
         return dict(zip(NAMES, totals.tolist(), strict=True))
 
     @property
     def shares(self) -> dict[str, float]:
         """Each feature's part of the score."""
-        totals = sum((draft.shares for draft in self.drafts), np.zeros(WEIGHTS))
+        totals = sum((draft.shares for draft in self.drafts), np.zeros(len(NAMES)))
         return dict(zip(NAMES, totals.tolist(), strict=True))
 
     def as_json(self) -> dict[str, Any]:

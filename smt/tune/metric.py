@@ -7,9 +7,8 @@ the references' is charged as well.
 import numpy as np
 
 from smt.core.arrays import F32, F64, I32, I64, Sentences, int64
-from smt.core.hashing import EMPTY, KEY, VALUE, find_row, new_table
+from smt.core.hashing import EMPTY, EMPTY_PHRASE, KEY, VALUE, extend_key, find_row, new_table
 from smt.core.jit import kernel
-from smt.phrases.extract import EMPTY_PHRASE, extend_key
 
 _FAIR_LENGTHS, _MISFIT_COST = (1.01, 1.05), 4.0
 WORD_ORDERS, LETTER_ORDERS = 4, 6

@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.core.arrays import F32, F64, I64
 from smt.core.jit import kernel
-from smt.phrases.table import Feature
+from smt.decode.features import NAMES
 from smt.tune.metric import merit
 
 _SHARPNESS = 6.0  # scores are multiplied by this to give the lists' distributions
@@ -20,15 +20,18 @@ _LEAST_SPREAD, _DAMPING = 0.1, 0.1
 _LENGTH_STIFFNESS = 30.0  # a list shows only a small part of how length responds to the weights
 _STEPS, _RATE = 15, 0.2
 _NEGLIGIBLE = -12.0
+_LETTERS = NAMES.index("letters")
 
 
-class Lists(NamedTuple):
+class NbestLists(NamedTuple):
     starts: I64
     features: F32
     statistics: F32
 
 
-def improve(lists: Lists, reference_totals: F64, weights: F32, prior: F32, radius: float) -> F32:
+def improve(
+    lists: NbestLists, reference_totals: F64, weights: F32, prior: F32, radius: float
+) -> F32:
     """Better weights, by natural gradient. A typical score moves by at most `radius`.
 
     The lists say nothing of translations that much different weights would find.
@@ -36,7 +39,7 @@ def improve(lists: Lists, reference_totals: F64, weights: F32, prior: F32, radiu
     covariance = _covariance(lists)
     variance = np.diag(covariance) + _LEAST_SPREAD**2
     distance = covariance + np.diag(_DAMPING * variance)
-    by_length = covariance[Feature.LETTERS] / np.sqrt(variance[Feature.LETTERS])
+    by_length = covariance[_LETTERS] / np.sqrt(variance[_LETTERS])
     distance += _LENGTH_STIFFNESS * np.outer(by_length, by_length)
     start = weights.astype(np.float64)
     change, momentum = np.zeros((2, len(start)))
@@ -54,7 +57,7 @@ def improve(lists: Lists, reference_totals: F64, weights: F32, prior: F32, radiu
     return (w * np.sqrt(variance @ prior**2 / (variance @ w**2))).astype(np.float32)
 
 
-def _covariance(lists: Lists) -> F64:
+def _covariance(lists: NbestLists) -> F64:
     """Of the features within a list."""
     sizes = np.diff(lists.starts)
     means = np.add.reduceat(lists.features, lists.starts[:-1]) / sizes[:, None]
@@ -63,7 +66,7 @@ def _covariance(lists: Lists) -> F64:
     return np.einsum("ni,nj->ij", centred, centred) / len(rows)
 
 
-def _gradient(lists: Lists, reference_totals: F64, weights: F64) -> F64:
+def _gradient(lists: NbestLists, reference_totals: F64, weights: F64) -> F64:
     probabilities = np.empty(len(lists.features), np.float32)
     expected = np.zeros(lists.statistics.shape[1])
     _expect(lists, weights.astype(np.float32), probabilities, expected)
@@ -75,7 +78,7 @@ def _gradient(lists: Lists, reference_totals: F64, weights: F64) -> F64:
 
 
 @kernel
-def _expect(lists: Lists, weights: F32, probabilities: F32, expected: F64) -> None:
+def _expect(lists: NbestLists, weights: F32, probabilities: F32, expected: F64) -> None:
     for sentence in range(len(lists.starts) - 1):
         rows = range(lists.starts[sentence], lists.starts[sentence + 1])
         best, total = -np.inf, 0.0
@@ -96,7 +99,7 @@ def _expect(lists: Lists, weights: F32, probabilities: F32, expected: F64) -> No
 
 
 @kernel
-def _covary(lists: Lists, probabilities: F32, slopes: F64, gradient: F64) -> None:
+def _covary(lists: NbestLists, probabilities: F32, slopes: F64, gradient: F64) -> None:
     """Add each list's covariance of the features with the gain, `slopes . statistics`."""
     gains = np.empty(len(probabilities), np.float64)
     for sentence in range(len(lists.starts) - 1):

@@ -5,18 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import F32, F64, I32, I64, Sentences, starts_of
+from smt.core.arrays import F32, F64, I32, I64, Bools, Sentences, starts_of
+from smt.core.hashing import phrase_keys
 from smt.core.numbering import Numbering
 from smt.core.report import log, progress
 from smt.core.workers import Workers
-from smt.decode.chart import Batch
 from smt.decode.decoder import Decoder
+from smt.decode.features import NAMES
 from smt.decode.options import Options
-from smt.decode.search import Settings
-from smt.phrases.extract import phrase_keys
-from smt.phrases.table import Feature
+from smt.decode.search import SearchLimits
 from smt.tune import metric
-from smt.tune.risk import Lists, improve
+from smt.tune.risk import NbestLists, improve
 
 _ROUNDS = 6
 _NBEST = 60
@@ -28,8 +27,9 @@ _NOISE = 0.1
 class Task(NamedTuple):
     """A few sentences to decode, and their references."""
 
-    batch: Batch
-    extra: Options
+    source: Sentences
+    walls: Bools
+    tables: Sequence[Options]
     references: Sentences
 
 
@@ -43,7 +43,7 @@ class DevSet(NamedTuple):
         return metric.totals(references, self.letters).sum(axis=0, dtype=np.float64)
 
 
-class _Found(NamedTuple):
+class _Candidates(NamedTuple):
     sentence: I32
     keys: I64
     features: F32
@@ -51,40 +51,37 @@ class _Found(NamedTuple):
 
 
 def _decode(
-    task: Task, decoder: Decoder, letters: Sentences, settings: Settings, nbest: int
-) -> _Found:
-    output = decoder.decode(task.batch, task.extra, settings, nbest)
-    sentence = output.derivations.sentence
-    statistics = metric.statistics(output.words, letters, sentence, task.references)
-    return _Found(
-        sentence, phrase_keys(output.words), output.derivations.features.copy(), statistics
-    )
+    task: Task, decoder: Decoder, letters: Sentences, limits: SearchLimits, nbest: int
+) -> _Candidates:
+    found = decoder.decode(task.source, task.walls, task.tables, limits, nbest)
+    statistics = metric.statistics(found.words, letters, found.sentence, task.references)
+    return _Candidates(found.sentence, phrase_keys(found.words), found.features.copy(), statistics)
 
 
 def _decode_all(
-    decoder: Decoder, dev: DevSet, settings: Settings, nbest: int, workers: Workers
-) -> tuple[_Found, F64]:
+    decoder: Decoder, dev: DevSet, limits: SearchLimits, nbest: int, workers: Workers
+) -> tuple[_Candidates, F64]:
     """Every translation, and the summed statistics of the best ones."""
-    parts = workers.map(_decode, dev.tasks, decoder, dev.letters, settings, nbest)
+    parts = workers.map(_decode, dev.tasks, decoder, dev.letters, limits, nbest)
     firsts = starts_of([task.references.size for task in dev.tasks])
     parts = (
         part._replace(sentence=part.sentence + n) for part, n in zip(parts, firsts, strict=False)
     )
-    found = _Found(*map(np.concatenate, zip(*parts, strict=True)))
+    found = _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
     best = np.flatnonzero(np.diff(found.sentence, prepend=-1))
     return found, found.statistics[best].sum(axis=0, dtype=np.float64)
 
 
-def fit_length(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) -> Decoder:
+def fit_length(decoder: Decoder, dev: DevSet, limits: SearchLimits, workers: Workers) -> Decoder:
     """Set the reward for a word so that translations are as long as their references.
 
     It is the secant method with a ridge: where the reward hardly changes the length of these
     sentences, they are no reason to move it far.
     """
-    wanted, first = dev.reference_totals()[metric.WORD_ORDERS], decoder.weights
+    wanted, first = dev.reference_totals()[metric.WORD_ORDERS], decoder.weight_vector
     shift, slope, last = 0.0, _USUAL_SLOPE, None
     for _ in range(_LENGTH_ROUNDS):
-        _, summed = _decode_all(decoder, dev, settings, 1, workers)
+        _, summed = _decode_all(decoder, dev, limits, 1, workers)
         excess = float(np.log((summed[-metric.LETTER_ORDERS] + 1) / (wanted + 1)))
         if last is not None:
             slope = max((excess - last[1]) / (shift - last[0]), 0.0)
@@ -92,19 +89,19 @@ def fit_length(decoder: Decoder, dev: DevSet, settings: Settings, workers: Worke
         if abs(step) < 0.02:
             break
         last, shift = (shift, excess), shift + min(max(step, -0.5), 0.5)
-        decoder = decoder.weighted(first + shift * (np.arange(len(first)) == Feature.WORDS))
+        decoder = decoder.weighted(first + shift * (np.arange(len(first)) == NAMES.index("words")))
     return decoder
 
 
-def tune(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) -> Decoder:
+def tune(decoder: Decoder, dev: DevSet, limits: SearchLimits, workers: Workers) -> Decoder:
     """The decoder whose weights did best on `dev`, which may be the one that it was given."""
-    reference_totals, prior = dev.reference_totals(), decoder.weights
+    reference_totals, prior = dev.reference_totals(), decoder.weight_vector
     pool, radius = _Pool(), _FIRST_RADIUS
     best, best_merit = decoder, -np.inf
     with progress("Tuning", _ROUNDS + 1) as advance:
         for done in range(_ROUNDS + 1):
             nbest = _NBEST if done < _ROUNDS else 1
-            found, summed = _decode_all(decoder, dev, settings, nbest, workers)
+            found, summed = _decode_all(decoder, dev, limits, nbest, workers)
             merit = float(metric.merit(summed, reference_totals))
             log.info("Tuning, round %d of %d: BLEU + chrF %.2f", done, _ROUNDS, merit)
             advance(1)
@@ -113,7 +110,9 @@ def tune(decoder: Decoder, dev: DevSet, settings: Settings, workers: Workers) ->
             elif merit < best_merit - _NOISE:
                 radius /= 2
             if done < _ROUNDS:
-                weights = improve(pool.add(found), reference_totals, best.weights, prior, radius)
+                weights = improve(
+                    pool.add(found), reference_totals, best.weight_vector, prior, radius
+                )
                 decoder = decoder.weighted(weights)
     return best
 
@@ -125,10 +124,10 @@ class _Pool:
         self._seen = Numbering()
         self._rounds: list[list[Any]] = []
 
-    def add(self, found: _Found) -> Lists:
+    def add(self, found: _Candidates) -> NbestLists:
         _, fresh = self._seen.add(found.keys ^ found.sentence)
         self._rounds.append([column[fresh] for column in found])
-        pooled = _Found(*map(np.concatenate, zip(*self._rounds, strict=True)))
+        pooled = _Candidates(*map(np.concatenate, zip(*self._rounds, strict=True)))
         order = np.argsort(pooled.sentence, kind="stable")
         starts = starts_of(np.bincount(pooled.sentence))
-        return Lists(starts, pooled.features[order], pooled.statistics[order])
+        return NbestLists(starts, pooled.features[order], pooled.statistics[order])

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.core.hashing import EMPTY, KEY, VALUE, grown, is_sound, new_table, table_of
+from smt.core.hashing import EMPTY, grown, table_of
 from smt.core.numbering import find_all
 
 keys = st.integers(0, 30) | st.integers(0, 2**63 - 1)
@@ -14,11 +14,4 @@ def test_a_table_is_a_dict_that_keeps_the_first_value(stored, others, load):
     asked = [*stored, *others, -5]
     expected = [stored.index(key) if key in stored else EMPTY for key in asked]
     for one in (table, grown(table, 3 * len(stored))):
-        assert is_sound(one)
         assert find_all(one, np.array(asked, np.int64)).tolist() == expected
-
-
-def test_a_table_that_could_hang_or_mislead_a_search_is_unsound():
-    full, stray = new_table(3), new_table(3)
-    full[:, KEY], stray[0, VALUE] = 1, 7
-    assert not any(map(is_sound, [full, stray, full[:0], stray[:, :1]]))

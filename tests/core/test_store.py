@@ -235,6 +235,14 @@ def test_any_truncated_or_missing_array_gets_a_message(translator, tmp_path):
 def edits(array):
     yield from {"shorter": array[:-1], "empty": array[:0], "reversed": array[::-1]}.items()
     yield from {"doubled": np.concatenate([array, array]), "wider": array[..., None]}.items()
+    for field in array.dtype.names or ():
+        for edit, values in edits(array[field]):
+            if values.shape == array.shape:
+                edited = array.copy()
+                edited[field] = values
+                yield f"{field}, {edit}", edited
+    if array.dtype.names:
+        return
     limits = np.finfo if array.dtype.kind == "f" else np.iinfo
     extremes = [] if array.dtype == bool else [limits(array.dtype).min, limits(array.dtype).max]
     for value in [0, 1, -1, 100, *extremes]:

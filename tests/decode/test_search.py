@@ -8,88 +8,89 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.core.arrays import Sentences, starts_of
-from smt.decode import context
-from smt.decode.chart import Batch
-from smt.decode.context import Context
+from smt.decode.coverage import MAX_DISTORTION_LIMIT
 from smt.decode.decoder import Decoder
-from smt.decode.models import CLASS, CONTEXT, WORD, Models
+from smt.decode.features import AFTER_PREVIOUS, BEFORE_NEXT, DISTORTION, FIRST_STATEFUL, NAMES
+from smt.decode.features.context import model as context
+from smt.decode.features.word_model import NgramModel
 from smt.decode.options import Options
-from smt.decode.search import Settings
-from smt.decode.weights import CLASS_MODEL, CONTEXT_MODEL, DISTORTION, WEIGHTS, WORD_MODEL
+from smt.decode.search import SearchLimits
 from smt.lm.automaton import build, score_rows
 from smt.lm.kneser_ney import estimate
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.extract import JUMP_BACK, JUMP_FORWARD, MONOTONE, SWAP
-from smt.phrases.table import AFTER_PREVIOUS, BEFORE_NEXT, FEATURE_UNIT, FEATURES, PhraseTable
+from smt.phrases.table import FEATURE_UNIT, MATCH, PhraseTable
 
 SOURCE_WORDS, TARGET_WORDS, UNKNOWN = 3, 6, -1
+STATEFUL = ["word_model", "class_model", "context_model"]
 
 
-def random_options(random, source_lengths):
-    """One or two options, of up to two words, for each phrase."""
-    sizes = random.integers(1, 3, len(source_lengths))
+def random_options(random, spans):
+    """One or two options, of up to two words, for each (start, length)."""
+    sizes = random.integers(1, 3, len(spans))
     lengths = random.integers(0, 3, sizes.sum())
     words = random.integers(0, TARGET_WORDS, lengths.sum(), np.int32)
-    reach = np.repeat(np.repeat(np.array(source_lengths, int), sizes), lengths)
+    matches = np.array([(*span, n) for n, span in enumerate(spans)], MATCH)
+    reach = np.repeat(np.repeat(matches["length"], sizes), lengths)
     links = np.array([random.integers(UNLINKED, n) for n in reach], np.int8)
-    features = random.integers(-500, 100, (len(lengths), FEATURES), np.int16)
-    return Options(starts_of(sizes), Sentences(words, starts_of(lengths)), links, features)
+    features = random.integers(-500, 100, (len(lengths), FIRST_STATEFUL), np.int16)
+    return Options(matches, starts_of(sizes), Sentences(words, starts_of(lengths)), links, features)
 
 
 @cache
 def random_decoder(seed):
+    """Each of the first three lacks a stateful feature, and every table lacks a column."""
     random = np.random.default_rng(seed)
     phrases = [[0], [1], [2], [0, 1], [1, 1], [2, 0], [0, 1, 2]]
-    options = random_options(random, [*map(len, phrases)])
-    counts = np.ones(len(options.features), np.float32)
-    table = PhraseTable(Sentences.of(phrases), *options[:4], counts)
+    _, *options, features = random_options(random, [(0, len(phrase)) for phrase in phrases])
+    counts, names = np.ones(len(features), np.float32), NAMES[FIRST_STATEFUL - 1 : 0 : -1]
+    table = PhraseTable(Sentences.of(phrases), *options, counts, names, features[:, 1:])
     text = Sentences.of(random.integers(0, TARGET_WORDS, (30, 5)).tolist())
     words = np.arange(TARGET_WORDS, dtype=np.int32)
     vectors = (
         random.integers(-100, 100, (rows, places, context.WIDTH), np.int16)
         for rows, places in ((4, context.PLACES), (6, context.ROLES))
     )
-    models = Models.of(
-        build(estimate(text, TARGET_WORDS, 3)),
-        build(estimate(text._replace(ids=text.ids % 2), 2, 4, prune_from=3)),
-        Context(*vectors),
-        [words, words % 2, words % 4],
+    models = [
+        NgramModel.of(build(estimate(text, TARGET_WORDS, 3)), words),
+        NgramModel.of(build(estimate(text._replace(ids=text.ids % 2), 2, 4)), words % 2),
+        context.ContextModel(*vectors, np.append(words % 4, 4).astype(np.int32)),
+    ]
+    off = STATEFUL[seed : seed + 1]
+    return Decoder(
+        table,
+        {name: model for name, model in zip(STATEFUL, models, strict=True) if name not in off},
+        {name: float(np.float32(random.uniform(-0.1, 0.6))) for name in NAMES if name not in off},
     )
-    return Decoder.of(table, models, random.uniform(-0.1, 0.6, WEIGHTS))
 
 
 def problem(seed, words, walls=()):
-    """A batch of one sentence. Unknown words get extra options, with a word from outside."""
-    source = Sentences.of([words])
-    unknown = source.ids == UNKNOWN
-    extra = random_options(np.random.default_rng(seed), [1] * unknown.sum())
-    extra.target.ids[:1] = TARGET_WORDS + 5
-    is_wall = np.isin(np.arange(len(words)), walls)
-    return Batch(source, is_wall, starts_of(unknown), np.ones(unknown.sum(), np.int32)), extra
+    """One sentence and three tables: for its unknown words, its phrases, and its first words."""
+    source, random = Sentences.of([words]), np.random.default_rng(seed)
+    unknown = random_options(random, [(i, 1) for i, word in enumerate(words) if word == UNKNOWN])
+    unknown.target.ids[:1] = TARGET_WORDS + 5
+    opening = random_options(random, [(0, min(2, len(words)))])
+    tables = [unknown, random_decoder(seed).phrase_options(source), opening]
+    return source, np.isin(np.arange(len(words)), walls), tables
 
 
-def derivations(decoder, batch, extra, window, covered=frozenset()):
-    """Every list of (source span, options, option) that the reordering limits allow."""
-    words = batch.source.ids.tolist()
-    if len(covered) == len(words):
+def derivations(walls, tables, limit, covered=frozenset()):
+    """Every list of (source span, table, option) that the reordering limits allow."""
+    if len(covered) == len(walls):
         yield []
         return
-    gap = min(set(range(len(words))) - covered)
-    known = {tuple(decoder.table.source.row(n)): n for n in range(decoder.table.source.size)}
-    for start in range(gap, len(words)):
-        for end in range(start + 1, len(words) + 1):
-            skips_too_far = start > gap and (end - gap > window or batch.walls[gap:end].any())
-            if skips_too_far or covered & set(range(start, end)):
+    gap = min(set(range(len(walls))) - covered)
+    for table in tables:
+        for start, length, phrase in table.matches.tolist():
+            span = range(start, start + length)
+            skips_too_far = start > gap and (
+                span.stop - gap > limit or walls[gap : span.stop].any()
+            )
+            if skips_too_far or covered & set(span):
                 continue
-            if words[start:end] == [UNKNOWN]:
-                options, phrase = extra, batch.extra_starts[start]
-            elif (phrase := known.get(tuple(words[start:end]))) is not None:
-                options = decoder.options
-            else:
-                continue
-            for rest in derivations(decoder, batch, extra, window, covered | {*range(start, end)}):
-                for option in range(*options.option_starts[phrase : phrase + 2]):
-                    yield [(range(start, end), options, option), *rest]
+            for rest in derivations(walls, tables, limit, covered | set(span)):
+                for option in range(*table.starts[phrase : phrase + 2]):
+                    yield [(span, table, option), *rest]
 
 
 def context_score(model, source, tokens, anchors):
@@ -111,7 +112,7 @@ def context_score(model, source, tokens, anchors):
 
 
 def words_and_features(decoder, source, steps):
-    features, words, anchors = np.zeros(WEIGHTS), [], []
+    features, words, anchors = np.zeros(len(NAMES)), [], []
     covered, last, onward = set(), range(0), np.zeros(4)
     for span, options, option in steps:
         own = options.features[option] * FEATURE_UNIT
@@ -130,11 +131,13 @@ def words_and_features(decoder, source, steps):
             nearest = [i for i in [*links[j:], *reversed(links[:j]), 0] if i != UNLINKED]
             anchors.append(span.start + nearest[0])
     features[BEFORE_NEXT + MONOTONE] += onward[MONOTONE]
-    models = decoder.models
-    tokens = models.tokens[np.minimum(np.array(words, int), TARGET_WORDS)]
-    features[WORD_MODEL] = score_rows(models.words, Sentences.of([tokens[:, WORD]]), True)[0]
-    features[CLASS_MODEL] = score_rows(models.classes, Sentences.of([tokens[:, CLASS]]), True)[0]
-    features[CONTEXT_MODEL] = context_score(models.context, source, tokens[:, CONTEXT], anchors)
+    for name, model in decoder.models.items():
+        tokens = model.tokens[np.minimum(np.array(words, int), TARGET_WORDS)]
+        features[NAMES.index(name)] = (
+            context_score(model, source, tokens, anchors)
+            if name == "context_model"
+            else score_rows(model.automaton, Sentences.of([tokens]), True)[0]
+        )
     return tuple(words), features
 
 
@@ -142,50 +145,69 @@ def sentences(longest):
     return st.lists(st.integers(UNKNOWN, SOURCE_WORDS - 1), min_size=1, max_size=longest)
 
 
-@given(st.integers(0, 9), sentences(4), st.integers(1, 4), st.lists(st.integers(0, 3), max_size=1))
+@given(sentences(8))
+def test_the_phrase_table_offers_every_phrase_wherever_it_stands(words):
+    decoder = random_decoder(0)
+    table, found = decoder.table, decoder.phrase_options(Sentences.of([[0, 1], words]))
+
+    def rows(owner, starts, phrase):
+        return [owner.target.row(n).tolist() for n in range(starts[phrase], starts[phrase + 1])]
+
+    wanted = {
+        (2 + i, len(phrase)): rows(table, table.option_starts, n)
+        for n, phrase in enumerate(table.source.row(n).tolist() for n in range(table.source.size))
+        for i in range(len(words))
+        if words[i : i + len(phrase)] == phrase
+    }
+    matches = found.matches[found.matches["start"] + found.matches["length"] > 2].tolist()
+    assert {(i, length): rows(found, found.starts, n) for i, length, n in matches} == wanted
+
+
+@given(st.integers(0, 9), sentences(4), st.integers(0, 4), st.lists(st.integers(0, 3), max_size=1))
 def test_without_pruning_the_best_translations_are_those_of_exhaustive_search(
-    seed, words, window, walls
+    seed, words, limit, walls
 ):
-    decoder, (batch, extra) = random_decoder(seed), problem(seed, words, walls)
+    decoder, (source, walls, tables) = random_decoder(seed), problem(seed, words, walls)
     best_score = {}
-    for steps in derivations(decoder, batch, extra, window):
+    for steps in derivations(walls, tables, limit):
         text, features = words_and_features(decoder, words, steps)
-        best_score[text] = max(best_score.get(text, -np.inf), features @ decoder.weights)
+        best_score[text] = max(best_score.get(text, -np.inf), features @ decoder.weight_vector)
     wanted = sorted(best_score.values(), reverse=True)
 
-    output = decoder.decode(batch, extra, Settings(5000, window, np.inf), nbest=10)
-    scores = output.derivations.score
-    texts = [tuple(output.words.row(n).tolist()) for n in range(len(scores))]
+    found = decoder.decode(source, walls, tables, SearchLimits(5000, limit, np.inf), nbest=10)
+    texts = [tuple(found.words.row(n).tolist()) for n in range(len(found.score))]
     assert len(set(texts)) == len(texts) >= min(len(wanted), 3)
-    assert scores == pytest.approx(wanted[: len(scores)], abs=1e-3)
-    assert scores == pytest.approx([best_score[text] for text in texts], abs=1e-3)
-    assert output.derivations.features @ decoder.weights == pytest.approx(scores, abs=1e-3)
+    assert found.score == pytest.approx(wanted[: len(texts)], abs=1e-3)
+    assert found.score == pytest.approx([best_score[text] for text in texts], abs=1e-3)
+    assert found.features @ decoder.weight_vector == pytest.approx(found.score, abs=1e-3)
 
 
-@given(st.integers(0, 9), sentences(150), st.integers(1, 8), st.lists(st.integers(0, 149)))
-def test_any_beam_covers_each_word_once_and_moves_nothing_across_a_wall(seed, words, beam, walls):
-    decoder, (batch, extra) = random_decoder(seed), problem(seed, words, walls)
-    found = decoder.decode(batch, extra, Settings(beam)).derivations
-    order = [i for start, end, *_ in found.steps for i in range(start, end)]
+@given(
+    st.integers(0, 9),
+    sentences(150),
+    st.builds(SearchLimits, st.integers(1, 8), st.integers(0, MAX_DISTORTION_LIMIT), st.just(3.0)),
+    st.lists(st.integers(0, 149)),
+)
+def test_any_beam_covers_each_word_once_within_the_limits(seed, words, limits, walls):
+    decoder, (source, walls, tables) = random_decoder(seed), problem(seed, words, walls)
+    found = decoder.decode(source, walls, tables, limits)
+    order = [i for start, end, _ in found.steps.tolist() for i in range(start, end)]
     assert sorted(order) == list(range(len(words)))
-    for wall in np.flatnonzero(batch.walls):
+    assert np.abs(np.diff([-1, *order]) - 1).max() <= limits.distortion_limit
+    for wall in np.flatnonzero(walls):
         assert sorted(order[:wall]) == list(range(wall))
-    steps = [
-        (range(start, end), [decoder.options, extra][table], option)
-        for start, end, table, option in found.steps
-    ]
-    assert found.features[0] == pytest.approx(
-        words_and_features(decoder, words, steps)[1], abs=0.01
-    )
+    options = Options.join(tables)
+    steps = [(range(start, end), options, option) for start, end, option in found.steps.tolist()]
+    wanted = words_and_features(decoder, words, steps)[1]
+    assert found.features[0] == pytest.approx(wanted, abs=0.01)
 
 
 @given(st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=12), min_size=1, max_size=5))
 def test_a_sentence_is_translated_alike_in_any_batch(rows):
     def translate(rows):
-        batch, extra = problem(0, [word for row in rows for word in row])
-        output = random_decoder(0).decode(
-            batch._replace(source=Sentences.of(rows)), extra, Settings()
-        )
-        return [output.words.row(n).tolist() for n in range(len(rows))]
+        decoder, source = random_decoder(3), Sentences.of(rows)
+        walls, tables = np.zeros(len(source.ids), bool), [decoder.phrase_options(source)]
+        found = decoder.decode(source, walls, tables, SearchLimits())
+        return [(found.words.row(n).tolist(), found.score[n]) for n in range(len(rows))]
 
     assert translate(rows) == [translate([row])[0] for row in rows]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from smt.core.arrays import Sentences, starts_of
 from smt.core.workers import Workers
+from smt.decode.training import score_phrases
 from smt.phrases import count
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.extract import (
@@ -16,15 +17,15 @@ from smt.phrases.extract import (
     JUMP_FORWARD,
     MONOTONE,
     SWAP,
-    Limits,
+    PhraseLimits,
     Strengths,
     extract,
 )
-from smt.phrases.lexical import Lexicon
-from smt.phrases.score import Words, learn_phrases
-from smt.phrases.table import FEATURE_UNIT, Feature
+from smt.phrases.lexical import LexicalTable
+from smt.phrases.statistics import WordFacts, collect_phrases
 
 WORDS = 5
+USUAL = PhraseLimits(5, 7, 0.1)
 
 
 @st.composite
@@ -82,14 +83,14 @@ def span_pairs(corpus, limits):
 
 @given(CERTAIN, st.integers(1, 7), st.integers(1, 7))
 def test_certain_links_give_the_textbook_phrases(corpus, source_length, target_length):
-    limits = Limits(source_length, target_length)
+    limits = PhraseLimits(source_length, target_length, 0.1)
     wanted = {key for key, inside, leaving in span_pairs(corpus, limits) if inside and not leaving}
     assert set(extracted(corpus, limits)) == wanted
 
 
 @given(UNCERTAIN)
 def test_a_count_is_the_probability_of_being_a_phrase_pair(corpus):
-    limits, wanted = Limits(), {}
+    limits, wanted = USUAL, {}
     for key, inside, leaving in span_pairs(corpus, limits):
         chance = (1 - math.prod(1 - p for p in inside)) * math.prod(1 - p for p in leaving)
         if chance >= limits.least_count:
@@ -109,7 +110,7 @@ def test_a_count_is_the_probability_of_being_a_phrase_pair(corpus):
 )
 def test_orientations_are_between_blocks(order, after_previous):
     links = {(i, j): 1.0 for j, i in enumerate(order)}
-    found = extracted([([0, 1, 2], [0, 1, 2], links)], Limits(1, 1))
+    found = extracted([([0, 1, 2], [0, 1, 2], links)], PhraseLimits(1, 1, 0.1))
     rows = [found[0, range(i, i + 1), range(j, j + 1)] for j, i in enumerate(order)]
     assert [row["after_previous"] for row in rows] == after_previous
     assert [row["before_next"] for row in rows] == [*after_previous[1:], MONOTONE]
@@ -118,7 +119,7 @@ def test_orientations_are_between_blocks(order, after_previous):
 @given(UNCERTAIN)
 def test_lexical_weights_follow_their_formula(corpus):
     bitext = bitext_of(corpus)
-    lexicon = Lexicon.of(bitext, WORDS, WORDS)
+    lexicon = LexicalTable.of(bitext, WORDS, WORDS)
     cells = list(zip(lexicon.source.word, lexicon.target.word, strict=True))
     forward = dict(zip(cells, lexicon.target.given_other, strict=True))
     wanted = [
@@ -136,10 +137,12 @@ def test_lexical_weights_follow_their_formula(corpus):
 def table_of(corpus, verbatim=(), encloses=(), threads=1):
     ids = np.arange(WORDS)
     none = np.zeros(WORDS, np.int64)
-    words = Words(
+    words = WordFacts(
         np.full(WORDS, 4, np.int32), np.isin(ids, verbatim), np.isin(ids, encloses), none, none
     )
-    table = learn_phrases(bitext_of(corpus), words, words, Workers(threads))
+    table = score_phrases(
+        collect_phrases(bitext_of(corpus), words, words, 5, False, Workers(threads))
+    )
     phrases = [
         (tuple(table.source.row(phrase).tolist()), tuple(table.target.row(option).tolist()))
         for option, phrase in enumerate(table.phrase_of_option)
@@ -165,7 +168,7 @@ def test_the_table_does_not_depend_on_the_shards(corpus):
 def test_counts_add_up_over_the_corpus(corpus):
     wanted = Counter(
         (tuple(corpus[n][0][i] for i in f), tuple(corpus[n][1][j] for j in e))
-        for (n, f, e), inside, leaving in span_pairs(corpus, Limits())
+        for (n, f, e), inside, leaving in span_pairs(corpus, USUAL)
         if inside and not leaving
     )
     table, phrases = table_of(corpus)
@@ -173,7 +176,7 @@ def test_counts_add_up_over_the_corpus(corpus):
     for pair, joint_count in zip(phrases, table.joint_count, strict=True):
         if pair[1] and joint_count:
             assert joint_count == pytest.approx(wanted[pair], abs=0.01)
-    assert (table.features[:, : Feature.LEXICAL_SOURCE + 1] <= 0).all()
+    assert (table.features[:, :4] <= 0).all()
 
 
 @given(UNCERTAIN)
@@ -187,7 +190,7 @@ def test_a_sourceless_word_may_be_inserted_before_a_word_that_it_has_preceded():
     corpus = [([0], [4, 1], {(0, 1): 1.0})] * 3 + [([2], [1], {(0, 0): 1.0})]
     table, phrases = table_of(corpus)
     option = phrases.index(((2,), (4, 1)))
-    assert table.features[option, Feature.INSERTED] * FEATURE_UNIT == 1
+    assert table.feature("inserted")[option] == 1
     assert table.links[table.target.starts[option]] == UNLINKED
 
 

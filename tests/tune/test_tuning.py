@@ -57,7 +57,7 @@ def random_lists(sentences=200, size=8, features=12):
     found = np.full((len(values), 10), 20.5)
     statistics = np.hstack([found * (0.5 + 0.1 * values[:, :1]), found]).astype(np.float32)
     starts = np.arange(sentences + 1) * size
-    return risk.Lists(starts, values, statistics), np.full(10, 20.0 * sentences)
+    return risk.NbestLists(starts, values, statistics), np.full(10, 20.0 * sentences)
 
 
 def test_the_gradient_is_that_of_the_expected_merit():

@@ -59,7 +59,7 @@ def _as_folded_today(packed: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 def _drop_phrases_that_change_numbers(engine: dict[str, Any]) -> None:
-    phrases, ranked = engine["decoder"]["phrases"], engine["decoder"]["ranked"]
+    phrases = engine["decoder"]["phrases"]
     source, target = phrases["source"], phrases["target"]
     had, has = (
         _numbers_in(phrases[side], _unpacked(engine[side]["vocabulary"]["words"]))
@@ -75,10 +75,6 @@ def _drop_phrases_that_change_numbers(engine: dict[str, Any]) -> None:
         rows["lengths"] = rows["lengths"][kept]
     for name in ("features", "joint_count"):
         phrases[name] = phrases[name][is_kept]
-    ranks = is_kept[ranked["option"]]
-    ranked["option"] = (np.cumsum(is_kept, dtype=np.int32) - 1)[ranked["option"]]
-    for name in ("option", "score", "estimate"):
-        ranked[name] = ranked[name][ranks]
 
 
 def _numbers_in(rows: dict[str, Any], words: list[str]) -> NDArray[np.int64]:

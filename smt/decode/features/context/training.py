@@ -1,7 +1,7 @@
-"""Training the context model, by stochastic gradient descent.
+"""Training the context model, by noise-contrastive estimation and stochastic gradient descent.
 
-It learns to tell each target word from a few rivals: what the same source word became elsewhere in
-the corpus (Zhang et al. 2015). The best logit for that is log p(e | context) / p(e | source word).
+It learns to tell each target word from noise: what the same source word became elsewhere in the
+corpus (Zhang et al. 2015). The best logit for that is log p(e | context) / p(e | source word).
 """
 
 from typing import NamedTuple
@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.core.arrays import F32, I32, I64, Sentences, int64, starts_of
+from smt.core.hashing import extend_key
 from smt.core.jit import inline, kernel
 from smt.core.lanes import LANES, load, matrices, spread, store, total
-from smt.decode.context import (
+from smt.decode.feature import Evidence
+from smt.decode.features.context.model import (
     EDGE_ROW,
     LAST,
     NEAR,
@@ -22,26 +24,25 @@ from smt.decode.context import (
     UNIT,
     UNKNOWN_ROW,
     WIDTH,
-    Context,
+    ContextModel,
     anchor,
     place_of,
     source_row,
     window,
 )
+from smt.lm.classes import word_classes
 from smt.phrases.bitext import Bitext
-from smt.phrases.extract import extend_key
 
-_FEWEST_TOKENS = 20_000
 _LEAST_COUNT, _MOST_WORDS = 15, 5000
 _PASSES, _MOST_EXAMPLES, _EXAMPLES_AT_ONCE = 20, 8_000_000, 50_000
-_RIVALS = 4
+_NOISE_SAMPLES = 4
 _RATE, _DECAY, _DROPOUT = 0.03, 0.003, 0.3
 _RUN = 4
 _HIDDEN, _ERROR = -2, -1
 _LARGEST = 2**15 // (2 * NEAR + 3)  # so that a sum of vectors fits in 16 bits
 
 
-class _Examples(NamedTuple):
+class _TrainingSet(NamedTuple):
     """One for each target word."""
 
     source: Sentences
@@ -53,11 +54,9 @@ class _Examples(NamedTuple):
     """For each source word, the token of every example that is anchored to it."""
 
 
-def learn_context(bitext: Bitext, word_class: I32) -> tuple[Context, I32]:
-    """The model, and each target word's token in it. A rare word stands for its class."""
-    if len(bitext.target.ids) < _FEWEST_TOKENS:
-        silent = (np.zeros((2, places, WIDTH), np.int16) for places in (PLACES, ROLES))
-        return Context(*silent), np.zeros_like(word_class)
+def learn(evidence: Evidence) -> ContextModel:
+    """A common word is a token of its own, and a rare word stands for its class."""
+    bitext, word_class = evidence.bitext, word_classes(evidence.target_text, evidence.target_words)
     words, common = np.arange(len(word_class), dtype=np.int32), _common_words(bitext.target)
     token = np.where(words < common, words, common + word_class)
     examples = _examples(bitext, token)
@@ -85,20 +84,21 @@ def learn_context(bitext: Bitext, word_class: I32) -> tuple[Context, I32]:
         )
     fixed = np.clip(np.rint(vectors[:_HIDDEN, :WIDTH] / UNIT), -_LARGEST, _LARGEST).astype(np.int16)
     of_source, of_target = np.split(fixed, [len(source) * PLACES])
-    return Context(of_source.reshape(source.shape), of_target.reshape(target.shape)), token
+    tokens = np.append(token, len(target) + UNKNOWN_ROW).astype(np.int32)
+    return ContextModel(of_source.reshape(source.shape), of_target.reshape(target.shape), tokens)
 
 
 def _common_words(text: Sentences) -> int:
     return min(int((np.bincount(text.ids) >= _LEAST_COUNT).sum()), _MOST_WORDS)
 
 
-def _examples(bitext: Bitext, token: I32) -> _Examples:
+def _examples(bitext: Bitext, token: I32) -> _TrainingSet:
     source, target = bitext.source, Sentences(token[bitext.target.ids], bitext.target.starts)
     anchors = _anchors(bitext.target_partner, target.starts, source.starts)
     words = source.ids[anchors]
     by_word = target.ids[np.argsort(words, kind="stable")]
     pair = np.repeat(np.arange(target.size, dtype=np.int32), target.lengths)
-    return _Examples(
+    return _TrainingSet(
         source, target, pair, anchors, Sentences(by_word, starts_of(np.bincount(words)))
     )
 
@@ -143,7 +143,7 @@ def _silence(vectors: F32, row: int, hidden: int) -> None:
 
 
 @inline
-def _inputs(examples: _Examples, j: int, words: int, tokens: int, seed: int, rows: I64) -> int:
+def _inputs(examples: _TrainingSet, j: int, words: int, tokens: int, seed: int, rows: I64) -> int:
     """Write the rows that an example adds up, and give how many. Some words are dropped."""
     i, pair = int64(examples.anchors[j]), examples.pair[j]
     for role in (LAST, SECOND_LAST):
@@ -164,11 +164,17 @@ def _inputs(examples: _Examples, j: int, words: int, tokens: int, seed: int, row
 
 @kernel
 def _descend(
-    vectors: F32, words: int, tokens: int, examples: _Examples, chosen: I64, rate: float, rows: I64
+    vectors: F32,
+    words: int,
+    tokens: int,
+    examples: _TrainingSet,
+    chosen: I64,
+    rate: float,
+    rows: I64,
 ) -> None:
     """`vectors` has the rows of the source words, of the target tokens, and two for working."""
     hidden, error = len(vectors) + _HIDDEN, len(vectors) + _ERROR
-    keep, rivals, seed = 1 - _DECAY * rate, examples.translations, extend_key(chosen[0], 0)
+    keep, noise, seed = 1 - _DECAY * rate, examples.translations, extend_key(chosen[0], 0)
     for j in chosen:
         inputs = _inputs(examples, j, words, tokens, extend_key(seed, 1), rows)
         _add(vectors, error, 0.0, 0.0, error)
@@ -177,11 +183,11 @@ def _descend(
         _silence(vectors, hidden, hidden)
 
         word = examples.source.ids[examples.anchors[j]]
-        for sample in range(1 + _RIVALS):
-            rival, seed = _draw(seed, rivals.starts[word + 1] - rivals.starts[word])
-            token = rivals.ids[rivals.starts[word] + rival] if sample else examples.target.ids[j]
+        for sample in range(1 + _NOISE_SAMPLES):
+            drawn, seed = _draw(seed, noise.starts[word + 1] - noise.starts[word])
+            token = noise.ids[noise.starts[word] + drawn] if sample else examples.target.ids[j]
             output = words * PLACES + token * ROLES + OUTPUT
-            is_real = 1 / (1 + _RIVALS * np.exp(-_dot(vectors, hidden, output)))
+            is_real = 1 / (1 + _NOISE_SAMPLES * np.exp(-_dot(vectors, hidden, output)))
             slope = rate * ((sample == 0) - is_real)
             _add(vectors, error, 1.0, slope, output)
             _add(vectors, output, keep, slope, hidden)
