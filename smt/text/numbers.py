@@ -8,15 +8,17 @@ import regex
 from smt.text.characters import DIGIT, INVISIBLE
 
 _UNIT = r"[\p{Sc}%％٪‰‱°℃℉′″]"
+_CURRENCY = r"(?:\b[A-Z]{1,3})?\p{Sc}"
 _LABEL = r"[#№§±∓]"
 _OPERATOR = r"[+−×÷]"
 _GAP = rf"[{INVISIBLE}]*+\p{{Zs}}?[{INVISIBLE}]*+"
 _SIGN = r"(?<![\w\p{Pd}])[-‐‑–−+＋－~≈≤≥]"
 _POINT = r"(?<![\w.)\]])\."
+_INCHES = r"""(?<=\d['’]\d\d?)["”]"""
 _QUANTITY = rf"""
-    (?:{_LABEL}{_GAP})? (?:{_SIGN})? (?:\p{{Sc}}{_GAP}|[%٪])? (?:{_SIGN})? (?:{_POINT})?
+    (?:{_LABEL}{_GAP})? (?:{_SIGN})? (?:{_CURRENCY}{_GAP}|[%٪])? (?:{_SIGN})? (?:{_POINT})?
     (?: \d{{1,3}} (?:\p{{Zs}}\d{{3}}(?!\d))++ | {DIGIT}++ )
-    (?: {_GAP} (?: °\p{{Zs}}?[CFKNSEWС](?!\w) | {_UNIT} ) | \+(?!\d) )?
+    (?: {_GAP} (?: °\p{{Zs}}?[CFKNSEWС](?!\w) | {_UNIT} ) | \+(?!\d) | {_INCHES} )?
 """
 _BETWEEN = rf"[.,:/'’٫٬·*^] | {_GAP} (?:[\p{{Pd}}=~～〜]|{_OPERATOR}) {_GAP} | (?<!\d)"
 _FLAGS = regex.VERBOSE | regex.V1
@@ -25,7 +27,7 @@ NUMBER = regex.compile(rf"{_QUANTITY} (?:(?:{_BETWEEN}) {_QUANTITY})*+", _FLAGS)
 
 _KEPT = regex.compile(rf"&\#?\w+;|({DIGIT}+|{_UNIT}|{_LABEL}|{_OPERATOR})", _FLAGS)
 _COMPOUND = regex.compile(
-    rf"""(.*{DIGIT}) (?: [-‐] (\p{{L}}[\p{{L}}\p{{M}}\p{{Cf}}'’‐-]{{2,}})
+    rf"""(.*{DIGIT}) (?: [-‐]\p{{Cf}}* (\p{{L}}[\p{{L}}\p{{M}}\p{{Cf}}'’‐-]{{2,}})
                        | ([\p{{L}}\p{{M}}--\p{{Cased}}]+) )""",
     _FLAGS,
 )
