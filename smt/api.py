@@ -10,6 +10,7 @@ from smt.core.errors import InputError
 from smt.core.report import log
 from smt.core.workers import make_workers
 from smt.corpus import Corpus, CorpusLike, open_corpus, open_for, read_glossary, read_lines
+from smt.corpus.parallel import no_pairs
 from smt.corpus.placeholders import VERSE_RANGE
 from smt.evaluation import Evaluation, bleu_metric, score_translations
 from smt.numerals import numeral_examples
@@ -126,7 +127,10 @@ def evaluate(
     """
     if tokenize:
         bleu_metric(tokenize)  # a fault in it should show before the long work
-    sources, references = zip(*open_for(model, corpus, split="test").pairs(), strict=True)
+    opened = open_for(model, corpus, split="test")
+    if not (pairs := list(filter(any, opened.pairs()))):
+        raise no_pairs(opened.where)
+    sources, references = zip(*pairs, strict=True)
     translations = model.translate_many(sources, max_length=max_length, threads=threads)
     return score_translations(
         translations,

@@ -27,7 +27,7 @@ _ROLES = {
     "target": "target tgt trg translation msgstr",
     "phrase": "phrase numeral word words term text sentence expression name",
     "number": "number value digits num",
-    "other": "id # nr index key note notes comment comments context score gloss meaning",
+    "other": "id # nr index key note notes comment comments remarks context score gloss meaning",
 }
 _ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split()}
 _PAIRS_OF_ROLES = ({"source", "target"}, {"phrase", "number"})
@@ -158,6 +158,7 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
         and mostly_numbers(column)
         and sum(map(bool, column)) > 2
         and not re.search(r"\d", name)
+        and not next(filter(None, column)).isalpha()
         for name, column in zip(row, _columns(below, len(row)), strict=False)
     )
 
@@ -228,6 +229,9 @@ def _usual_columns(columns: list[Row], used: list[int], header: Row) -> tuple[in
         return roles.index("source"), roles.index("target")
     if len(used) == 2:
         return used[0], used[1]
+    languages = [n for n, name in enumerate(header) if is_language(name) and not roles[n]]
+    if len(languages) == 2 and roles.count("other") == len(header) - 2:
+        return languages[0], languages[1]
     numbers = [n for n in used if mostly_numbers(columns[n])]
     text = [n for n in used if n not in numbers and not all(map(_is_figure, columns[n]))]
     if roles.count("phrase") == roles.count("number") == 1 and roles.index("number") in numbers:

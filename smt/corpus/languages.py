@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from smt.core.errors import InputError
@@ -32,7 +33,7 @@ _LANGUAGES = """
 _CODE_OF = {name: names[:2] for names in _LANGUAGES.split() for name in names.split("/")}
 _SUBTAGS = re.compile(r"(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
 _SCRIPT = re.compile(r"-[a-z]{4}\b")
-_QUALIFIED = re.compile(r"(.+?) ?\((.+)\)")
+_QUALIFIED = re.compile(r"([^()]+?) ?\(([^()]+)\)")
 # Other ways to say which script is meant: gettext's modifiers, and the regions of Chinese.
 _SCRIPT_OF = {
     "@latin": "-latn",
@@ -72,6 +73,7 @@ def language_of(name: str) -> str:
     return _parts(name)[0]
 
 
+@lru_cache(1024)
 def without_region(name: str) -> str:
     """The language and any script: `en-GB` gives `en`, and `sr_Latn_RS` gives `sr-Latn`."""
     language = language_of(name)

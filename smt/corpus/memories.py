@@ -69,16 +69,19 @@ def read_memory(file: Input, wanted: Choice) -> Reading:
         raise no_pairs(file.name)
     chosen = _choose_languages(seen, usual, wanted, file.name)
 
+    known = {tag.lower() for tags in seen for tag in tags}
+    is_usual = not any(wanted) or (len(known) == 2 and bool(matching(usual, chosen[:1])))
+
     @lru_cache(1024)
     def places(tags: Tags) -> list[int]:
-        if tags not in seen:  # A language that comes late raises the doubts that it would early.
+        if any(tag.lower() not in known for tag in tags):
+            # A language that comes late raises the doubts that it would have raised early.
             _choose_languages([*seen, tags], usual, wanted, file.name)
+            known.update(map(str.lower, tags))
         sides = zip(chosen, wanted, strict=True)
         return list(dict.fromkeys(n for side in sides for n in _fitting(*side, tags)[:1]))
 
     named = Choice(*(None if name in _UNDECLARED else name for name in chosen))
-    tags = list(dict.fromkeys(tag.lower() for tags in seen for tag in tags))
-    is_usual = not any(wanted) or (len(tags) == 2 and bool(matching(usual or tags[0], chosen[:1])))
     return Reading(
         named,
         lambda left_out: pieces_of(_pairs(entries(), places, chosen, left_out), file.name),
@@ -92,16 +95,19 @@ def _survey(entries: Callable[[], Iterator[_Entry]], wanted: Choice) -> tuple[li
     for limit in (_SAMPLE_UNITS, None):
         kinds = Counter((entry.languages, entry.source) for entry in islice(entries(), limit))
         tags = list(dict.fromkeys(tag for languages, _ in kinds for tag in languages if tag))
-        fits = ([tags[n] for n in matching(name, tags)] for name in wanted if name)
-        written = zip(map(without_region, filter(None, wanted)), fits, strict=True)
-        if len(tags) > 1 and all(name in map(without_region, found) for name, found in written):
+        fits = (
+            without_region(name) in (without_region(tags[n]) for n in matching(name, tags))
+            for name in filter(None, wanted)
+        )
+        if len(tags) > 1 and all(fits):
             break
     sources: Counter[str] = Counter()
     for (_, source), count in kinds.items():
         if source and matching(source, tags):
             sources[source] += count
     seen = list(dict.fromkeys(languages for languages, _ in kinds))
-    return seen, max(sources, key=sources.__getitem__, default="")
+    has_two = len(set(map(without_region, tags))) == 2 or len(tags) == 2
+    return seen, max(sources, key=sources.__getitem__, default=tags[0] if has_two else "")
 
 
 def _choose_languages(seen: list[Tags], usual: str, wanted: Choice, where: str) -> tuple[str, str]:
@@ -113,8 +119,7 @@ def _choose_languages(seen: list[Tags], usual: str, wanted: Choice, where: str) 
     for language, kinds in regions.items():
         are_apart = any(len(kinds.keys() & map(str.lower, tags)) > 1 for tags in seen)
         found += kinds.values() if are_apart or len(kinds) == 1 else [language]
-    hints = Choice(usual) if usual or len(found) != 2 else Choice(*found)
-    sides = zip(wanted, choose(where, found, wanted, hints), strict=True)
+    sides = zip(wanted, choose(where, found, wanted, Choice(usual)), strict=True)
     source, target = (
         option if option and has_region(option) and not has_region(name) else name
         for option, name in sides
@@ -141,9 +146,10 @@ def _pairs(
             yield texts[0], texts[1]
         elif len(texts) < 2 <= len(entry.languages):
             left_out.add("not in both {} and {}".format(*chosen), entry.place())
-        elif any(texts) or not entry.flaw:  # A unit of codes alone is no loss.
-            is_whole = len(texts) == 2 and all(texts)
-            left_out.add(entry.flaw if entry.flaw and is_whole else "untranslated", entry.place())
+        elif len(texts) == 2 and all(texts) and entry.flaw:
+            left_out.add(entry.flaw, entry.place())
+        elif any(texts):  # A unit of codes alone is no loss.
+            left_out.add("untranslated", entry.place())
 
 
 def _tmx_header(unit: Element) -> dict[str, str]:
@@ -176,7 +182,7 @@ def _xliff_entries(unit: Element, wanted: Choice) -> Iterator[_Entry]:
     for segment in [unit] if local_name(unit) == "trans-unit" else unit.iterchildren("{*}segment"):
         is_text = settings.get("translate") != "no"
         flaw = _flaw(segment) if is_text else "not for translation"
-        levels = _trados_levels(unit)
+        levels = _trados_levels(unit) if len(unit) > 2 else {}
         for texts in _segments(segment):
             yield _Entry((source, target), texts, source, unit, flaw or _trados_flaw(levels, texts))
 

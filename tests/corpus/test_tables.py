@@ -27,6 +27,8 @@ AB = [("a a", "b b")]
         ("Target (de),Source (en)\nb b,a a\n", {}, AB),
         ("English text,French text\na a,b b\n", {}, AB),
         ("be (verb),is (verb)\na a,b b\n", {}, [("be (verb)", "is (verb)"), *AB]),
+        ("Details,Values\nphrase,number\na,1\nb,2\n", {}, [("a", "1"), ("b", "2")]),
+        ("en,de,Remarks\na a,b b,odd\n", {}, AB),
         ("en\tubu\na a\tb b\n", {}, AB),
         ("Kala\tx\tTok\nb b\ty\ta a\n", {"source": "tok", "target": "Kala"}, AB),
         ("sep=;\nMade on;Monday\n\nsource;target\na a;b b\n", {}, AB),
