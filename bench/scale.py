@@ -69,13 +69,15 @@ class Weighing(Workers):
 
 
 def network(task):
-    from smt.align.aligner import learning
+    from smt.align import Aligner
     from smt.align.job import Job
-    from smt.align.settings import Settings
+    from smt.align.options import AlignerOptions
+    from smt.align.stream.blocks import ScannedCorpus
     from smt.corpus import open_corpus
 
     corpus, workers = open_corpus(zip(task.source, task.target, strict=True)), Weighing()
-    with learning(corpus, [], True, Settings(), workers) as (aligner, scanned):
+    scanned = ScannedCorpus(corpus.blocks(), [], True, AlignerOptions(), workers)
+    with Aligner.learning(scanned.training_data(), []) as aligner:
         list(Job(corpus, aligner, workers, scanned).pharaoh())
     for kind, size in workers.sizes.items():
         print(f"{kind}: {size / 1e6:.0f} MB for {len(task.source):,} pairs")

@@ -31,15 +31,16 @@ def test_the_command_ends_with_the_three_translations(run, exercise):
     assert "no source word" in crrrok
 
 
+@pytest.mark.parametrize("settings", [{}, {"aligner": "ibm2", "order": 2}], ids=str)
 @pytest.mark.parametrize("seed", range(12))
-def test_each_language_may_be_enciphered_and_the_pairs_shuffled(exercise, seed):
+def test_each_language_may_be_enciphered_and_the_pairs_shuffled(exercise, seed, settings):
     def encipher(name, lines):
         letters = random.Random(f"{seed}{name.split('.')[1]}").sample(string.ascii_lowercase, 26)
         cipher = str.maketrans(string.ascii_lowercase, "".join(letters))
         return [line.translate(cipher) for line in lines]
 
     hidden = {name: encipher(name, lines) for name, lines in exercise.items()}
-    assert solve(hidden, seed) == hidden["test.centauri"]
+    assert solve(hidden, seed, **settings) == hidden["test.centauri"]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -66,12 +67,8 @@ def test_the_unseen_word_is_marked_as_a_guess(exercise):
     assert [translation.target[j] for j in guess.target] == ["vok"]
 
 
-def test_model_2_and_a_bigram_model_solve_all_but_the_insertion(exercise):
-    # The textbook model links `crrrok` to `zanzanat`, which also occurs only there.
-    found = solve(exercise, aligner="ibm2", order=2)
-    assert [line.replace("crrrok ", "") for line in found] == [
-        line.replace("crrrok ", "") for line in exercise["test.centauri"]
-    ]
+def test_model_2_and_a_bigram_model_solve_it_too(exercise):
+    assert solve(exercise, aligner="ibm2", order=2) == exercise["test.centauri"]
 
 
 def test_nothing_moves_past_the_full_stop(exercise):

@@ -1,7 +1,17 @@
-"""Word alignment by EM: IBM Models 1 and 2, and an HMM trained in both directions at once.
+"""Word alignment by EM.
 
-Throughout, `i` is a source position and `j` a target position. The forward model generates the
-target from the source, and the reverse model the source from the target. Logs are natural.
+    aligner.py, job.py     what callers use: one pair at a time, or a whole corpus as a stream
+    data.py, training.py   what EM reads, and the one loop that runs the passes of any model
+    ibm1.py, ibm2.py       the textbook models, each whole; textbook.py joins two directions
+    hmm/                   the default model
+    links.py               from any model's posteriors to links; symmetrize.py has the heuristics
+    dictionary.py          from any model's counts to word translations
+    pair_classifier.py     whether a pair is a translation at all
+    stream/, formats/      bounded memory; other tools' files
+
+Throughout, `f` is a source word at position `i`, and `e` a target word at position `j`. The forward
+direction generates the target from the source, and the reverse one the source from the target.
+Logs are natural.
 """
 
 from importlib import import_module

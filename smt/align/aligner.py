@@ -7,23 +7,26 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
+
 from smt.align.alignment import Alignment, Link
-from smt.align.dictionary import Dictionary, WordTable, word_table
-from smt.align.forms import Classes
-from smt.align.hmm.model import Model
-from smt.align.links import Links, find_links
-from smt.align.settings import DEFAULT_MEMORY, Budget, Settings
-from smt.align.side import Side
-from smt.align.stream.blocks import Examples, Pair, Scanned, Sides, glossary_ids
-from smt.align.stream.shards import Bitext, Shard, Skipped
-from smt.align.training import Training
+from smt.align.data import TrainingData
+from smt.align.dictionary import Dictionary, WordTable
+from smt.align.forms import PrefixClasses
+from smt.align.links import Linker, Links, find_links
+from smt.align.options import AlignerOptions
+from smt.align.pair_classifier import PairClassifier, held_out
+from smt.align.side import AlignerSide, Sides
+from smt.align.stream.blocks import Pair, PairSample, ScannedCorpus, batches
+from smt.align.stream.budget import DEFAULT_MEMORY, MemoryBudget
+from smt.align.stream.shards import Shard, ShardedCorpus, Skipped
+from smt.align.training import AlignmentModel, learn, restore_model
 from smt.core import store
-from smt.core.arrays import Sentences
+from smt.core.arrays import I32, Sentences
 from smt.core.collector import collector_paused
 from smt.core.store import Contents, Stored, pack_strings
 from smt.core.workers import Workers, make_workers
 from smt.text.encode import Encoded
-from smt.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     from smt.corpus import Corpus, CorpusLike
@@ -31,16 +34,17 @@ if TYPE_CHECKING:
 KINDS = ("aligner", "translator")
 OnPass = Callable[[str, float, "Aligner"], None]
 """Hears a pass's name, its log-likelihood per target word, and the aligner that it gave."""
-_BATCH_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Aligner:
-    source: Side
-    target: Side
-    model: Model
+    source: AlignerSide
+    target: AlignerSide
+    model: AlignmentModel
     examples: Sequence[Pair] = ()
-    """Pairs from the training corpus: all of a small one."""
+    """Pairs from the training corpus: all of a small one. `save` leaves them out."""
+    pair_classifier: PairClassifier | None = None
+    """What `smt score` learned from examples that are gone."""
     source_language: str | None = None
     target_language: str | None = None
 
@@ -61,16 +65,17 @@ class Aligner:
         memory: str | int = DEFAULT_MEMORY,
         passes: int | None = None,
         on_pass: OnPass | None = None,
-    ) -> "Aligner":
+    ) -> Self:
         """Learn from files or a list of pairs. The options are those of `smt align`."""
         from smt.corpus import open_corpus, read_glossary
 
-        settings = Settings(aligner, max_length, passes, Budget.of(memory))
+        options = AlignerOptions(aligner, max_length, passes, MemoryBudget.of(memory))
         opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
         terms = read_glossary(glossary, owner=opened, encoding=encoding)
-        workers = make_workers(threads, cluster).at_most(settings.budget.threads)
-        with learning(opened, terms, tokenized, settings, workers, on_pass) as (learned, _):
-            return learned
+        workers = make_workers(threads, cluster).at_most(options.budget.threads)
+        scanned = ScannedCorpus(opened.blocks(), terms, tokenized, options, workers)
+        with cls.learning(scanned.training_data(), scanned.sample.pairs, on_pass) as learned:
+            return learned.of_languages(opened)
 
     @classmethod
     def fit(
@@ -84,36 +89,60 @@ class Aligner:
         workers: Workers | None = None,
         examples: Sequence[Pair] = (),
         passes: int | None = None,
-        on_pass: OnPass | None = None,
-    ) -> "Aligner":
-        """Learn from word ids, which the aligner keeps as they are.
-
-        It remembers a bounded sample of `examples`, the pairs as text. Glossary entries with a
-        word outside the vocabularies are left out.
-        """
-        settings = Settings(aligner, max_length, passes)
+    ) -> Self:
+        """Learn from word ids, and remember a bounded sample of `examples`, the pairs as text."""
+        options = AlignerOptions(aligner, max_length, passes)
         sides = _side(source), _side(target)
-        bitext = Bitext(len(source.vocabulary), len(target.vocabulary), max_length)
-        bitext.append(Shard(source.sentences, target.sentences))
-        sample = Examples()
+        corpus = ShardedCorpus(len(source.vocabulary), len(target.vocabulary), max_length)
+        corpus.append(Shard(source.sentences, target.sentences))
+        data = TrainingData.of(sides, corpus, list(glossary), options, workers or Workers())
+        sample = PairSample()
         sample.add(len(examples), examples.__getitem__)
-        terms, workers = list(glossary), workers or Workers()
-        with _trained(bitext, sides, sample.pairs, terms, settings, workers, on_pass) as learned:
+        with cls.learning(data, sample.pairs) as learned:
             return learned
+
+    @classmethod
+    @contextmanager
+    def learning(
+        cls, data: TrainingData, examples: Sequence[Pair], on_pass: OnPass | None = None
+    ) -> Iterator[Self]:
+        """Give the aligner that EM finds. The run can be resumed until the block has succeeded."""
+
+        def announce(name: str, likelihood: float, model: AlignmentModel) -> None:
+            if on_pass:
+                on_pass(name, likelihood, cls(*data.sides, model, examples))
+
+        with learn(data, announce) as model:
+            yield cls(*data.sides, model, examples)
 
     def __repr__(self) -> str:
         sizes = len(self.source.vocabulary), len(self.target.vocabulary)
         return "<Aligner of {:,} source and {:,} target words>".format(*sizes)
 
+    @property
+    def sides(self) -> Sides:
+        return self.source, self.target
+
     def reading(self, *, tokenized: bool = False, max_length: int | None = None) -> Self:
         """The same aligner for text that comes tokenised, or with another limit on its length."""
-        limit = Settings(max_length=max_length or self.model.max_length).max_length
+        limit = AlignerOptions(max_length=max_length or self.model.max_length).max_length
         source, target = (
-            Side(Tokenizer(tokenized=True), side.classes) if tokenized else side
-            for side in (self.source, self.target)
+            replace(side, tokenizer=replace(side.tokenizer, tokenized=True)) if tokenized else side
+            for side in self.sides
         )
-        model = self.model.with_positions(max_length=limit)
-        return replace(self, source=source, target=target, model=model)
+        return replace(self, source=source, target=target, model=self.model.with_max_length(limit))
+
+    def scoring(self) -> Self:
+        """The aligner by which `smt score` judges pairs. Too few examples give no classifier."""
+        saved = self.pair_classifier
+        model = held_out(self.model, self.sides, saved.examples if saved else len(self.examples))
+        classifier = saved or PairClassifier.learn(model, self.sides, self.examples)
+        return replace(self, model=model, pair_classifier=classifier)
+
+    def of_languages(self, corpus: "Corpus") -> Self:
+        """The same aligner, named for the corpus's languages, which then set its direction."""
+        source, target = corpus.source_language, corpus.target_language
+        return replace(self, source_language=source, target_language=target)
 
     def count_known(self, source: str, target: str) -> int:
         """How many distinct words are known on their own side only, which tells the direction."""
@@ -134,8 +163,8 @@ class Aligner:
         with collector_paused():
             found = list(self.alignments(pairs, method, threshold))
         limit = self.model.max_length
-        long = sum(max(len(a.source_tokens), len(a.target_tokens)) > limit for a in found)
-        Skipped(long=long).report(limit)
+        if any(max(len(one.source_tokens), len(one.target_tokens)) > limit for one in found):
+            replace(Skipped.among(found, limit), empty=0).report(limit)
         return found
 
     def alignments(
@@ -147,8 +176,8 @@ class Aligner:
         for batch in batches(as_pairs(pairs, self)):
             sources = [self.source.tokenizer.tokens(source) for source, _ in batch]
             targets = [self.target.tokenizer.tokens(target) for _, target in batch]
-            texts = self.source.text(sources), self.target.text(targets)
-            links = find_links(self.model, *texts, method, threshold)
+            forms = self.source.forms(sources), self.target.forms(targets)
+            links = find_links(self.model, *forms, method, threshold)
             for n, (source, target) in enumerate(batch):
                 found = list(map(Link._make, links.row(n)))
                 yield Alignment(source, target, sources[n], targets[n], found)
@@ -158,26 +187,29 @@ class Aligner:
         source: Sentences,
         target: Sentences,
         *,
-        method: str = "posterior",
         threshold: float = 0.5,
         workers: Workers | None = None,
     ) -> Links:
-        """Link sentences of word ids. Pairs with an empty or over-long side get no links."""
+        """The links to learn phrases from, for sentences of word ids.
+
+        The default model gives those over `threshold`. A textbook model's two directions learned
+        apart, and in each a rare word collects whatever is left over. So their Viterbi links are
+        merged as Koehn, Och and Marcu (2003) did, and then count as certain.
+        """
+        is_default = self.model.name == "hmm"
+        forms = self.source.classes.forms, self.target.classes.forms
+        shared = self.model, forms, "posterior" if is_default else "grow-diag-final-and", threshold
         shards, workers = Shard(source, target).split(), workers or Workers()
-        return Links.join(list(workers.map(_link_shard, shards, self.model, method, threshold)))
+        links = Links.join(list(workers.map(_link_shard, shards, *shared)))
+        return links if is_default else links._replace(probability=np.ones_like(links.probability))
 
     @cached_property
     def table(self) -> WordTable:
-        return word_table(self.model)
+        return WordTable.of(self.model.link_counts())
 
     @cached_property
     def dictionary(self) -> Dictionary:
-        return Dictionary(self.table, self.source.vocabulary, self.target.vocabulary)
-
-    def of_languages(self, corpus: "Corpus") -> Self:
-        """The same aligner, named for the corpus's languages, which then set its direction."""
-        source, target = corpus.source_language, corpus.target_language
-        return replace(self, source_language=source, target_language=target)
+        return Dictionary(self.table, self.sides)
 
     def contents(self) -> Contents:
         return {
@@ -185,24 +217,31 @@ class Aligner:
             "target": self.target.contents(),
             "model": self.model.contents(),
             "examples": pack_strings([line for pair in self.examples for line in pair]),
+            "pair_classifier": self.pair_classifier and self.pair_classifier.contents(),
             "source_language": self.source_language,
             "target_language": self.target_language,
         }
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
-        source, target = Side.restore(stored.part("source")), Side.restore(stored.part("target"))
-        model = Model.restore(stored.part("model"), source.classes, target.classes)
+        source, target = (AlignerSide.restore(stored.part(side)) for side in ("source", "target"))
+        model = restore_model(stored.part("model"), (source, target))
         lines = stored.strings("examples")
         examples = list(zip(lines[::2], lines[1::2], strict=True))
+        classifier = None
+        if "pair_classifier" in stored:
+            classifier = PairClassifier.restore(stored.part("pair_classifier"))
         source_language, target_language = (
             stored.value(name, str) if name in stored else None
             for name in ("source_language", "target_language")
         )
-        return cls(source, target, model, examples, source_language, target_language)
+        return cls(source, target, model, examples, classifier, source_language, target_language)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        store.save(path, "aligner", {"aligner": self.contents()})
+        """An aligner is passed around as a lexicon, so it holds no sentence of its corpus."""
+        classifier = self.pair_classifier or self.scoring().pair_classifier
+        bare = replace(self, examples=(), pair_classifier=classifier)
+        store.save(path, "aligner", {"aligner": bare.contents()})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -211,59 +250,11 @@ class Aligner:
             return cls.restore(stored.part("aligner"))
 
 
-@contextmanager
-def learning(
-    corpus: "Corpus",
-    glossary: Sequence[Pair],
-    tokenized: bool,
-    settings: Settings,
-    workers: Workers,
-    on_pass: OnPass | None = None,
-) -> Iterator[tuple[Aligner, Scanned]]:
-    """Learn from a corpus, and give its blocks too. A run can resume until the block succeeds."""
-    threads = Workers(workers.threads)
-    text = Scanned(corpus.blocks(), glossary, tokenized, settings.budget.words, threads)
-    bitext, examples = text.bitext(settings.max_length, threads), text.examples.pairs
-    with _trained(bitext, text.sides, examples, glossary, settings, workers, on_pass) as learned:
-        yield learned.of_languages(corpus), text
+def _side(text: Encoded) -> AlignerSide:
+    return AlignerSide(text.tokenizer, PrefixClasses.of(text.vocabulary), text.spellings)
 
 
-@contextmanager
-def _trained(
-    bitext: Bitext,
-    sides: Sides,
-    examples: Sequence[Pair],
-    glossary: Sequence[Pair],
-    settings: Settings,
-    workers: Workers,
-    on_pass: OnPass | None,
-) -> Iterator[Aligner]:
-    def announce(name: str, likelihood: float, model: Model) -> None:
-        if on_pass:
-            on_pass(name, likelihood, Aligner(*sides, model, examples))
-
-    classes = sides[0].classes, sides[1].classes
-    with Training(bitext, classes, glossary_ids(glossary, sides), settings) as training:
-        yield Aligner(*sides, training.run(workers, announce), examples)
-
-
-def _side(encoded: Encoded) -> Side:
-    return Side(encoded.tokenizer, Classes.of(encoded.vocabulary))
-
-
-def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
-    """Runs of pairs that are each a bounded amount of work."""
-    batch, size = [], 0
-    for pair in pairs:
-        batch.append(pair)
-        size += len(pair[0]) + len(pair[1]) + 1
-        if size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _link_shard(shard: Shard, model: Model, method: str, threshold: float) -> Links:
-    texts = shard.texts(model.source.forms, model.target.forms)
-    return find_links(model, *texts, method, threshold)
+def _link_shard(
+    shard: Shard, model: Linker, forms: tuple[I32, I32], method: str, threshold: float
+) -> Links:
+    return find_links(model, *shard.forms(*forms), method, threshold)

@@ -1,18 +1,31 @@
-"""The learned word pairs: as arrays for programs, as a dictionary for people, and for Marian."""
+"""The learned word pairs: as arrays for programs, and as a dictionary for people."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, TextIO
+from functools import cached_property
+from typing import NamedTuple, Self, TextIO
 
 import numpy as np
 
-from smt.align.hmm.model import Model
-from smt.core.arrays import F32, I32
-from smt.text.vocabulary import Vocabulary
+from smt.align.formats.marian import write_shortlist
+from smt.align.side import Sides
+from smt.core.arrays import F32, F64, I32, I64, Bools
 
 # A dictionary lists a translation that has both this many links and this share of the word's.
 _LEAST_COUNT, _LEAST_SHARE = 0.3, 0.03
 _MOSTLY = 0.7
-_LEAST_EXPORTED = 1e-5
+
+
+class LinkCounts(NamedTuple):
+    """What any model expects of its corpus. Arrays by word have a last row for UNKNOWN."""
+
+    f: I32 | I64
+    e: I32 | I64
+    forward: F32 | F64
+    """For each pair of words, the links that the forward direction expects."""
+    reverse: F32 | F64
+    unlinked: tuple[F64, F64]
+    """By side and word: how often it is expected to have no link."""
+    tokens: tuple[F32, F32]
 
 
 class WordTable(NamedTuple):
@@ -33,89 +46,104 @@ class WordTable(NamedTuple):
     """By source word: how often training saw it."""
     target_tokens: F32
 
+    @classmethod
+    def of(cls, counts: LinkCounts) -> Self:
+        order = np.lexsort((-counts.forward, counts.f))
+        f, e = counts.f[order], counts.e[order]
+        forward, reverse = counts.forward[order], counts.reverse[order]
+        floats = [
+            (forward + reverse) / 2,
+            forward / np.maximum(np.bincount(f, forward)[f], 1e-30),
+            reverse / np.maximum(np.bincount(e, reverse)[e], 1e-30),
+            *((counts.unlinked[s] / np.maximum(counts.tokens[s], 1))[:-1] for s in (0, 1)),
+            *(tokens[:-1] for tokens in counts.tokens),
+        ]
+        return cls(f.astype(np.int32), e.astype(np.int32), *(a.astype(np.float32) for a in floats))
 
-class Translation(NamedTuple):
+
+class WordTranslation(NamedTuple):
     word: str
     probability: float
     links: float
 
 
-class Entry(NamedTuple):
+class DictionaryEntry(NamedTuple):
     word: str
     occurrences: int
     unlinked: float
     """The share of its occurrences that have no link."""
-    translations: list[Translation]
-
-
-def word_table(model: Model) -> WordTable:
-    order = np.lexsort((-model.counts[:, 0], model.pairs[: len(model.counts), 0]))
-    words, counts = model.pairs[order].T.copy(), model.counts[order].T
-    tokens = model.source.tokens[:-1], model.target.tokens[:-1]
-    given = [np.bincount(words[s], counts[s], len(tokens[s]))[words[s]] for s in (0, 1)]
-    linked = [np.bincount(words[s], counts[1 - s], len(tokens[s])) for s in (0, 1)]
-    floats = [
-        counts.mean(axis=0),
-        *(counts[s] / np.maximum(given[s], 1e-30) for s in (0, 1)),
-        *(np.maximum(tokens[s] - linked[s], 0) / np.maximum(tokens[s], 1) for s in (0, 1)),
-        *tokens,
-    ]
-    return WordTable(words[0], words[1], *(array.astype(np.float32) for array in floats))
+    translations: list[WordTranslation]
 
 
 class Dictionary:
-    def __init__(self, table: WordTable, source: Vocabulary, target: Vocabulary) -> None:
-        self._table, self._source, self._target = table, source, target
-        self._starts = np.searchsorted(table.source, np.arange(len(source) + 1))
+    """It gives words as the tokeniser folds them, and looks them up in any case."""
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __init__(self, table: WordTable, sides: Sides) -> None:
+        self._table, self._sides = table, sides
+        self._source, self._target = (side.vocabulary for side in sides)
+        self._starts = np.searchsorted(table.source, np.arange(len(self._source) + 1))
+        self._is_listed = (table.links >= _LEAST_COUNT) & (table.forward >= _LEAST_SHARE)
+
+    def __iter__(self) -> Iterator[DictionaryEntry]:
         """The source words that training saw, commonest first."""
-        tokens = self._table.source_tokens
-        return map(self._entry, np.argsort(-tokens, kind="stable")[: np.count_nonzero(tokens)])
+        return map(self._entry, _commonest(self._table.source_tokens))
 
-    def get(self, word: str) -> Entry | None:
-        """The entry of a word as the tokeniser folds it."""
-        return self._entry(self._source.index[word]) if word in self._source else None
+    def get(self, word: str) -> DictionaryEntry | None:
+        """A source word, with its translations."""
+        f = self._source.index.get(self._sides[0].tokenizer.fold(word))
+        return None if f is None else self._entry(f)
 
-    def sourceless(self) -> list[Entry]:
+    def get_target(self, word: str) -> DictionaryEntry | None:
+        """A target word, with the source words that give it and p(source | target) of each."""
+        e = self._target.index.get(self._sides[1].tokenizer.fold(word))
+        return None if e is None else self._target_entry(e)
+
+    def sourceless(self) -> list[DictionaryEntry]:
         """The target words that nothing translates to, commonest first."""
-        table = self._table
-        words = np.flatnonzero(table.target_unlinked > _MOSTLY)
-        return [
-            Entry(
-                self._target.words[f],
-                int(table.target_tokens[f]),
-                float(table.target_unlinked[f]),
-                [],
-            )
-            for f in words[np.argsort(-table.target_tokens[words], kind="stable")]
-        ]
+        words = _commonest(self._table.target_tokens * self._is_sourceless)
+        return [*map(self._target_entry, words)]
 
-    def _entry(self, e: int) -> Entry:
-        table = self._table
-        translations = [
-            Translation(
-                self._target.words[table.target[n]], float(table.forward[n]), float(table.links[n])
-            )
-            for n in range(self._starts[e], self._starts[e + 1])
-            if table.links[n] >= _LEAST_COUNT and table.forward[n] >= _LEAST_SHARE
-        ]
-        occurrences, unlinked = int(table.source_tokens[e]), float(table.source_unlinked[e])
-        return Entry(self._source.words[e], occurrences, unlinked, translations)
+    def rows(self) -> Iterator[tuple[str | None, str, float]]:
+        """The whole table: f, e and t(e | f), however small. First comes the empty word, None."""
+        table, sources, targets = self._table, self._source.words, self._target.words
+        unlinked = table.target_unlinked * table.target_tokens.astype(np.float64)
+        total = unlinked.sum()
+        yield from ((None, targets[e], float(unlinked[e] / total)) for e in _commonest(unlinked))
+        for f, e, probability in zip(table.source, table.target, table.forward, strict=True):
+            yield sources[f], targets[e], float(probability)
 
     def write_marian(self, stream: TextIO) -> None:
-        """Write `target source p(target|source)` lines, as `lex.s2t` has them."""
-        # Marian stops reading, silently, at a word with white space in it.
-        sources, targets = (
-            [word if word.split() == [word] else None for word in side.words]
-            for side in (self._source, self._target)
-        )
         table = self._table
-        rows = zip(
-            table.source.tolist(), table.target.tolist(), table.forward.tolist(), strict=True
-        )
-        stream.writelines(
-            f"{targets[f]} {sources[e]} {p:.7f}\n"
-            for e, f, p in rows
-            if p >= _LEAST_EXPORTED and sources[e] and targets[f]
-        )
+        write_shortlist(stream, table.source, table.target, table.forward, self._sides)
+
+    @cached_property
+    def _is_sourceless(self) -> Bools:
+        sourceless = self._table.target_unlinked > _MOSTLY
+        sourceless[self._table.target[self._is_listed]] = False
+        return sourceless
+
+    def _entry(self, f: int) -> DictionaryEntry:
+        table, words = self._table, self._target.words
+        translations = [
+            WordTranslation(words[table.target[n]], float(table.forward[n]), float(table.links[n]))
+            for n in range(self._starts[f], self._starts[f + 1])
+            if self._is_listed[n]
+        ]
+        occurrences, unlinked = int(table.source_tokens[f]), float(table.source_unlinked[f])
+        return DictionaryEntry(self._source.words[f], occurrences, unlinked, translations)
+
+    def _target_entry(self, e: int) -> DictionaryEntry:
+        table, words = self._table, self._source.words
+        rows = [] if self._is_sourceless[e] else np.flatnonzero(table.target == e).tolist()
+        sources = [
+            WordTranslation(words[table.source[n]], float(table.reverse[n]), float(table.links[n]))
+            for n in sorted(rows, key=lambda n: -table.reverse[n])
+            if self._is_listed[n]
+            or (table.links[n] >= _LEAST_COUNT and table.reverse[n] >= _LEAST_SHARE)
+        ]
+        occurrences, unlinked = int(table.target_tokens[e]), float(table.target_unlinked[e])
+        return DictionaryEntry(self._target.words[e], occurrences, unlinked, sources)
+
+
+def _commonest(counts: F32 | F64) -> I64:
+    return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]

@@ -10,13 +10,13 @@ import unicodedata
 import zlib
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from smt.core.arrays import I32
+from smt.core.arrays import I32, I64, Sentences
 from smt.core.store import Contents, Stored, pack_strings
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -24,6 +24,7 @@ PREFIXES = (5, 3)
 LEVELS = 1 + len(PREFIXES)
 LOOK = LEVELS
 FORM_WIDTH = LEVELS + 1
+_LEVEL_NAMES = "words", "long_prefixes", "short_prefixes"
 _FORM = struct.Struct(f"{FORM_WIDTH}i")
 _LOOK_LETTERS = 4
 _KEPT_LETTERS = 12
@@ -31,6 +32,21 @@ _ACCENTS = regex.compile(r"\p{Block=Combining_Diacritical_Marks}+")
 
 Letters = NDArray[np.uint16]
 """[word, position]: the low bits of each word's first code points, then zeros."""
+
+
+class Forms(NamedTuple):
+    """Sentences as the models read them."""
+
+    rows: I32
+    """[token, level]"""
+    starts: I64
+
+    @property
+    def lengths(self) -> I64:
+        return np.diff(self.starts)
+
+    def words(self) -> Sentences:
+        return Sentences(self.rows[:, 0].copy(), self.starts)
 
 
 def plain(text: str) -> str:
@@ -41,7 +57,7 @@ def _look(letters: str) -> int:
     return zlib.crc32(letters[:_LOOK_LETTERS].encode("utf-8", "surrogatepass")) >> 1
 
 
-class Classes:
+class PrefixClasses:
     """One language's classes, numbered level after level, so that a word's id is its class."""
 
     def __init__(self, levels: Sequence[Vocabulary], forms: I32) -> None:
@@ -90,12 +106,12 @@ class Classes:
         return _FORM.pack(*form, _look(letters))
 
     def contents(self) -> Contents:
-        levels = {f"level{n}": pack_strings(level.words) for n, level in enumerate(self.levels)}
-        return levels | {"forms": self.forms}
+        levels = zip(_LEVEL_NAMES, self.levels, strict=True)
+        return {name: pack_strings(level.words) for name, level in levels} | {"forms": self.forms}
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
-        levels = [Vocabulary(stored.strings(f"level{n}")) for n in range(LEVELS)]
+        levels = [Vocabulary(stored.strings(name)) for name in _LEVEL_NAMES]
         forms = stored.array("forms", np.int32, (len(levels[0]) + 1, FORM_WIDTH))
         classes = forms[:, :LEVELS]
         inside = classes.min() >= UNKNOWN and classes.max() < sum(map(len, levels))

@@ -5,30 +5,21 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-import numpy as np
-
-from smt.align.aligner import Aligner, batches, learning
-from smt.align.formats.pharaoh import pharaoh
+from smt.align.aligner import Aligner
+from smt.align.formats.pharaoh import is_unspaced, pharaoh
 from smt.align.links import Links, find_links
-from smt.align.settings import DEFAULT_MEMORY, Budget, Settings
-from smt.align.stream.blocks import Block, EncodedBlock, Pair, Scanned
+from smt.align.options import AlignerOptions
+from smt.align.stream.blocks import Block, EncodedBlock, Pair, ScannedCorpus, batches
+from smt.align.stream.budget import DEFAULT_MEMORY, MemoryBudget
 from smt.align.stream.shards import Skipped
 from smt.core.errors import InputError
-from smt.core.report import progress
+from smt.core.report import log, progress
 from smt.core.workers import Workers, make_workers
 from smt.corpus import Corpus, CorpusLike, open_for, read_glossary
 
 Result = TypeVar("Result")
-
-
-class Done(NamedTuple):
-    """What one piece of the corpus gave."""
-
-    result: Any
-    pairs: int
-    skipped: Skipped
 
 
 @dataclass(frozen=True)
@@ -36,12 +27,20 @@ class Job:
     corpus: Corpus
     aligner: Aligner
     workers: Workers
-    scanned: Scanned | None
+    scanned: ScannedCorpus | None
     """The corpus's blocks, if the aligner has just learned from them."""
 
     def pharaoh(self, method: str = "posterior") -> Iterator[bytes]:
         """A line of `i-j` links for each pair, many lines at a time."""
-        return self.map("Aligning", _pharaoh_lines, method)
+        has_warned = False
+        for lines, unspaced in self.map("Aligning", _pharaoh_lines, method):
+            if unspaced and not has_warned:
+                has_warned = True
+                log.warning(
+                    "One side has few spaces, and links count space-separated tokens, so many "
+                    "words share a number. Use --json, which links the words between the spaces."
+                )
+            yield lines
 
     def json_lines(self, method: str = "posterior") -> Iterator[bytes]:
         """A line of `Alignment.as_json` for each pair, many lines at a time."""
@@ -52,14 +51,18 @@ class Job:
         return self._run(label, _on_block, self.scanned or self.corpus.blocks(), function, *shared)
 
     def _run(
-        self, label: str, function: Callable[..., Done], pieces: Iterable[Any], *shared: Any
-    ) -> Iterator[Any]:
+        self,
+        label: str,
+        function: Callable[..., tuple[Result, Skipped]],
+        pieces: Iterable[Any],
+        *shared: Any,
+    ) -> Iterator[Result]:
         skipped, aligner = Skipped(), replace(self.aligner, examples=())
         with progress(label, self.scanned.size if self.scanned else None) as advance:
-            for done in self.workers.map(function, pieces, aligner, *shared):
-                skipped.add(done.skipped)
-                advance(done.pairs)
-                yield done.result
+            for result, more in self.workers.map(function, pieces, aligner, *shared):
+                skipped = skipped.then(more)
+                advance(more.lines)
+                yield result
         if not self.scanned:  # or else training has said so
             skipped.report(aligner.model.max_length)
 
@@ -87,36 +90,36 @@ def open_job(
             "A saved model learns nothing more, so --aligner, --glossary and --passes cannot "
             "change it. Leave them out, or leave out -m."
         )
-    usual = Settings()
-    budget = Budget.of(memory)
-    settings = Settings(aligner or usual.aligner, max_length or usual.max_length, passes, budget)
+    usual, budget = AlignerOptions(), MemoryBudget.of(memory)
+    limit = max_length or usual.max_length
+    options = AlignerOptions(aligner or usual.aligner, limit, passes, budget)
     saved = model if model is None or isinstance(model, Aligner) else Aligner.load(model)
     opened = open_for(saved, corpus, source=source, target=target, encoding=encoding)
     terms = read_glossary(glossary, owner=opened, encoding=encoding)
     workers = make_workers(threads, cluster).at_most(budget.threads)
     if saved is None:
-        with learning(opened, terms, tokenized, settings, workers) as (learned, scanned):
-            yield Job(opened, learned, workers, scanned)
+        scanned = ScannedCorpus(opened.blocks(), terms, tokenized, options, workers)
+        with Aligner.learning(scanned.training_data(), scanned.sample.pairs) as learned:
+            yield Job(opened, learned.of_languages(opened), workers, scanned)
     else:
         yield Job(opened, saved.reading(tokenized=tokenized, max_length=max_length), workers, None)
 
 
-def _on_block(block: Block, aligner: Aligner, function: Callable[..., Any], *shared: Any) -> Done:
-    encoded = EncodedBlock.of(block, (aligner.source, aligner.target))
-    skipped = encoded.skipped(aligner.model.max_length)
-    return Done(function(encoded, aligner, *shared), encoded.source.sentences.size, skipped)
+def _on_block(
+    block: Block, aligner: Aligner, function: Callable[..., Result], *shared: Any
+) -> tuple[Result, Skipped]:
+    encoded = EncodedBlock.of(block, aligner.sides)
+    return function(encoded, aligner, *shared), encoded.skipped(aligner.model.max_length)
 
 
-def _pharaoh_lines(block: EncodedBlock, aligner: Aligner, method: str) -> bytes:
-    links = Links.join([find_links(aligner.model, *texts, method) for texts in block.texts()])
-    return pharaoh(links, block.source, block.target)
+def _pharaoh_lines(block: EncodedBlock, aligner: Aligner, method: str) -> tuple[bytes, bool]:
+    links = Links.join([find_links(aligner.model, *forms, method) for forms in block.forms()])
+    return pharaoh(links, *block), is_unspaced(*block)
 
 
-def _json_lines(pairs: list[Pair], aligner: Aligner, method: str) -> Done:
+def _json_lines(pairs: list[Pair], aligner: Aligner, method: str) -> tuple[bytes, Skipped]:
     found = list(aligner.alignments(pairs, method))
     text = "".join(json.dumps(one.as_json(), ensure_ascii=False) + "\n" for one in found)
     for character in "\x85\u2028\u2029":  # some readers of lines would break at these
         text = text.replace(character, json.dumps(character)[1:-1])
-    lengths = np.array([(len(one.source_tokens), len(one.target_tokens)) for one in found])
-    skipped = Skipped.of(lengths[:, 0], lengths[:, 1], aligner.model.max_length)
-    return Done(text.encode(), len(pairs), skipped)
+    return text.encode(), Skipped.among(found, aligner.model.max_length)

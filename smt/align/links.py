@@ -1,15 +1,34 @@
-"""From the posteriors of both directions to one set of links."""
+"""From the posteriors of both directions to one set of links, whatever the model."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from smt.align.hmm.model import Model
-from smt.align.hmm.posteriors import Text
+from smt.align.forms import Forms
 from smt.align.symmetrize import METHODS, symmetrize
 from smt.core.arrays import F32, I32, I64, Bools, starts_of
 from smt.core.errors import InputError
+
+
+class Posteriors(NamedTuple):
+    """How probable each direction finds some links, or *cells*, in order of pair, i and j."""
+
+    pair: I32
+    i: I32
+    j: I32
+    forward: F32
+    reverse: F32
+
+
+class Linker(Protocol):
+    """A model of both directions. It gives no cells to a pair with an empty or over-long side."""
+
+    def posteriors(self, source: Forms, target: Forms, faintest: float) -> Posteriors:
+        """At least the cells whose mean posterior is `faintest` or more."""
+
+    def best_links(self, cells: Posteriors, source: Forms, target: Forms) -> tuple[Bools, Bools]:
+        """Which cells are a target word's best choice, and which a source word's."""
 
 
 class Links(NamedTuple):
@@ -31,30 +50,17 @@ class Links(NamedTuple):
 
 
 def find_links(
-    model: Model, source: Text, target: Text, method: str, threshold: float = 0.5
+    model: Linker, source: Forms, target: Forms, method: str, threshold: float = 0.5
 ) -> Links:
     if method != "posterior" and method not in METHODS:
         raise InputError(f"There is no method {method!r}. Use posterior, {', '.join(METHODS)}.")
-    cells = model.expect(source, target, faintest=threshold).cells
+    cells = model.posteriors(source, target, threshold)
     probability = np.minimum((cells.forward + cells.reverse) / 2, 1)
     if method == "posterior":
         chosen = probability > threshold
     else:
-        forward = _best(target.starts[cells.pair] + cells.j, cells.forward)
-        reverse = _best(source.starts[cells.pair] + cells.i, cells.reverse)
+        forward, reverse = model.best_links(cells, source, target)
         chosen = symmetrize(cells.pair, cells.i, cells.j, forward, reverse, method)
     rows = np.flatnonzero(chosen)
     starts = np.searchsorted(cells.pair[rows], np.arange(len(source.starts), dtype=np.int32))
     return Links(starts, cells.i[rows], cells.j[rows], probability[rows])
-
-
-def _best(tokens: I64, posteriors: F32) -> Bools:
-    """Each token's first most probable link, unless having none is more probable."""
-    size = tokens.max(initial=-1) + 1
-    best = np.zeros(size, np.float32)
-    np.maximum.at(best, tokens, posteriors)
-    unlinked = 1 - np.bincount(tokens, posteriors, size)
-    rows = np.flatnonzero((posteriors == best[tokens]) & (best + 1e-6 >= unlinked)[tokens])
-    first = np.full(size, len(tokens))
-    np.minimum.at(first, tokens[rows], rows)
-    return first[tokens] == np.arange(len(tokens))

@@ -1,5 +1,7 @@
 """`smt lexicon`"""
 
+import sys
+from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,18 +12,25 @@ from smt.cli import options
 
 if TYPE_CHECKING:
     from smt.align.aligner import Aligner
-    from smt.align.dictionary import Dictionary, Entry
+    from smt.align.dictionary import Dictionary, DictionaryEntry
 
 _WORD_COLUMN = 14
 _SHOWN_TRANSLATIONS = 6
 _SHOWN_SOURCELESS = 10
+_EMPTY_WORD = "NULL"
+"""No word is spelled so, because words are in lower case."""
 
 
 @click.command()
 @click.argument("words", metavar="[WORD]...", nargs=-1)
+@click.option(
+    "--table",
+    is_flag=True,
+    help="Every source word, target word and probability, with NULL for the empty word.",
+)
 @options.model
 @options.quiet
-def command(words: tuple[str, ...], model_path: Path | None) -> None:
+def command(words: tuple[str, ...], table: bool, model_path: Path | None) -> None:
     """Show the dictionary, or a number system's words and rules.
 
     Each line has a word, how often it occurs, and its translations with their probabilities.
@@ -34,16 +43,19 @@ def command(words: tuple[str, ...], model_path: Path | None) -> None:
         from smt.cli import numerals
         from smt.numerals import NumeralModel
 
+        options.ignore("a numeral model", "table")
         numerals.lexicon(NumeralModel.load(path), words)
         return
 
     from smt.align import Aligner
 
-    aligner = Aligner.load(path)
-    if not words:
+    aligner, words = Aligner.load(path), tuple(word.strip() for word in words)
+    if table:
+        sys.stdout.writelines(_table(aligner, words))
+    elif words:
+        click.echo("\n".join(line for word in words for line in _look_up(aligner.dictionary, word)))
+    else:
         show_dictionary(aligner.dictionary)
-    for word in words:
-        click.echo("\n".join(_look_up(aligner, word)))
 
 
 def show_dictionary(dictionary: "Dictionary", most: int | None = None, indent: str = "") -> None:
@@ -55,32 +67,33 @@ def show_dictionary(dictionary: "Dictionary", most: int | None = None, indent: s
     if sourceless and most:
         lines.append("with no source word: " + ", ".join(entry.word for entry in sourceless))
     elif sourceless:
-        lines += ["", *(_sourceless_line(entry) for entry in sourceless)]
+        lines += ["", *(_line(entry, is_target=True) for entry in sourceless)]
     click.echo("\n".join(indent + line for line in lines))
 
 
-def _line(entry: "Entry") -> str:
+def _line(entry: "DictionaryEntry", is_target: bool = False) -> str:
     shown = entry.translations[:_SHOWN_TRANSLATIONS]
-    translations = ", ".join(f"{word} {probability:.2f}" for word, probability, _ in shown)
-    if translations and entry.unlinked >= 0.3:
-        translations += f" (unlinked {entry.unlinked:.0%} of the time)"
-    return (
-        f"{entry.word:{_WORD_COLUMN}} {entry.occurrences:>6}  {translations or '(no translation)'}"
+    text = ", ".join(f"{word} {probability:.2f}" for word, probability, _ in shown)
+    if not text:
+        text = "(no source word)" if is_target else "(no translation)"
+    else:
+        text = "from " * is_target + text
+        text += f" (unlinked {entry.unlinked:.0%} of the time)" * (entry.unlinked >= 0.3)
+    return f"{entry.word:{_WORD_COLUMN}} {entry.occurrences:>6}  {text}"
+
+
+def _look_up(dictionary: "Dictionary", word: str) -> list[str]:
+    entries = (dictionary.get(word), False), (dictionary.get_target(word), True)
+    lines = [_line(entry, is_target) for entry, is_target in entries if entry]
+    return lines or [f"{word:{_WORD_COLUMN}} (not in the dictionary)"]
+
+
+def _table(aligner: "Aligner", words: Collection[str]) -> Iterator[str]:
+    sources, targets = (
+        {word if word == _EMPTY_WORD else side.tokenizer.fold(word) for word in words}
+        for side in aligner.sides
     )
-
-
-def _sourceless_line(entry: "Entry") -> str:
-    return f"{entry.word:{_WORD_COLUMN}} {entry.occurrences:>6}  (no source word)"
-
-
-def _look_up(aligner: "Aligner", text: str) -> list[str]:
-    from smt.text.tokenizer import fold
-
-    word, dictionary = fold(text.strip()), aligner.dictionary
-    if entry := dictionary.get(word):
-        return [_line(entry)]
-    lines = [_sourceless_line(entry) for entry in dictionary.sourceless() if entry.word == word]
-    if not lines and word in aligner.target.vocabulary:
-        givers = (e for e in dictionary if any(t.word == word for t in e.translations))
-        lines = [_line(entry) for entry in givers] or [f"{word:{_WORD_COLUMN}} (no source word)"]
-    return lines or [f"{text:{_WORD_COLUMN}} (not in the dictionary)"]
+    for f, e, probability in aligner.dictionary.rows():
+        source = _EMPTY_WORD if f is None else f
+        if not words or source in sources or e in targets:
+            yield f"{source}\t{e}\t{probability:.6g}\n"

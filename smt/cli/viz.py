@@ -52,7 +52,7 @@ def command(
     """Draw alignments, or a numeral model's arithmetic, as a page or an image.
 
     Links are learned from CORPUS, unless -m or --links gives them. With no CORPUS, it draws the
-    pairs that the model remembers; `-` reads stdin.
+    pairs that a translator remembers; `-` reads stdin.
     """
     from smt.core.report import log
     from smt.illustrate import KINDS, illustrate, output_format

@@ -3,7 +3,6 @@
 from typing import Any
 
 from smt.align.aligner import Aligner
-from smt.align.settings import ALIGNERS
 from smt.core.report import log
 from smt.corpus import CorpusLike
 from smt.illustrate.chosen import Pairs
@@ -22,23 +21,23 @@ def learn(corpus: CorpusLike, keep_steps: bool, **settings: Any) -> tuple[Aligne
     return Aligner.train(corpus, on_pass=on_pass, **settings), steps
 
 
-def replay(aligner: Aligner) -> list[Step]:
+def replay(aligner: Aligner, pairs: list[tuple[str, str]]) -> list[Step]:
     """A model keeps only its last pass, but training on the same pairs finds the others again.
 
-    There are no steps if no kind of training ends in the model's own links.
+    There are no steps unless training on these pairs ends in the model's own links.
     """
-    examples, tokenized = aligner.examples, aligner.source.tokenizer.tokenized
-    wanted = [alignment.pharaoh() for alignment in aligner.align_many(examples)]
-    was_disabled, log.disabled = log.disabled, True
+    wanted = list(aligner.alignments(pairs))
+    tokens = sum(len(one.source_tokens) for one in wanted if one.target_tokens)
+    is_known = all(t.word in aligner.source.vocabulary for one in wanted for t in one.source_tokens)
+    if not is_known or tokens != aligner.table.source_tokens.sum():
+        return []
+    tokenized, was_disabled, log.disabled = aligner.source.tokenizer.tokenized, log.disabled, True
     try:
-        for kind in reversed(ALIGNERS):
-            again, steps = learn(examples, True, aligner=kind, tokenized=tokenized)
-            is_alike = again.model.kind == aligner.model.kind
-            if is_alike and wanted == [found.pharaoh() for found in again.align_many(examples)]:
-                return [*steps[:-1], (*steps[-1][:2], aligner)]
+        again, steps = learn(pairs, True, aligner=aligner.model.name, tokenized=tokenized)
     finally:
         log.disabled = was_disabled
-    return []
+    is_alike = [*map(str, again.alignments(pairs))] == [*map(str, wanted)]
+    return [*steps[:-1], (*steps[-1][:2], aligner)] if is_alike else []
 
 
 def draw(aligner: Aligner, pairs: Pairs, by_chunk: bool) -> dict[int, Picture]:

@@ -98,7 +98,7 @@ def _languages(model: object) -> dict[str, Any]:
 
 def _remembered(model: Any, path: object) -> Corpus:
     if not (examples := getattr(model, "aligner", model).examples):
-        raise InputError("The model remembers no sentences. Name a corpus to draw.")
+        raise InputError("An aligner keeps no sentence of its corpus. Name a corpus to draw.")
     corpus = open_corpus(examples, **_languages(model))
     corpus.name = Path(path).resolve().name if isinstance(path, str | os.PathLike) else "model"
     corpus.where = "The model's sample of its corpus"
@@ -166,8 +166,7 @@ def _from_aligner(
     else:
         tokenized = settings.get("tokenized", False)
         aligner = aligner.reading(tokenized=tokenized, max_length=settings["max_length"])
-        is_its_own = is_small and list(chosen.corpus.pairs()) == list(aligner.examples)
-        steps = replay(aligner) if is_its_own else []
+        steps = replay(aligner, list(chosen.corpus.pairs())) if is_small else []
 
     def pictures_by(aligner: "Aligner") -> dict[int, Picture]:
         return _with_gold(draw(aligner, pairs, by_chunk=bool(golds)), golds)

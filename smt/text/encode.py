@@ -3,8 +3,8 @@
 import math
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from smt.core.arrays import I32, I64, Sentences, starts_of
 from smt.core.jit import kernel
 from smt.text.abbreviations import learn_abbreviations
 from smt.text.cache import Cache
+from smt.text.characters import composed
 from smt.text.chunks import Chunks, scan
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
@@ -29,6 +30,8 @@ class Encoded:
     vocabulary: Vocabulary
     """Numbered from the commonest word down."""
     sentences: Sentences
+    spellings: Mapping[str, float] = field(default_factory=dict)
+    """How words were written where folding changed them, as shares of each word's uses."""
 
 
 def learn_tokenizer(lines: Sequence[str], *, tokenized: bool = False) -> Tokenizer:
@@ -49,12 +52,29 @@ def encode(
     # Words are numbered as they come, and again once they have been counted.
     index: defaultdict[str, bytes] = defaultdict(lambda: struct.pack("i", len(index)))
     ids, starts = Encoder(tokenizer, index.__getitem__, width=1, limit=0).encode(chunks).words()
-    order = np.argsort(-np.bincount(ids), kind="stable")
+    uses = np.bincount(ids)
+    order = np.argsort(-uses, kind="stable")
     words = list(index)
     vocabulary = Vocabulary([words[n] for n in order.tolist()])
-    return Encoded(
-        tokenizer, vocabulary, Sentences(np.argsort(order).astype(np.int32)[ids], starts)
-    )
+    sentences = Sentences(np.argsort(order).astype(np.int32)[ids], starts)
+    counted = zip(chunks.distinct(), np.bincount(chunks.lines.ids).tolist(), strict=True)
+    shares = _shares(_spellings(tokenizer, counted), dict(zip(words, uses.tolist(), strict=True)))
+    return Encoded(tokenizer, vocabulary, sentences, shares)
+
+
+def _spellings(tokenizer: Tokenizer, chunks: Iterable[tuple[str, int]]) -> Counter[tuple[str, str]]:
+    """How often each word is written in each way but its own, in chunks with those counts."""
+    found: Counter[tuple[str, str]] = Counter()
+    for chunk, count in chunks:
+        for start, end in tokenizer.cut(chunk) if tokenizer.fold(chunk) != chunk else ():
+            word, text = tokenizer.fold(chunk[start:end]), composed(chunk[start:end])
+            if text != word:
+                found[word, text] += count
+    return found
+
+
+def _shares(spellings: Counter[tuple[str, str]], uses: Mapping[str, int]) -> dict[str, float]:
+    return {text: count / uses[word] for (word, text), count in spellings.items()}
 
 
 def block_of(lines: Sequence[str]) -> bytes:
@@ -78,6 +98,7 @@ class WordCounter:
         self._tokenizer: Tokenizer | None = None
         self._chunks: dict[str, int] = {}
         self._words: Counter[str] = Counter()
+        self._spellings: Counter[tuple[str, str]] = Counter()
         self.cuts: Mapping[str, list[str]] = {}
         """The words of recent chunks, which an `Encoder` need not cut again."""
 
@@ -86,15 +107,20 @@ class WordCounter:
             self._cut_chunks()
             if len(self._words) > self._limit:
                 self._words = Counter(dict(self._words.most_common(int(self._limit) // 2)))
+            kept = self._spellings.most_common(int(self._limit) // 4)
+            self._spellings = Counter({key: n for key, n in kept if key[0] in self._words})
         seen, counts = self._chunks, np.bincount(chunks.lines.ids).tolist()
         for chunk, count in zip(chunks.distinct(), counts, strict=True):
             seen[chunk] = seen.get(chunk, 0) + count
 
-    def finish(self) -> tuple[Tokenizer, Vocabulary]:
+    def finish(self) -> tuple[Tokenizer, Vocabulary, dict[str, float]]:
+        """The last are the spellings, as `Encoded` has them."""
         tokenizer = self._cut_chunks()
         words = sorted(self._words, key=self._words.__getitem__, reverse=True)
+        shares = _shares(self._spellings, self._words)
         self._words.clear()
-        return tokenizer, Vocabulary(words[: int(min(self._limit, len(words)))])
+        self._spellings.clear()
+        return tokenizer, Vocabulary(words[: int(min(self._limit, len(words)))]), shares
 
     def _cut_chunks(self) -> Tokenizer:
         if self._tokenizer is None:
@@ -106,6 +132,7 @@ class WordCounter:
         for chunk, count in self._chunks.items():
             for word in cuts[chunk]:
                 words[word] = words.get(word, 0) + count
+        self._spellings.update(_spellings(self._tokenizer, self._chunks.items()))
         self._chunks.clear()
         return self._tokenizer
 

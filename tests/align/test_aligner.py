@@ -2,18 +2,24 @@ import io
 import json
 import random
 import string
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.align import Aligner, training
+import smt
+from smt.align import Aligner
+from smt.align.hmm import agreement
 from smt.align.job import open_job
+from smt.align.options import ALIGNERS
 from smt.align.symmetrize import METHODS
 from smt.core import store
 from smt.core.errors import InputError, ModelError
 from smt.core.workers import Workers
+from smt.corpus import blocks
+from smt.score import score
 from smt.text.encode import encode
 from smt.text.tokenizer import CHUNK
 
@@ -64,11 +70,48 @@ def test_arcturan_dictionary(arcturan):
     assert dictionary.get("uskrat") is None
 
 
+def test_a_target_word_that_often_has_no_link_still_names_its_source():
+    pairs = [(f"s{n}", f"{n}t") for n in range(40)] * 3
+    pairs = [(f"{s} s{n % 7}", f"{t} pulu {n % 7}t") for n, (s, t) in enumerate(pairs)]
+    dictionary = Aligner.train([*pairs, *[("god", "pulu")] * 9]).dictionary
+    entry = dictionary.get_target("pulu")
+    assert entry.unlinked > 0.7 and entry.translations[0].word == "god"
+    assert dictionary.sourceless() == []
+
+
+def shortlist(aligner):
+    aligner.dictionary.write_marian(stream := io.StringIO())
+    return stream.getvalue()
+
+
 def test_marian_rows_are_triples():
-    stream = io.StringIO()
-    pairs = [("a", "x"), ("b\u00a0c", "y"), ("NULL", "z")]
-    Aligner.train(pairs, tokenized=True).dictionary.write_marian(stream)
-    assert stream.getvalue() == "x a 1.0000000\nz null 1.0000000\n"
+    pairs = [("a", "x"), ("b\u00a0c", "y"), ("NULL", "z"), ("null", "z")]
+    assert shortlist(Aligner.train(pairs, tokenized=True)) == "z null 1.0000000\nx a 1.0000000\n"
+
+
+@pytest.mark.parametrize("learn", [Aligner.train, lambda pairs: smt.train(pairs).aligner])
+def test_the_shortlist_spells_words_as_the_corpus_does(learn, tmp_path):
+    learn([("Hund", "Dog"), *[("hund", "dog")] * 3, ("Uno!", "UN!"), ("!", "!")]).save(tmp_path)
+    rows = [line.split() for line in shortlist(Aligner.load(tmp_path)).splitlines()]
+    found = {f"{source} {target}": float(p) for target, source, p in rows if float(p) > 0.1}
+    wanted = {"Hund Dog": 0.25, "Hund dog": 0.75, "hund Dog": 0.25, "hund dog": 0.75}
+    assert found == pytest.approx(wanted | {"Uno UN": 1, "! !": 1}, abs=0.05)
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_skipped_pairs_are_named_by_their_first_lines(trained, caplog, monkeypatch, saved):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 100)
+    pairs = [("s1 s2", "" if n % 50 == 0 else "1t 2t") for n in range(1, 301)]
+    pairs[76] = ("s1 s2 s3", "1t")
+    lines_of(pairs, max_length=2, model=trained if saved else None)
+    assert "an empty side: 6 (lines 50, 100, 150, 200, 250 and more)." in caplog.text
+    assert "over 2 tokens: 1 (line 77)." in caplog.text
+
+
+@pytest.mark.parametrize(("source", "is_told"), [("我爱你", True), ("我 爱 你", False)])
+def test_unspaced_text_is_pointed_to_json(caplog, source, is_told):
+    lines_of([(source, "I love you"), ("", "")])
+    assert caplog.text.count("--json") == is_told
 
 
 def test_learns_an_invented_language(trained, invented):
@@ -76,18 +119,18 @@ def test_learns_an_invented_language(trained, invented):
 
 
 def test_words_outside_the_early_sample_are_learned(invented, monkeypatch):
-    monkeypatch.setattr(training, "_SAMPLE_CELLS", range(10_000, 20_000))
+    monkeypatch.setattr(agreement, "_SAMPLE_CELLS", range(10_000, 20_000))
     assert right_share(Aligner.train(invented), invented) > 0.97
 
 
-def test_thread_count_changes_no_byte(trained, invented):
+@pytest.mark.parametrize("kind", ALIGNERS)
+def test_thread_count_changes_no_byte(invented, tmp_path, kind):
     for threads in (1, 7):
-        model = Aligner.train(invented, threads=threads).model
-        for name in ("pairs", "ratios", "jumps"):
-            assert getattr(model, name).tobytes() == getattr(trained.model, name).tobytes()
+        Aligner.train(invented, aligner=kind, threads=threads).save(tmp_path / str(threads))
+    assert len({path.read_bytes() for path in tmp_path.glob("*/model.json")}) == 1
 
 
-@pytest.mark.parametrize("kind", training.ALIGNERS)
+@pytest.mark.parametrize("kind", ALIGNERS)
 def test_saved_model_gives_the_links_of_training(invented, tmp_path, kind):
     pairs = invented[:200]
     with open_job(pairs, aligner=kind) as job:
@@ -95,7 +138,19 @@ def test_saved_model_gives_the_links_of_training(invented, tmp_path, kind):
         wanted = b"".join(job.json_lines())
     with open_job(pairs, model=tmp_path / "model") as job:
         assert b"".join(job.json_lines()) == wanted
-        assert list(job.aligner.examples) == pairs
+
+
+@pytest.mark.parametrize("kind", ALIGNERS)
+def test_a_saved_aligner_holds_no_sentence_and_scores_as_before(invented, tmp_path, kind):
+    pairs = invented[:200]
+    aligner = Aligner.train(pairs, aligner=kind)
+    aligner.save(tmp_path)
+    saved = b"".join(file.read_bytes() for file in tmp_path.rglob("*.*"))
+    assert not any(line.encode() in saved for pair in pairs for line in pair if len(line) > 8)
+    loaded, others = Aligner.load(tmp_path), [*pairs, (pairs[0][0], pairs[1][1])]
+    assert not loaded.examples
+    assert (scores := score(others, model=loaded)).tolist() == score(others, model=aligner).tolist()
+    assert scores[:-1].mean() > 0.9 and scores[-1] < 0.5
 
 
 @pytest.mark.parametrize("method", ["posterior", *METHODS])
@@ -112,10 +167,10 @@ line = st.lists(
 ).map("".join)
 
 
-@given(st.lists(st.tuples(line, line), min_size=1, max_size=5), st.booleans())
-def test_any_text_gives_one_line_with_indices_in_range(trained, pairs, fresh):
+@given(st.lists(st.tuples(line, line), min_size=1, max_size=5), st.sampled_from([None, *ALIGNERS]))
+def test_any_text_gives_one_line_with_indices_in_range(trained, pairs, kind):
     pairs = [*pairs, ("s1", "1t")]
-    with open_job(pairs, model=None if fresh else trained) as job:
+    with open_job(pairs, aligner=kind, model=None if kind else trained) as job:
         lines = b"".join(job.pharaoh()).decode().split("\n")[:-1]
         objects = list(map(json.loads, b"".join(job.json_lines()).decode().splitlines()))
         assert lines == [one.pharaoh() for one in job.aligner.align_many(pairs)]
@@ -150,11 +205,13 @@ def test_spans_project_both_ways(trained):
     assert found._repr_svg_().startswith("<svg")
 
 
+@pytest.mark.parametrize("kind", ALIGNERS)
 @pytest.mark.parametrize("glossary", [{"A": "y"}, [("a", "y"), ("never seen", "nor this")]])
-def test_glossary_settles_what_the_corpus_leaves_open(glossary):
+def test_glossary_settles_what_the_corpus_leaves_open(glossary, kind):
     pairs = [("a b", "x y"), ("c", "z")]
     assert Aligner.train(pairs).align(*pairs[0]).pharaoh() == "0-0 1-1"
-    assert Aligner.train(pairs, glossary=glossary).align(*pairs[0]).links[0][:2] == (0, 1)
+    aligner = Aligner.train(pairs, aligner=kind, glossary=glossary)
+    assert aligner.align(*pairs[0], "intersect").links[0][:2] == (0, 1)
 
 
 def test_ids_give_the_links_of_text(invented):
@@ -189,20 +246,32 @@ def test_mistakes_are_named(pairs, options, message):
 
 
 @pytest.mark.parametrize(
-    ("part", "name", "damage"),
+    ("kind", "part", "name", "damage"),
     [
-        (["model"], "pairs", lambda array: array + 10_000),
-        (["model"], "ratios", lambda array: array[:-1]),
-        (["model"], "jumps", lambda array: array[:, :, :5]),
-        (["model", "position_table"], "shapes", lambda _: np.ones((1, 2), np.int32)),
-        (["model"], "kind", lambda _: 7),
-        (["model", "source"], "nulls", lambda array: array * np.nan),
-        (["model", "target"], "backoff", lambda array: array[:-1]),
-        (["source", "classes"], "forms", lambda array: array - 5),
+        ("hmm", ["model"], "class_pairs", lambda array: array + 10_000),
+        ("hmm", ["model"], "ratios", lambda array: array[:-1]),
+        ("hmm", ["model"], "jumps", lambda array: array[:, :, :5]),
+        ("hmm", ["model"], "name", lambda _: "ibm4"),
+        ("hmm", ["model", "source"], "null_ratios", lambda array: array * np.nan),
+        ("hmm", ["model", "target"], "backoff", lambda array: array[:-1]),
+        ("hmm", ["source"], "forms", lambda array: array - 5),
+        ("hmm", ["source"], "spelling_shares", lambda _: np.ones(3)),
+        ("hmm", ["pair_classifier", "weights", "mismatched"], "bias", lambda _: np.nan),
+        ("ibm1", ["model", "forward"], "given_words", lambda array: array + 1),
+        ("ibm1", ["model", "reverse"], "generated_words", lambda array: array + 1),
+        ("ibm1", ["model", "forward"], "t", lambda array: array[:-1]),
+        ("ibm1", ["model", "forward"], "given_totals", lambda array: array[:-1]),
+        ("ibm1", ["model", "reverse"], "generated_tokens", lambda array: 0 * array),
+        ("ibm1", ["model"], "name", lambda _: "ibm2"),
+        ("ibm2", ["model", "forward"], "l", lambda array: array + 1),
+        ("ibm2", ["model", "reverse"], "a", lambda array: array[:-1]),
     ],
 )
-def test_loading_checks_every_array(trained, tmp_path, part, name, damage):
-    contents = inner = trained.contents()
+def test_loading_checks_every_array(arcturan, tmp_path, kind, part, name, damage):
+    aligner = Aligner.train(arcturan, aligner=kind)
+    contents = inner = replace(
+        aligner, pair_classifier=aligner.scoring().pair_classifier
+    ).contents()
     for key in part:
         inner = inner[key]
     inner[name] = damage(inner[name])

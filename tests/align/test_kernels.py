@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.align.forms import LEVELS, LOOK, Classes
+from smt.align.forms import LEVELS, LOOK, PrefixClasses
 from smt.align.hmm.cognates import likeness
 from smt.align.hmm.forward_backward import FAR, JUMPS
 from smt.align.hmm.jumps import ENTERING, JUMP_WORDS, LEAVING
-from smt.align.hmm.posteriors import DIAGONAL
 from smt.align.stream.tally import Sums, Tally
 from smt.text.vocabulary import Vocabulary
 
@@ -23,13 +22,13 @@ def entries(aligner):
     return dict(zip(map(tuple, model.pairs.tolist()), model.ratios.astype(float), strict=True))
 
 
-def ratios(aligner, e, f):
+def ratios(aligner, f, e):
     model, weight, extra = aligner.model, np.ones(2), 0
     for level in range(LEVELS):
-        if (e[level], f[level]) in entries(aligner):
-            return weight * entries(aligner)[e[level], f[level]] + extra + 1e-7
-        weight = weight * [model.source.backoff[e[level]], model.target.backoff[f[level]]]
-        if level == 0 and e[LOOK] == f[LOOK]:
+        if (f[level], e[level]) in entries(aligner):
+            return weight * entries(aligner)[f[level], e[level]] + extra + 1e-7
+        weight = weight * [model.source.backoff[f[level]], model.target.backoff[e[level]]]
+        if level == 0 and f[LOOK] == e[LOOK]:
             extra = weight * model.lookalike
     return weight + extra + 1e-7
 
@@ -61,14 +60,14 @@ def dense_hmm(scores, nulls, words, jumps):
 
 def expected(aligner, model, source, target):
     sides = (aligner.source, source), (aligner.target, target)
-    texts = [side.text([side.tokenizer.tokens(" ".join(words))]) for side, words in sides]
+    texts = [side.forms([side.tokenizer.tokens(" ".join(words))]) for side, words in sides]
     found = model.expect(*texts, faintest=0, count_every=1)
-    e, f = (text.forms for text in texts)
-    scores = np.array([[ratios(aligner, a, b) for b in f.tolist()] for a in e.tolist()])
-    posteriors = [cells.reshape(len(e), len(f)) for cells in found.cells[3:]]
+    f, e = (text.rows for text in texts)
+    scores = np.array([[ratios(aligner, a, b) for b in e.tolist()] for a in f.tolist()])
+    posteriors = [cells.reshape(len(f), len(e)) for cells in found.cells[3:]]
     return found, [
-        (posteriors[0].T, scores[:, :, 0].T, model.target.nulls[f[:, 0]], f[:, 0]),
-        (posteriors[1], scores[:, :, 1], model.source.nulls[e[:, 0]], e[:, 0]),
+        (posteriors[0].T, scores[:, :, 0].T, model.target.nulls[e[:, 0]], e[:, 0]),
+        (posteriors[1], scores[:, :, 1], model.source.nulls[f[:, 0]], f[:, 0]),
     ]
 
 
@@ -92,7 +91,7 @@ def test_hmm_equals_dense_forward_backward(trained, source, target):
 
 @given(sentences("s{}"), sentences("{}t"))
 def test_diagonal_model_equals_its_formula(trained, source, target):
-    model = trained.model.with_positions(kind=DIAGONAL, tension=2.0)
+    model = trained.model.with_positions(tension=2.0)
     for posteriors, scores, nulls, _ in expected(trained, model, source, target)[1]:
         rows, columns = ((np.arange(size) + 0.5) / size for size in scores.shape)
         prior = (1 - abs(rows[:, None] - columns) / 2) ** 4
@@ -110,7 +109,7 @@ def common_letters(a, b):
 
 
 def likeness_of(sources, targets):
-    letters = [Classes.of(Vocabulary(words)).letters for words in (sources, targets)]
+    letters = [PrefixClasses.of(Vocabulary(words)).letters for words in (sources, targets)]
     rows = np.arange(len(sources))
     return likeness(*letters, rows, rows, np.ones(len(rows)))
 
@@ -132,18 +131,17 @@ def test_tally_sums_by_key(batches):
     tally, wanted = Tally(), defaultdict(int)
     for batch in batches:
         keys = np.array([key for key, _ in batch], np.int64)
-        rows = tally.add(Sums(keys, np.array([[v, -v] for _, v in batch], float).reshape(-1, 2)))
+        rows = tally.add(Sums(keys, np.array([v for _, v in batch], float)))
         assert (tally.sums.keys[rows] == keys).all()
         for key, value in batch:
             wanted[key] += value
     assert tally.sums.keys.tolist() == list(wanted)
-    assert tally.sums.values.tolist() == [[value, -value] for value in wanted.values()]
+    assert tally.sums.values.tolist() == list(wanted.values())
 
 
 def test_full_tally_forgets_the_light_keys():
     tally = Tally(limit=100)
     for n in range(1, 200):
-        tally.add(Sums(np.array([0, *range(10 * n, 10 * n + 10)]), np.ones((11, 2))))
+        tally.add(Sums(np.array([0, *range(10 * n, 10 * n + 10)]), np.ones(11)))
         assert len(tally.sums.keys) <= 111
-    assert tally.has_forgotten
-    assert tally.sums.values[0].tolist() == [199, 199]
+    assert tally.sums.values[0] == 199

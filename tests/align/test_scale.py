@@ -8,10 +8,11 @@ import pytest
 
 import smt
 from smt.align import Aligner
+from smt.align.hmm import agreement
 from smt.align.job import open_job
-from smt.align.settings import Budget
 from smt.align.stream import checkpoint
-from smt.core.errors import SmtError
+from smt.align.stream.budget import MemoryBudget
+from smt.core.errors import InputError, SmtError
 from smt.core.workers import make_workers
 from smt.corpus import blocks
 
@@ -29,7 +30,7 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "resume"
 
 
-def interrupt(pairs, after):
+def interrupt(pairs, after, **options):
     heard = []
 
     def on_pass(*step):
@@ -38,7 +39,7 @@ def interrupt(pairs, after):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Aligner.train(pairs, on_pass=on_pass)
+        Aligner.train(pairs, on_pass=on_pass, **options)
 
 
 @pytest.mark.parametrize("after", [1, 4, 7])
@@ -50,6 +51,28 @@ def test_a_run_resumes_to_the_same_result(invented, trained, cache, caplog, afte
     assert f"after pass {after} of 7" in caplog.text and f"Pass {after} of" not in caplog.text
     assert resumed.model.ratios.tobytes() == trained.model.ratios.tobytes()
     assert not list(cache.iterdir())
+
+
+@pytest.mark.parametrize("after", [1, 2, 3, 4])
+def test_a_textbook_run_resumes_to_the_same_result(invented, cache, caplog, after):
+    caplog.set_level(logging.INFO, "smt")
+    pairs, options = invented[:100], {"aligner": "ibm2", "passes": 2}
+    wanted = Aligner.train(pairs, **options).align_many(pairs)
+    interrupt(pairs, after, **options)
+    assert Aligner.train(pairs, **options).align_many(pairs) == wanted
+    assert f"after pass {after} of 4" in caplog.text
+
+
+def test_a_textbook_model_fits_its_budget_or_is_refused(invented, monkeypatch, caplog):
+    Aligner.train(invented, aligner="ibm1", passes=1)
+    assert not caplog.text
+    monkeypatch.setattr(MemoryBudget, "entries", 20_000)
+    aligner = Aligner.train(invented, aligner="ibm1")
+    assert caplog.text.count("drops its rarest word pairs") == 1
+    assert aligner.dictionary.get("s2").translations[0].word == "2t"
+    long = [("a " * n, "x " * 240) for n in range(150, 250)]
+    with pytest.raises(InputError, match="table of positions"):
+        Aligner.train(long, aligner="ibm2", memory="400M")
 
 
 def test_other_input_or_settings_or_damage_start_afresh(invented, cache, caplog):
@@ -65,8 +88,8 @@ def test_other_input_or_settings_or_damage_start_afresh(invented, cache, caplog)
 def test_a_tight_budget_drops_only_the_rare(invented, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 10_000)
     roomy = links(invented).split()
-    monkeypatch.setattr(Budget, "words", 300)
-    monkeypatch.setattr(Budget, "entries", 2000)
+    monkeypatch.setattr(MemoryBudget, "words", 300)
+    monkeypatch.setattr(MemoryBudget, "entries", 2000)
     with open_job(invented, threads=1) as job:
         assert len(job.aligner.source.vocabulary) <= 300
         assert job.aligner.dictionary.get("s2").translations[0].word == "2t"
@@ -107,10 +130,10 @@ def test_a_cluster_gives_the_same_bytes_when_a_worker_is_killed(invented, cluste
     address = cluster.scheduler_address
     wanted = links(invented)
     assert links(invented, cluster=address) == wanted
+    textbook = {"aligner": "ibm2", "passes": 1}
+    assert links(invented, cluster=address, **textbook) == links(invented, **textbook)
 
-    from smt.align import training
-
-    victim, shards, real = cluster.workers[0].pid, [], training.Tally.add
+    victim, shards, real = cluster.workers[0].pid, [], agreement.Tally.add
 
     def add_then_kill(tally, more):
         shards.append(len(more.keys))
@@ -118,7 +141,9 @@ def test_a_cluster_gives_the_same_bytes_when_a_worker_is_killed(invented, cluste
             os.kill(victim, signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
         return real(tally, more)
 
-    monkeypatch.setattr(training, "Tally", type("Tally", (training.Tally,), {"add": add_then_kill}))
+    monkeypatch.setattr(
+        agreement, "Tally", type("Tally", (agreement.Tally,), {"add": add_then_kill})
+    )
     assert links(invented, cluster=address) == wanted
     assert cluster.workers[0].pid != victim
 

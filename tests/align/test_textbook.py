@@ -11,21 +11,21 @@ from smt.align import Aligner
 
 
 def naive(pairs, model1_passes, model2_passes):
-    """Give t(f | e), a(i | j, l, m) and the log-likelihood per target word of each pass."""
-    words = [f for _, target in pairs for f in target]
+    """Give t(e | f), a(i | j, l, m) and the log-likelihood per target word of each pass."""
+    words = [e for _, target in pairs for e in target]
     t, a, likelihoods = defaultdict(lambda: 1 / len(set(words))), {}, []
     for n in range(model1_passes + model2_passes):
         links, places, log_sum = defaultdict(float), defaultdict(float), 0
         for source, target in pairs:
             shape = len(source), len(target)
-            for j, f in enumerate(target):
+            for j, e in enumerate(target):
                 terms = [
-                    t[f, e] * a.get((i, j, shape), 1 / (len(source) + 1))
-                    for i, e in enumerate([None, *source])
+                    t[e, f] * a.get((i, j, shape), 1 / (len(source) + 1))
+                    for i, f in enumerate([None, *source])
                 ]
                 log_sum += math.log(sum(terms))
-                for i, e in enumerate([None, *source]):
-                    links[f, e] += terms[i] / sum(terms)
+                for i, f in enumerate([None, *source]):
+                    links[e, f] += terms[i] / sum(terms)
                     places[i, j, shape] += terms[i] / sum(terms)
         t = normalised(links)
         a = normalised(places) if n >= model1_passes else {}
@@ -54,12 +54,14 @@ def check(pairs, kind, passes):
     reverse, _, _ = naive([pair[::-1] for pair in pairs], *schedule)
     table = aligner.table
     names = [
-        (aligner.source.vocabulary.words[e], aligner.target.vocabulary.words[f])
-        for e, f in zip(table.source, table.target, strict=True)
+        (aligner.source.vocabulary.words[f], aligner.target.vocabulary.words[e])
+        for f, e in zip(table.source, table.target, strict=True)
     ]
-    assert set(names) == {(e, f) for f, e in forward if e}
-    assert table.forward == pytest.approx([forward[f, e] for e, f in names], abs=2e-4)
-    assert table.reverse == pytest.approx([reverse[e, f] for e, f in names], abs=2e-4)
+    assert set(names) == {(f, e) for e, f in forward if f}
+    assert table.forward == pytest.approx([forward[e, f] for f, e in names], abs=2e-4)
+    assert table.reverse == pytest.approx([reverse[f, e] for f, e in names], abs=2e-4)
+    empty = {e: p for f, e, p in aligner.dictionary.rows() if f is None}
+    assert empty == pytest.approx({e: p for (e, f), p in forward.items() if not f}, abs=2e-4)
     assert heard == pytest.approx(likelihoods, abs=2e-4)
     return aligner
 
@@ -88,13 +90,23 @@ def test_rows_sum_to_one_when_a_word_repeats():
         assert table.forward[table.source == word].sum() == pytest.approx(1)
 
 
-def test_forward_links_are_the_viterbi_links(arcturan):
+@pytest.mark.parametrize("kind", ["ibm1", "ibm2"])
+def test_each_direction_gives_its_viterbi_links(arcturan, kind):
     pairs = [(source.split(), target.split()) for source, target in arcturan]
-    aligner = check(pairs, "ibm2", 3)
-    t, a, _ = naive(pairs, 3, 3)
-    for (source, target), text in zip(pairs, arcturan, strict=True):
-        chosen = {j: i + 1 for i, j, _ in aligner.align(*text, "forward").links}
-        for j, f in enumerate(target):
-            shape = len(source), len(target)
-            terms = [t[f, e] * a[i, j, shape] for i, e in enumerate([None, *source])]
-            assert terms[chosen.get(j, 0)] == pytest.approx(max(terms), rel=1e-3)
+    aligner = check(pairs, kind, 3)
+    for method, step in (("forward", 1), ("reverse", -1)):
+        t, a, _ = naive([pair[::step] for pair in pairs], 3, 3 * (kind == "ibm2"))
+        for pair, found in zip(pairs, aligner.align_many(arcturan, method), strict=True):
+            chosen = {j: i + 1 for i, j in (link[:2][::step] for link in found.links)}
+            source, target = pair[::step]
+            for j, e in enumerate(target):
+                shape = len(source), len(target)
+                terms = [t[e, f] * a.get((i, j, shape), 1) for i, f in enumerate([None, *source])]
+                assert terms[chosen.get(j, 0)] == pytest.approx(max(terms), rel=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["ibm1", "ibm2"])
+def test_a_tie_goes_to_the_diagonal(kind):
+    aligner = Aligner.train([("a b c", "x y z"), ("d", "w")], aligner=kind)
+    found = aligner.align_many([("", "x"), ("a b c", "x y z")], "intersect")
+    assert [*map(str, found)] == ["", "0-0 1-1 2-2"]

@@ -62,3 +62,11 @@ def test_score_prints_numbers_or_keeps_pairs(run, tmp_path):
     assert scores[0] > 0.5 > scores[1]
     done = run("score", "-m", "model", "--keep", 0.5, "-o", "kept.tsv", stdin=pairs)
     assert (tmp_path / "kept.tsv").read_text() == good and "Kept 1 of 2" in done.stderr
+
+
+def test_lexicon_shows_a_textbook_table_with_the_empty_word(run):
+    run("align", "--aligner", "ibm1", "--passes", 1, "--save", "m", stdin="a ||| x y\nb ||| x\n")
+    rows = "NULL x 0.666667|NULL y 0.333333|a x 0.5|a y 0.5|b x 1|"
+    assert run("lexicon", "-m", "m", "--table").stdout == rows.replace(" ", "\t").replace("|", "\n")
+    assert run("lexicon", "-m", "m", "--table", "B").stdout == "b\tx\t1\n"
+    assert run("lexicon", "-m", "m", "x").stdout.split()[:4] == ["x", "2", "from", "b"]

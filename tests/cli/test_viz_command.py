@@ -40,9 +40,9 @@ def test_mistakes_write_nothing(run, files, tmp_path, arguments, message):
 
 
 def test_with_no_corpus_it_draws_the_newest_model(run, tmp_path):
-    from smt.align import Aligner
+    import smt
 
     assert "no suitable model" in run("viz", "-o", "out.html").stderr
-    Aligner.train("arcturan").save(tmp_path / "models" / "alien")
+    smt.train("arcturan").save(tmp_path / "models" / "alien")
     assert "alien" in run("viz", "-o", "out.html").stderr
     assert 'id="pass"' in (tmp_path / "out.html").read_text(encoding="utf-8")

@@ -1,5 +1,6 @@
 """Aligners that release 0.1.0 saved, beside what they gave then."""
 
+import io
 import json
 from pathlib import Path
 
@@ -41,5 +42,21 @@ def outputs(aligner):
 @pytest.mark.parametrize("name", NAMES)
 def test_an_aligner_gives_what_it_gave(name):
     wanted = json.loads((FORMAT_1 / "aligner-outputs.json").read_bytes())[name]
-    for part, found in outputs(smt.load(FORMAT_1 / name)).items():
-        assert found == pytest.approx(wanted[part], abs=1e-3), part
+    found = outputs(smt.load(FORMAT_1 / name))
+    for part in ["links", "dictionary", *["scores"] * ("ibm" not in name)]:
+        assert found[part] == pytest.approx(wanted[part], abs=1e-3), part
+    # A textbook model's counts are now judged with the default model's jumps and spelling.
+    assert min(found["scores"][n] for n in (0, 1, 4)) > 0.5 > found["scores"][5]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_saving_it_again_drops_only_the_sentences(name, tmp_path):
+    (old := smt.load(FORMAT_1 / name)).save(tmp_path)
+    assert len(old.examples) == 12 and not smt.load(tmp_path).examples
+    assert outputs(smt.load(tmp_path)) == outputs(old)
+
+
+def test_its_shortlist_gains_capitals():
+    smt.load(FORMAT_1 / "aligner-glossary").dictionary.write_marian(stream := io.StringIO())
+    rows = {line.rpartition(" ")[0] for line in stream.getvalue().splitlines()}
+    assert {"Lalok Wat", "lalok wat", "OK-Yurp at-yurp", "Vok Uskrat"} <= rows

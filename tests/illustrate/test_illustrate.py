@@ -74,7 +74,10 @@ def test_a_large_corpus_is_sampled_but_measured_whole(tmp_path):
 def test_a_small_model_shows_the_passes_that_trained_it(kind, tmp_path):
     aligner = Aligner.train("arcturan", aligner=kind)
     aligner.save(tmp_path / "model")
-    remembered, afresh = illustrate(model=tmp_path / "model"), illustrate("arcturan", aligner=kind)
+    with pytest.raises(InputError, match="Name a corpus"):
+        illustrate(model=tmp_path / "model")
+    remembered = illustrate("arcturan", model=tmp_path / "model")
+    afresh = illustrate("arcturan", aligner=kind)
     assert len(remembered.passes) > 5
     assert remembered.passes == afresh.passes
     assert remembered.passes[-1].pictures == list(remembered.pictures.values())

@@ -38,5 +38,5 @@ def test_a_limit_keeps_common_words_even_if_they_come_late():
     for n in range(100):
         common = "early" if n < 60 else "late"
         counter.add(scan(block_of([f"{common} rare{n}-{k}" for k in range(10)])))
-    _, vocabulary = counter.finish()
+    _, vocabulary, _ = counter.finish()
     assert vocabulary.words[:2] == ["early", "late"] and len(vocabulary) <= 50

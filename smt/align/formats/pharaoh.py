@@ -22,6 +22,15 @@ def pharaoh(links: Links, source: Tokens, target: Tokens) -> bytes:
     return text[: _write(keys, width, lines, text)].tobytes()
 
 
+def is_unspaced(source: Tokens, target: Tokens) -> bool:
+    """Whether a side, such as raw Chinese, has too few chunks to tell its words apart."""
+    chunks = [
+        (side.chunks[side.sentences.starts[1:][side.sentences.lengths > 0] - 1] + 1).sum()
+        for side in (source, target)
+    ]
+    return bool(2 * min(chunks) < min(len(source.chunks), len(target.chunks)))
+
+
 @inline
 def _write_number(text: U8, at: int, number: int, then: int) -> int:
     digits, power = 1, 10

@@ -10,6 +10,7 @@ from smt.align.forms import Letters
 from smt.align.stream.tally import Sums, summed
 from smt.core.arrays import F64, I64
 from smt.core.jit import kernel
+from smt.text.similarity import common_subsequence
 
 _LINKED = 0.3
 _FACING_LETTERS = 4
@@ -19,14 +20,14 @@ _SHORTEST = 4
 _LETTER_CODES = 1 << 16
 
 
-def likeness(source: Letters, target: Letters, e: I64, f: I64, links: F64) -> F64:
-    """From 0 to 1, for each pair of words `e` and `f` with that many links."""
+def likeness(source: Letters, target: Letters, f: I64, e: I64, links: F64) -> F64:
+    """From 0 to 1, for each pair of words `f` and `e` with that many links."""
     linked = np.flatnonzero(links > _LINKED)
     linked = linked[:: 1 + len(linked) // _MOST_EXAMPLES]
-    twins = _twins(source[e[linked], :_FACING_LETTERS], target[f[linked], :_FACING_LETTERS])
+    twins = _twins(source[f[linked], :_FACING_LETTERS], target[e[linked], :_FACING_LETTERS])
     lengths = np.count_nonzero(source, axis=1), np.count_nonzero(target, axis=1)
-    shares = np.zeros(len(e))
-    _common_shares(source, target, *lengths, twins, e, f, shares)
+    shares = np.zeros(len(f))
+    _common_shares(source, target, *lengths, twins, f, e, shares)
     return shares
 
 
@@ -34,8 +35,8 @@ def _twins(source: Letters, target: Letters) -> I64:
     """For each target letter, the source letter that it faces far more often than by chance."""
     both = (source > 0) & (target > 0)
     a, b = source[both].astype(np.int64), target[both].astype(np.int64)
-    faced = summed(Sums(a * _LETTER_CODES + b, np.ones((len(a), 2))))[0]
-    count, (letter, other) = faced.values[:, 0], np.divmod(faced.keys, _LETTER_CODES)
+    faced = summed(Sums(a * _LETTER_CODES + b, np.ones(len(a))))[0]
+    count, (letter, other) = faced.values, np.divmod(faced.keys, _LETTER_CODES)
     chance = np.bincount(a)[letter] * np.bincount(b)[other] / max(len(a), 1)
     surprise = (count - chance) / np.sqrt(chance + 1)
     order = np.argsort(-surprise, kind="stable")
@@ -53,23 +54,14 @@ def _common_shares(
     source_lengths: I64,
     target_lengths: I64,
     twins: I64,
-    e: I64,
     f: I64,
+    e: I64,
     shares: F64,
 ) -> None:
-    for n in range(len(e)):
-        a, b = source_lengths[e[n]], target_lengths[f[n]]
+    for n in range(len(f)):
+        a, b = source_lengths[f[n]], target_lengths[e[n]]
         longer = max(a, b, _SHORTEST)
         if 2 * min(a, b) <= longer:
             continue
-        # The bit-parallel method of Allison and Dix (1986): each 0 bit is a matched letter.
-        unmatched = -1
-        for y in range(b):
-            letter = target[f[n], y]
-            twin, matches = twins[letter], 0
-            for x in range(a):
-                matches |= ((source[e[n], x] == letter) | (source[e[n], x] == twin)) << x
-            unmatched = (unmatched + (unmatched & matches)) | (unmatched & ~matches)
-        for x in range(a):
-            shares[n] += ~unmatched >> x & 1
-        shares[n] /= longer
+        shared = common_subsequence(source[f[n], :a], target[e[n], :b], twins)
+        shares[n] = shared / longer

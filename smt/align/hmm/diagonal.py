@@ -1,55 +1,16 @@
-"""IBM Models 1 and 2 (Brown and others 1993), where each word picks its link by itself.
+"""The early passes' model of position, in which each word picks its link by itself.
 
-Model 1 finds every position equally likely. The textbook's Model 2 has a table a(i | j, l, m);
-the default training uses a fixed pull towards the diagonal instead, which needs no data.
+With no tension it is IBM Model 1. With some it is a Model 2 that has a fixed pull towards the
+diagonal in place of a table, and so needs no data.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import F32, I32, I64, starts_of
-from smt.core.hashing import EMPTY, lookup, pair_key
+from smt.core.arrays import F32
 from smt.core.jit import inline, step
 from smt.core.lanes import LANES, load, spread, store, total
 
 _PLACES, _INSIDE = 0, 1
-
-
-class PositionTable(NamedTuple):
-    """a(i | j, l, m) and its reverse, for each pair of lengths that the corpus has."""
-
-    shapes: I32
-    """[shape, side]: the lengths, sorted."""
-    weights: F32
-    """[cell, direction]: each shape's cells in order of i and j, one shape after another."""
-
-
-NO_TABLE = PositionTable(np.empty((0, 2), np.int32), np.empty((0, 2), np.float32))
-
-
-def shape_keys(shapes: I32 | I64) -> I64:
-    return shapes[:, 0].astype(np.int64) << 32 | shapes[:, 1]
-
-
-def first_cells(shapes: I32) -> I64:
-    return starts_of(shapes.prod(axis=1, dtype=np.int64))
-
-
-@step
-def apply_table(
-    scores: F32, rows: int, columns: int, nulls: F32, firsts: I64, weights: F32, direction: int
-) -> None:
-    """Multiply by a(i | j, l, m), which is uniform for lengths that are not in the table."""
-    first = lookup(firsts, pair_key(rows, columns) if direction else pair_key(columns, rows))
-    for r in range(rows):
-        rest = 1.0
-        for c in range(columns):
-            cell = first + (r * columns + c if direction else c * rows + r)
-            weight = 1 / (columns + 1) if first == EMPTY else weights[cell, direction]
-            scores[r + 1, c + 1] *= weight
-            rest -= weight
-        nulls[r + 1] *= max(rest, 1e-9)
 
 
 @step

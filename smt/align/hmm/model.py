@@ -1,4 +1,4 @@
-"""What an aligner has learned, as the plain arrays that are saved and sent to a cluster."""
+"""What the default aligner has learned, as the plain arrays that are saved and sent to workers."""
 
 import math
 from dataclasses import dataclass, fields, replace
@@ -7,14 +7,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from smt.align.forms import Classes
-from smt.align.hmm.diagonal import PositionTable, first_cells, shape_keys
+from smt.align.dictionary import LinkCounts
+from smt.align.forms import Forms, PrefixClasses
 from smt.align.hmm.jumps import JUMPS_SHAPE
-from smt.align.hmm.posteriors import HMM, TABLE, Expectations, Positions, Text, expect
-from smt.align.hmm.ratios import Lexicon, build_lexicon
-from smt.align.settings import MOST_TOKENS
-from smt.core.arrays import F32, I32
-from smt.core.hashing import table_of
+from smt.align.hmm.posteriors import Expectations, PositionModel, expect
+from smt.align.hmm.ratios import RatioTable, build_ratio_table
+from smt.align.links import Posteriors
+from smt.align.options import MOST_TOKENS
+from smt.align.side import Sides
+from smt.core.arrays import F32, I32, I64, Bools
 from smt.core.store import Contents, Stored
 
 _FAINTEST = 0.01
@@ -22,116 +23,146 @@ _MOST_COMMON_WORDS = 1024
 
 
 @dataclass(frozen=True)
-class Language:
-    """The parameters that belong to one side. Each array's last row is for UNKNOWN."""
+class SideParameters:
+    """The parameters that belong to one language. Each array's last row is for UNKNOWN."""
 
     forms: I32
     backoff: F32
     """By class."""
     nulls: F32
-    """By word: see `Positions`."""
+    """By word: see `PositionModel`."""
     tokens: F32
     """By word: how often training saw it."""
 
+    def contents(self) -> Contents:
+        return {"backoff": self.backoff, "null_ratios": self.nulls, "tokens": self.tokens}
+
+    @classmethod
+    def restore(cls, stored: Stored, classes: PrefixClasses) -> Self:
+        backoff = _weights(stored, "backoff", len(classes) + 1)
+        nulls, tokens = (_weights(stored, n, len(classes.forms)) for n in ("null_ratios", "tokens"))
+        return cls(classes.forms, backoff, nulls, tokens)
+
 
 @dataclass(frozen=True)
-class Model:
-    source: Language
-    target: Language
+class HmmModel:
+    source: SideParameters
+    target: SideParameters
     pairs: I32
-    """[entry, side]: the classes of each entry of the lexicon. Those of words come first."""
+    """[entry, side]: the classes of each entry of the ratio table. Those of words come first."""
     ratios: F32
     """[entry, direction]"""
     counts: F32
-    """[entry, direction]: the expected number of links, for the entries of words."""
+    """The expected number of links, for the entries of words."""
     lookalike: float
-    kind: int
-    tension: float
     jumps: F32
-    position_table: PositionTable
     max_length: int
+    tension: float | None = None
+    """The early passes' pull to the diagonal, which takes the place of the jumps."""
+
+    name = "hmm"
 
     @cached_property
-    def lexicon(self) -> Lexicon:
+    def ratio_table(self) -> RatioTable:
         backoffs = self.source.backoff, self.target.backoff
         forms = self.source.forms, self.target.forms
         # A model of a small corpus will seldom be asked enough to repay a large table.
         common = min(math.isqrt(int(self.source.tokens.sum())), _MOST_COMMON_WORDS)
-        return build_lexicon(self.pairs, self.ratios, backoffs, forms, self.lookalike, common)
-
-    @cached_property
-    def positions(self) -> Positions:
-        shapes, weights = self.position_table
-        firsts = table_of(shape_keys(shapes), first_cells(shapes)[:-1])
-        nulls = self.source.nulls, self.target.nulls
-        return Positions(self.kind, self.tension, firsts, weights, self.jumps, *nulls)
+        return build_ratio_table(self.pairs, self.ratios, backoffs, forms, self.lookalike, common)
 
     def expect(
-        self, source: Text, target: Text, *, faintest: float = _FAINTEST, count_every: int = 0
+        self, source: Forms, target: Forms, *, faintest: float = _FAINTEST, count_every: int = 0
     ) -> Expectations:
-        """Keep the cells whose mean posterior is `faintest` or more, or a textbook model's all."""
-        cutoff = 0.0 if self.kind == TABLE else 2.0 * min(faintest, _FAINTEST)
+        """Keep the cells whose mean posterior is `faintest` or more."""
+        nulls, cutoff = (self.source.nulls, self.target.nulls), 2.0 * min(faintest, _FAINTEST)
+        positions = PositionModel(self.tension is None, self.tension or 0.0, self.jumps, *nulls)
         return expect(
-            self.lexicon, self.positions, source, target, self.max_length, cutoff, count_every
+            self.ratio_table, positions, source, target, self.max_length, cutoff, count_every
         )
 
+    def posteriors(self, source: Forms, target: Forms, faintest: float) -> Posteriors:
+        return self.expect(source, target, faintest=faintest).cells
+
+    def best_links(self, cells: Posteriors, source: Forms, target: Forms) -> tuple[Bools, Bools]:
+        return (
+            _most_probable(target.starts[cells.pair] + cells.j, cells.forward),
+            _most_probable(source.starts[cells.pair] + cells.i, cells.reverse),
+        )
+
+    def link_counts(self) -> LinkCounts:
+        f, e = self.pairs[: len(self.counts)].T
+        tokens = self.source.tokens, self.target.tokens
+        source_unlinked, target_unlinked = (
+            np.maximum(seen - np.bincount(words, self.counts, len(seen)), 0)
+            for words, seen in zip((f, e), tokens, strict=True)
+        )
+        unlinked = source_unlinked, target_unlinked
+        return LinkCounts(f, e, self.counts, self.counts, unlinked, tokens)
+
     def with_positions(self, **changes: Any) -> Self:
-        """Change fields that the lexicon does not depend on, without building it again."""
+        """Change fields that the ratio table does not depend on, without building it again."""
         changed = replace(self, **changes)
-        if "lexicon" in vars(self):
-            vars(changed)["lexicon"] = self.lexicon
+        if "ratio_table" in vars(self):
+            vars(changed)["ratio_table"] = self.ratio_table
         return changed
+
+    def with_max_length(self, max_length: int) -> Self:
+        return self.with_positions(max_length=max_length)
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def contents(self) -> Contents:
-        sides = {"source": vars(self.source), "target": vars(self.target)}
-        table = {"position_table": self.position_table._asdict()}
-        return (
-            self.__getstate__()
-            | table
-            | {
-                side: {name: array for name, array in arrays.items() if name != "forms"}
-                for side, arrays in sides.items()
-            }
-        )
+        return {
+            "name": self.name,
+            "max_length": self.max_length,
+            "source": self.source.contents(),
+            "target": self.target.contents(),
+            "class_pairs": self.pairs,
+            "ratios": self.ratios,
+            "link_counts": self.counts,
+            "lookalike_ratio": self.lookalike,
+            "jumps": self.jumps,
+            "diagonal_tension": self.tension,
+        }
 
     @classmethod
-    def restore(cls, stored: Stored, source: Classes, target: Classes) -> Self:
-        pairs = stored.array("pairs", np.int32, (None, 2), range(2**31))
-        counts = _weights(stored, "counts", (None, 2))
-        for side, classes in enumerate((source, target)):
-            words = pairs[: len(counts), side].max(initial=-1) < len(classes.levels[0])
-            inside = pairs[:, side].max(initial=-1) < len(classes) and len(counts) <= len(pairs)
-            stored.require(words and inside, "pairs is out of range")
-        table = stored.part("position_table")
-        shapes = table.array("shapes", np.int32, (None, 2), range(1, MOST_TOKENS + 1))
-        kind, max_length = stored.value("kind", int), stored.value("max_length", int)
-        lookalike, tension = stored.value("lookalike", float), stored.value("tension", float)
-        sound = 0 <= kind <= HMM and 0 <= tension < 4 and 0 <= lookalike < 1e9 and max_length > 0
+    def restore(cls, stored: Stored, sides: Sides) -> Self:
+        pairs = stored.array("class_pairs", np.int32, (None, 2), range(2**31))
+        counts = _weights(stored, "link_counts", None)
+        for members, side in zip(pairs.T, sides, strict=True):
+            words = members[: len(counts)].max(initial=-1) < len(side.vocabulary)
+            inside = members.max(initial=-1) < len(side.classes) and len(counts) <= len(pairs)
+            stored.require(words and inside, "class_pairs is out of range")
+        max_length = stored.value("max_length", int)
+        lookalike = stored.value("lookalike_ratio", float)
+        tension = stored.value("diagonal_tension", float) if "diagonal_tension" in stored else None
+        sound = 0 <= (tension or 0) < 4 and 0 <= lookalike < 1e9 and 0 < max_length <= MOST_TOKENS
         stored.require(sound, "a setting is out of range")
         return cls(
-            _restore_language(stored.part("source"), source),
-            _restore_language(stored.part("target"), target),
+            SideParameters.restore(stored.part("source"), sides[0].classes),
+            SideParameters.restore(stored.part("target"), sides[1].classes),
             pairs,
-            _weights(stored, "ratios", (len(pairs), 2)),
+            _weights(stored, "ratios", len(pairs), 2),
             counts,
             lookalike,
-            kind,
-            tension,
-            _weights(stored, "jumps", JUMPS_SHAPE),
-            PositionTable(shapes, _weights(table, "weights", (first_cells(shapes)[-1], 2))),
+            _weights(stored, "jumps", *JUMPS_SHAPE),
             max_length,
+            tension,
         )
 
 
-def _weights(stored: Stored, name: str, shape: tuple[int | None, ...]) -> F32:
+def _weights(stored: Stored, name: str, *shape: int | None) -> F32:
     return stored.array(name, np.float32, shape, range(2**62))
 
 
-def _restore_language(stored: Stored, classes: Classes) -> Language:
-    by_word = (len(classes.forms),)
-    backoff = _weights(stored, "backoff", (len(classes) + 1,))
-    nulls, tokens = _weights(stored, "nulls", by_word), _weights(stored, "tokens", by_word)
-    return Language(classes.forms, backoff, nulls, tokens)
+def _most_probable(tokens: I64, posteriors: F32) -> Bools:
+    """Each token's first most probable link, unless having none is more probable."""
+    size = tokens.max(initial=-1) + 1
+    best = np.zeros(size, np.float32)
+    np.maximum.at(best, tokens, posteriors)
+    unlinked = 1 - np.bincount(tokens, posteriors, size)
+    rows = np.flatnonzero((posteriors == best[tokens]) & (best + 1e-6 >= unlinked)[tokens])
+    first = np.full(size, len(tokens))
+    np.minimum.at(first, tokens[rows], rows)
+    return first[tokens] == np.arange(len(tokens))

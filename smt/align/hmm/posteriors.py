@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.hmm.diagonal import apply_diagonal, apply_table, normalise
+from smt.align.forms import Forms
+from smt.align.hmm.diagonal import apply_diagonal, normalise
 from smt.align.hmm.forward_backward import MOVES, Trellis, run_backward, run_forward
 from smt.align.hmm.jumps import count_jumps, set_moves
-from smt.align.hmm.ratios import Lexicon, score_pair
-from smt.core.arrays import F32, F64, I32, I64, Bools
+from smt.align.hmm.ratios import RatioTable, score_pair
+from smt.align.links import Posteriors
+from smt.align.stream.shards import usable
+from smt.core.arrays import F32, F64, I32, I64
 from smt.core.jit import inline, kernel, step
 from smt.core.lanes import (
     LANES,
@@ -21,64 +24,33 @@ from smt.core.lanes import (
     transpose,
 )
 
-TABLE, DIAGONAL, HMM = range(3)
-"""The ways to choose a position."""
 
+class PositionModel(NamedTuple):
+    """Everything in the model but the ratios of word pairs."""
 
-class Text(NamedTuple):
-    """Sentences as the kernel reads them."""
-
-    forms: I32
-    """[token, level]"""
-    starts: I64
-
-    @property
-    def lengths(self) -> I64:
-        return np.diff(self.starts)
-
-
-class Positions(NamedTuple):
-    """Everything in the model but the lexicon."""
-
-    kind: int
+    uses_jumps: bool
     tension: float
-    first_cells: I64
-    """A hash table from two lengths to their first row of `weights`."""
-    weights: F32
+    """Of the diagonal, if it uses no jumps."""
     jumps: F32
     source_nulls: F32
     """The ratio of each word given no word, times the prior of that; the last is for UNKNOWN."""
     target_nulls: F32
 
 
-class Cells(NamedTuple):
-    """The links that either direction finds at all probable, in order of pair, i and j."""
-
-    pair: I32
-    i: I32
-    j: I32
-    forward: F32
-    reverse: F32
-
-
 class Expectations(NamedTuple):
-    cells: Cells
+    cells: Posteriors
+    """Those that either direction finds at all probable."""
     log_ratios: F64
     """[pair, direction]: the log of the pair's probability over that of its words alone."""
     jumps: F64
-    """The expected counts of `Positions.jumps`."""
-
-
-def usable(source_lengths: I64, target_lengths: I64, max_length: int) -> Bools:
-    shorter = np.minimum(source_lengths, target_lengths)
-    return (shorter > 0) & (np.maximum(source_lengths, target_lengths) <= max_length)
+    """The expected counts of `PositionModel.jumps`."""
 
 
 def expect(
-    lexicon: Lexicon,
-    positions: Positions,
-    source: Text,
-    target: Text,
+    ratios: RatioTable,
+    positions: PositionModel,
+    source: Forms,
+    target: Forms,
     max_length: int,
     cutoff: float,
     count_every: int = 0,
@@ -94,12 +66,12 @@ def expect(
     (behind,) = matrices(1, 2, size + 3 * LANES)
     trellis = Trellis(moves, taken, linked, reached, np.zeros(size, np.float32), behind)
     found = Expectations(
-        Cells(*np.empty((3, most), np.int32), *np.empty((2, most), np.float32)),
+        Posteriors(*np.empty((3, most), np.int32), *np.empty((2, most), np.float32)),
         np.zeros((len(source.starts) - 1, 2)),
         np.zeros(positions.jumps.shape),
     )
     kept = _expect(
-        lexicon,
+        ratios,
         positions,
         source,
         target,
@@ -111,15 +83,15 @@ def expect(
         trellis,
         found,
     )
-    return found._replace(cells=Cells._make(column[:kept] for column in found.cells))
+    return found._replace(cells=Posteriors._make(column[:kept] for column in found.cells))
 
 
 @kernel
 def _expect(
-    lexicon: Lexicon,
-    positions: Positions,
-    source: Text,
-    target: Text,
+    ratios: RatioTable,
+    positions: PositionModel,
+    source: Forms,
+    target: Forms,
     pairs: I64,
     cutoff: float,
     count_every: int,
@@ -130,26 +102,26 @@ def _expect(
 ) -> int:
     kept = 0
     for n in pairs:
-        e = source.forms[source.starts[n] : source.starts[n + 1]]
-        f = target.forms[target.starts[n] : target.starts[n + 1]]
+        fs = source.rows[source.starts[n] : source.starts[n + 1]]
+        es = target.rows[target.starts[n] : target.starts[n + 1]]
         count = count_every > 0 and n % count_every == 0
-        score_pair(lexicon, e, f, forward, reverse)
+        score_pair(ratios, fs, es, forward, reverse)
         for direction in range(2):
-            scores, words, given = (reverse, e, f) if direction else (forward, f, e)
+            scores, words, given = (reverse, fs, es) if direction else (forward, es, fs)
             found.log_ratios[n, direction] = _posteriors(
                 positions, direction, scores, words, len(given), trellis, count
             )
-            if count and positions.kind == HMM:
+            if count and positions.uses_jumps:
                 count_jumps(found.jumps, direction, words, trellis.taken)
         kept = _keep(
-            found.cells, kept, n, (forward, reverse, trellis.linked), len(e), len(f), cutoff
+            found.cells, kept, n, (forward, reverse, trellis.linked), len(fs), len(es), cutoff
         )
     return kept
 
 
 @step
 def _posteriors(
-    positions: Positions,
+    positions: PositionModel,
     direction: int,
     scores: F32,
     words: I32,
@@ -164,18 +136,13 @@ def _posteriors(
         nulls[r + 1] = null_of[words[r, 0]]
         scores[r + 1, 0] = 0  # no word links outside the sentence
         store(scores, r + 1, columns + 1, spread(0))
-    if positions.kind == HMM:
+    if positions.uses_jumps:
         _set_ends(scores, rows, columns)
         set_moves(trellis.moves, positions.jumps[direction], words, nulls, columns)
         log_ratio = run_forward(scores, rows + 2, columns + 2, trellis)
         run_backward(scores, rows + 2, columns + 2, trellis, count)
         return log_ratio
-    if positions.kind == DIAGONAL:
-        apply_diagonal(scores, rows, columns, positions.tension, trellis.behind)
-    else:
-        apply_table(
-            scores, rows, columns, nulls, positions.first_cells, positions.weights, direction
-        )
+    apply_diagonal(scores, rows, columns, positions.tension, trellis.behind)
     return normalise(scores, rows, columns, nulls)
 
 
@@ -189,7 +156,7 @@ def _set_ends(scores: F32, rows: int, columns: int) -> None:
 
 @step
 def _keep(
-    cells: Cells,
+    cells: Posteriors,
     kept: int,
     n: int,
     both: tuple[F32, F32, F32],

@@ -6,27 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.forms import Classes
-from smt.align.hmm.posteriors import Text
-from smt.align.side import Side
-from smt.align.stream.shards import Bitext, Shard, Skipped
+from smt.align.data import TrainingData
+from smt.align.forms import Forms, PrefixClasses
+from smt.align.options import AlignerOptions
+from smt.align.side import AlignerSide, Sides
+from smt.align.stream.shards import Shard, ShardedCorpus, Skipped
 from smt.align.stream.spool import Spool
 from smt.core.arrays import I64, Sentences
 from smt.core.report import progress
 from smt.core.workers import Workers
 from smt.text.chunks import Chunks, scan
 from smt.text.encode import Tokens, WordCounter, block_of
-from smt.text.vocabulary import UNKNOWN
 
 Pair = tuple[str, str]
 Block = tuple[bytes, bytes] | tuple[Chunks, Chunks]
 """Equally many lines of both sides, as they were read or after `scan`."""
-Sides = tuple[Side, Side]
 
 _MOST_EXAMPLES, _MOST_EXAMPLE_CHARACTERS = 1000, 400_000
+_BATCH_CHARACTERS = 20_000
 
 
-class Examples:
+class PairSample:
     """Evenly spaced pairs of a corpus of any size, and all of a small one."""
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ def _scanned(block: Block) -> tuple[Chunks, Chunks]:
     return source, target
 
 
-class Scanned:
+class ScannedCorpus:
     """A corpus that has been read once, and now waits on disk as numbered chunks."""
 
     def __init__(
@@ -71,15 +71,16 @@ class Scanned:
         blocks: Iterable[tuple[bytes, bytes]],
         glossary: Sequence[Pair],
         tokenized: bool,
-        most_words: int,
-        threads: Workers,
+        options: AlignerOptions,
+        workers: Workers,
     ) -> None:
         self.size = 0
-        self.examples = Examples()
-        self._spool = Spool()
+        self.sample = PairSample()
+        self._glossary, self._options, self._workers = glossary, options, workers
+        self._spool, most_words = Spool(), options.budget.words
         counters = WordCounter(tokenized, most_words), WordCounter(tokenized, most_words)
         with progress("Reading") as advance:
-            for block in threads.map(_scanned, self._sampled(blocks)):
+            for block in Workers(workers.threads).map(_scanned, self._sampled(blocks)):
                 for counter, chunks in zip(counters, block, strict=True):
                     counter.add(chunks)
                 self._spool.append(*(a for chunks in block for a in (chunks[0], *chunks.lines)))
@@ -88,8 +89,8 @@ class Scanned:
         for n, counter in enumerate(counters):
             counter.add(scan(block_of([entry[n] for entry in glossary])))
         source, target = (
-            Side(tokenizer, Classes.of(vocabulary))
-            for tokenizer, vocabulary in map(WordCounter.finish, counters)
+            AlignerSide(tokenizer, PrefixClasses.of(vocabulary), spellings)
+            for tokenizer, vocabulary, spellings in map(WordCounter.finish, counters)
         )
         self.sides = source, target
         for side, counter in zip(self.sides, counters, strict=True):
@@ -98,7 +99,7 @@ class Scanned:
     def _sampled(self, blocks: Iterable[tuple[bytes, bytes]]) -> Iterator[Block]:
         for block in blocks:
             ends = [np.flatnonzero(np.frombuffer(side, np.uint8) == ord("\n")) for side in block]
-            self.examples.add(len(ends[0]), partial(_pair_at, block, ends))
+            self.sample.add(len(ends[0]), partial(_pair_at, block, ends))
             yield block
 
     def __iter__(self) -> Iterator[Block]:
@@ -106,13 +107,14 @@ class Scanned:
             source, target = (Chunks(a[0], Sentences(*a[1:])) for a in (arrays[:3], arrays[3:]))
             yield source, target
 
-    def bitext(self, max_length: int, threads: Workers) -> Bitext:
-        bitext = Bitext(len(self.sides[0].vocabulary), len(self.sides[1].vocabulary), max_length)
+    def training_data(self) -> TrainingData:
+        sizes = len(self.sides[0].vocabulary), len(self.sides[1].vocabulary)
+        corpus = ShardedCorpus(*sizes, self._options.max_length)
         with progress("Encoding", self.size) as advance:
-            for shard in threads.map(_word_ids, self, self.sides):
-                bitext.append(shard)
+            for shard in Workers(self._workers.threads).map(_word_ids, self, self.sides):
+                corpus.append(shard)
                 advance(shard.source.size)
-        return bitext
+        return TrainingData.of(self.sides, corpus, self._glossary, self._options, self._workers)
 
 
 class EncodedBlock(NamedTuple):
@@ -124,10 +126,10 @@ class EncodedBlock(NamedTuple):
         source, target = _scanned(block)
         return cls(sides[0].encoder.encode(source), sides[1].encoder.encode(target))
 
-    def texts(self) -> Iterator[tuple[Text, Text]]:
+    def forms(self) -> Iterator[tuple[Forms, Forms]]:
         """The block in runs of pairs that are each a bounded amount of work."""
         for shard in Shard(self.source.sentences, self.target.sentences).split():
-            yield shard.texts(self.source.records, self.target.records)
+            yield shard.forms(self.source.records, self.target.records)
 
     def skipped(self, max_length: int) -> Skipped:
         return Skipped.of(self.source.sentences.lengths, self.target.sentences.lengths, max_length)
@@ -138,14 +140,14 @@ def _word_ids(block: Block, sides: Sides) -> Shard:
     return Shard(source.words(), target.words())
 
 
-def glossary_ids(glossary: Sequence[Pair], sides: Sides) -> Shard:
-    """The entries whose words are all in the vocabularies."""
-    rows = [
-        [
-            side.vocabulary.ids(side.tokenizer.words(term))
-            for side, term in zip(sides, entry, strict=True)
-        ]
-        for entry in glossary
-    ]
-    rows = [row for row in rows if UNKNOWN not in row[0] + row[1]]
-    return Shard(*(Sentences.of(row[n] for row in rows) for n in (0, 1)))
+def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    """Runs of pairs that are each a bounded amount of work."""
+    batch, size = [], 0
+    for pair in pairs:
+        batch.append(pair)
+        size += len(pair[0]) + len(pair[1]) + 1
+        if size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -7,22 +7,24 @@ import hashlib
 import math
 import shutil
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
 
-from smt.align.forms import Classes
-from smt.align.hmm.model import Model
 from smt.core import store
 from smt.core.errors import ModelError, OutputError
 from smt.core.report import log
+from smt.core.store import Contents, Stored
 
 _KIND = "checkpoint"
 _LONG_RUN_SECONDS = 5.0
 _LONG_RUN_CELLS = 10_000_000  # a smaller run is slow only while its kernels compile
 _KEPT_SECONDS = 30 * 24 * 3600
+
+Saved = TypeVar("Saved")
 
 
 class Checkpoint:
@@ -36,17 +38,17 @@ class Checkpoint:
             time.monotonic() + _LONG_RUN_SECONDS if cells >= _LONG_RUN_CELLS else math.inf
         )
 
-    def load(self, classes: tuple[Classes, Classes]) -> tuple[int, Model] | None:
+    def load(self, restore: Callable[[Stored], Saved]) -> tuple[int, Saved | None]:
         """How many passes an earlier run finished, and the model that they gave."""
         with suppress(ModelError, OSError), store.load(self._path, [_KIND]) as (_, stored):
-            return stored.value("passes", int), Model.restore(stored.part("model"), *classes)
-        return None
+            return stored.value("passes", int), restore(stored.part("model"))
+        return 0, None
 
-    def save(self, passes: int, model: Model) -> None:
+    def save(self, passes: int, contents: Callable[[], Contents]) -> None:
         if time.monotonic() < self._save_after:
             return
         try:
-            store.save(self._path, _KIND, {"passes": passes, "model": model.contents()})
+            store.save(self._path, _KIND, {"passes": passes, "model": contents()})
             for other in self._path.parent.iterdir():
                 if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     shutil.rmtree(other, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Sums by key, for the expected counts of both directions."""
+"""Sums by key, for expected counts."""
 
 from typing import NamedTuple
 
@@ -12,23 +12,25 @@ from smt.core.jit import kernel
 class Sums(NamedTuple):
     keys: I64
     values: F64
-    """[key, direction]"""
+
+    def words(self) -> tuple[I64, I64]:
+        """The two halves of each key."""
+        return self.keys >> 32, self.keys & (2**32 - 1)
 
     def take(self, rows: I64) -> "Sums":
-        return Sums(self.keys[rows], self.values.take(rows, axis=0))
+        return Sums(self.keys[rows], self.values[rows])
 
     def heaviest(self, most: int) -> "Sums":
         """So many keys with the largest sums, in their order. Of equals, the first are kept."""
         if len(self.keys) <= most:
             return self
-        weights = self.values[:, 0] + self.values[:, 1]
-        least = np.partition(weights, -most)[-most]
-        keep = weights > least
-        keep[np.flatnonzero(weights == least)[: most - np.count_nonzero(keep)]] = True
+        least = np.partition(self.values, -most)[-most]
+        keep = self.values > least
+        keep[np.flatnonzero(self.values == least)[: most - np.count_nonzero(keep)]] = True
         return self.take(np.flatnonzero(keep))
 
 
-NO_SUMS = Sums(np.empty(0, np.int64), np.empty((0, 2)))
+NO_SUMS = Sums(np.empty(0, np.int64), np.empty(0))
 
 
 class Tally:
@@ -36,7 +38,6 @@ class Tally:
 
     def __init__(self, limit: float = np.inf) -> None:
         self._limit = limit
-        self.has_forgotten = False
         self._size = 0
         self._make_room(0)
 
@@ -47,7 +48,6 @@ class Tally:
     def add(self, more: Sums) -> I64:
         """Give the row of `sums` to which each key went."""
         if self._size > self._limit:
-            self.has_forgotten = True
             self._refill(self.sums.heaviest(int(self._limit) // 2), len(more.keys))
         elif self._size + len(more.keys) > len(self._room.keys):
             self._refill(self.sums, len(more.keys))
@@ -57,7 +57,7 @@ class Tally:
 
     def _make_room(self, entries: int) -> None:
         self._table = new_table(entries, load=0.75)
-        self._room = Sums(np.empty(entries, np.int64), np.zeros((entries, 2)))
+        self._room = Sums(np.empty(entries, np.int64), np.zeros(entries))
 
     def _refill(self, kept: Sums, spare: int) -> None:
         size = len(kept.keys)
@@ -79,6 +79,5 @@ def _add(table: I64, room: Sums, size: int, more: Sums, rows: I64) -> int:
         if row == size:
             room.keys[row] = more.keys[n]
             size += 1
-        room.values[row, 0] += more.values[n, 0]
-        room.values[row, 1] += more.values[n, 1]
+        room.values[row] += more.values[n]
     return size

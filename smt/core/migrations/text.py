@@ -37,17 +37,17 @@ def from_format_1(old: dict[str, Any]) -> None:
     _drop_phrases_that_change_numbers(old["engine"])
 
 
-def _unpacked(packed: NDArray[np.uint8]) -> list[str]:
+def unpack_strings(packed: NDArray[np.uint8]) -> list[str]:
     return packed.tobytes().decode("utf-8", "surrogatepass").split("\n")[:-1]
 
 
-def _packed(strings: list[str]) -> NDArray[np.uint8]:
+def pack_strings(strings: list[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join([*strings, ""]).encode("utf-8", "surrogatepass"), np.uint8)
 
 
 def _as_folded_today(packed: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Words lose invisible characters and the dot left by İ, unless two would become one."""
-    words = _unpacked(packed)
+    words = unpack_strings(packed)
     if not _FOLDED_AWAY.search("".join(words)):
         return packed
     taken = {"", *words}
@@ -55,14 +55,14 @@ def _as_folded_today(packed: NDArray[np.uint8]) -> NDArray[np.uint8]:
         if (plain := _FOLDED_AWAY.sub("", word)) not in taken:
             words[n] = plain
             taken.add(plain)
-    return _packed(words)
+    return pack_strings(words)
 
 
 def _drop_phrases_that_change_numbers(engine: dict[str, Any]) -> None:
     phrases = engine["decoder"]["phrases"]
     source, target = phrases["source"], phrases["target"]
     had, has = (
-        _numbers_in(phrases[side], _unpacked(engine[side]["vocabulary"]["words"]))
+        _numbers_in(phrases[side], unpack_strings(engine[side]["vocabulary"]["words"]))
         for side in ("source", "target")
     )
     phrase_of = np.repeat(np.arange(len(had)), phrases["options"])

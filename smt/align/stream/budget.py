@@ -1,13 +1,12 @@
-"""What a user can choose about training, and how a memory limit is shared out."""
+"""How a limit on memory is shared out."""
 
 import re
 from dataclasses import dataclass
+from typing import Self
 
 from smt.core.errors import InputError
 
-ALIGNERS = ("ibm1", "ibm2", "hmm")
 DEFAULT_MEMORY = "2G"
-MOST_TOKENS = 10_000
 
 _MEGABYTE = 1 << 20
 _SIZE = re.compile(r"\s*(\d{1,15}(?:\.\d+)?)\s*([KMGT]?)(?:I?B)?\s*", re.IGNORECASE)
@@ -23,13 +22,13 @@ _POSITION_BYTES = 48
 
 
 @dataclass(frozen=True)
-class Budget:
+class MemoryBudget:
     """Limits that follow from the memory allowed, and never from the memory that is free."""
 
     size: int
 
     @classmethod
-    def of(cls, memory: str | int) -> "Budget":
+    def of(cls, memory: str | int) -> Self:
         """From a number of bytes, or a size such as `500M` or `1.5G`."""
         if not (match := _SIZE.fullmatch(str(memory))):
             raise InputError(f"{memory!r} is not a size of memory. Write it as 500M or 2G.")
@@ -52,7 +51,7 @@ class Budget:
 
     @property
     def entries(self) -> int:
-        """Word pairs in the lexicon."""
+        """Word pairs in the model."""
         return self._share(0.4, _ENTRY_BYTES)
 
     def check_positions(self, entries: int) -> None:
@@ -68,24 +67,3 @@ class Budget:
                 f"A sentence of {tokens:,} tokens needs more memory than is allowed. "
                 "Lower --max-length to skip it, or raise --memory."
             )
-
-
-@dataclass(frozen=True)
-class Settings:
-    aligner: str = "hmm"
-    max_length: int = 250
-    passes: int | None = None
-    """Of each textbook model, or of the HMM over the whole corpus."""
-    budget: Budget = Budget.of(DEFAULT_MEMORY)  # noqa: RUF009
-
-    def __post_init__(self) -> None:
-        if self.aligner not in ALIGNERS:
-            raise InputError(f"There is no aligner {self.aligner!r}. Use {', '.join(ALIGNERS)}.")
-        if not 1 <= self.max_length <= MOST_TOKENS:
-            raise InputError(f"max_length must be from 1 to {MOST_TOKENS:,}.")
-        if self.passes is not None and self.passes < 1:
-            raise InputError("passes must be 1 or more.")
-
-    @property
-    def is_textbook(self) -> bool:
-        return self.aligner != "hmm"
