@@ -18,7 +18,7 @@ import numpy as np
 
 from smt.numerals import NumeralModel
 from smt.numerals.examples import Example
-from smt.numerals.model import Score
+from smt.numerals.model import Marks
 
 SUGGEST_START, SUGGEST_STEP, SUGGEST_END = 10, 5, 30
 RANDOM_SIZES = (10, 20, 30, 45, 60)
@@ -53,7 +53,7 @@ def load(path: Path) -> list[Example]:
     return [(phrase, int(number)) for phrase, number in rows]
 
 
-def percent(score: Score) -> np.ndarray:
+def percent(score: Marks) -> np.ndarray:
     return 100 * np.array(score) / sum(score)
 
 
@@ -62,13 +62,13 @@ def print_row(name: str, read: np.ndarray, written: np.ndarray, seconds: float) 
     print("{:<22} read {}   write {}   {:.1f} s".format(name, *shares, seconds), flush=True)
 
 
-def solve(model: NumeralModel, test: Sequence[Example], to_read: int) -> Score:
+def solve(model: NumeralModel, test: Sequence[Example], to_read: int) -> Marks:
     """Read the first rows and write the rest, as the puzzle asks."""
     answers = [(model.read(phrase), number) for phrase, number in test[:to_read]]
     answers += [(model.write(number), phrase) for phrase, number in test[to_read:]]
     right = sum(found == wanted for found, wanted in answers)
     unanswered = sum(found is None for found, _ in answers)
-    return Score(right, len(answers) - right - unanswered, unanswered)
+    return Marks(right, len(answers) - right - unanswered, unanswered)
 
 
 def puzzles(setting: Setting) -> None:

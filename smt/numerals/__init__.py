@@ -1,13 +1,14 @@
 """Learn a language's number system from a few examples, then read and write its numerals.
 
-grammar.py, arithmetic.py     rules, and how they split a number into words and junctions
-letters.py, phrases.py        the examples as letters and as arrays
-align.py, code.py, polish.py  the bits that one grammar needs to spell the examples
-moves.py, judge.py, search.py the search for the best grammars
-lexicon.py, typos.py, ...     what an aligned grammar knows of spelling
-parse.py, reader.py           phrases to numbers
-panel.py, caution.py, ...     answers, with their doubts and working
-model.py                      the public face
+A grammar turns a number into a tree of words and junctions, a speller gives each of those its
+letters, and the two together are a whole number system. An ensemble of the best few answers.
+
+grammar/      rules, and the tree that they make of a number
+induce/       examples to grammars, by minimum description length
+spell/        trees to phrases, and how that is learned
+read/         phrases to numbers
+ensemble.py   answers and their doubts, from several grammars
+model.py      the public face, with answer.py, findings.py and suggest.py; schema.py saves it
 """
 
 from typing import TYPE_CHECKING, Any

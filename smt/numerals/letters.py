@@ -22,8 +22,18 @@ def fold(written: str) -> str:
     return written.lower().translate(_ALIKE).replace("ς", "σ")
 
 
-def composed(written: str) -> str:
+def to_nfc(written: str) -> str:
     return unicodedata.normalize("NFC", written)
+
+
+def is_capitalized(phrase: str) -> bool:
+    return phrase[:1].istitle() and not phrase.isupper()
+
+
+def as_learned(phrase: str) -> str:
+    """An example's `surface` form, without a capital that only begins it."""
+    written = surface(phrase)
+    return written[0].lower() + written[1:] if is_capitalized(written) else written
 
 
 def without_marks(written: str) -> str:

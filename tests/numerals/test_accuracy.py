@@ -6,8 +6,8 @@ import pytest
 from bench.numerals import Setting, load, percent, solve
 from smt.core.workers import Workers
 from smt.numerals import NumeralModel
-from smt.numerals.grammar import BASE_FIRST, BOTH_MULTIPLES, Rule
-from smt.numerals.judge import Judge
+from smt.numerals.grammar.rules import BASE_FIRST, BOTH_MULTIPLES, Rule
+from smt.numerals.induce.scorer import GrammarScorer
 
 pytestmark = pytest.mark.accuracy
 
@@ -28,10 +28,10 @@ def test_puzzles(shared_data):
         model = NumeralModel.train(load(folder / name / "train.tsv"))
         right += solve(model, load(folder / name / "test.tsv"), int(row["read"])).right
         if name in TEXTBOOK:  # a failure here is the search's, and not the model's
-            judge = Judge(model.examples, Workers())
-            judge.score([TEXTBOOK[name]])
-            judge.polish([TEXTBOOK[name]])
-            assert model.contents()["grammars"][0]["bits"] <= judge.bits(TEXTBOOK[name]) + 1e-3
+            scorer = GrammarScorer(model.examples, Workers())
+            scorer.score([TEXTBOOK[name]])
+            scorer.polish([TEXTBOOK[name]])
+            assert model.contents()["grammars"][0]["bits"] <= scorer.bits(TEXTBOOK[name]) + 1e-3
     assert right >= 60
 
 

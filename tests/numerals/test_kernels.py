@@ -4,17 +4,12 @@ import math
 from collections import Counter
 from itertools import combinations_with_replacement, pairwise
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.numerals.align import Schedule, align
-from smt.numerals.analysis import Analysis
-from smt.numerals.answer import Answer
-from smt.numerals.arithmetic import SYMBOL, expand, expand_all
-from smt.numerals.code import rising_factorials, settle, tabulate
-from smt.numerals.grammar import (
+from smt.numerals.grammar.parse import Parse
+from smt.numerals.grammar.rules import (
     BASE_FIRST,
     BOTH_MULTIPLES,
     MULTIPLIER_FIRST,
@@ -23,10 +18,13 @@ from smt.numerals.grammar import (
     as_array,
     irregular,
 )
-from smt.numerals.lexicon import Lexicon
-from smt.numerals.phrases import EMPTY_JUNCTION, MAX_SPAN, UNSHARED, index_phrases
-from smt.numerals.polish import polish
-from smt.numerals.reader import exact_readings
+from smt.numerals.grammar.tree import expand, expand_all, symbols_of
+from smt.numerals.induce.description_length import rising_factorials, settle, tabulate
+from smt.numerals.induce.em import Schedule, align
+from smt.numerals.induce.index import EMPTY_JUNCTION, MAX_SPAN, UNSHARED, index_phrases
+from smt.numerals.induce.polish import polish
+from smt.numerals.read.readings import exact_readings
+from smt.numerals.spell.learn import SpellingLearner
 
 UMBU = (Rule(4, 4, names=NEXT_MULTIPLE), Rule(24, 24, BASE_FIRST, lowest=9))
 DECIMAL = (
@@ -42,9 +40,8 @@ GRAMMARS = [UMBU, DECIMAL, HULI, DANISH, LATIN]
 
 
 def working(grammar, number):
-    tokens = expand(as_array(grammar), number).tolist()
-    analysis = Analysis(number, tokens, ["x"] * len(tokens))
-    return Answer("", "", analysis=analysis).working.split(" = ")[1]
+    nodes = expand(as_array(grammar), number)
+    return Parse(number, nodes, ["x"] * len(nodes)).formula()
 
 
 @pytest.mark.parametrize(
@@ -61,7 +58,7 @@ def working(grammar, number):
     ],
 )
 def test_rules_split_numbers_as_the_textbooks_do(grammar, number, words, formula):
-    assert expand(as_array(grammar), number)[::2, SYMBOL].tolist() == words
+    assert symbols_of(as_array(grammar), number)[::2] == words
     assert working(grammar, number) == formula
 
 
@@ -70,22 +67,21 @@ def test_the_working_adds_up(grammar, number):
     assert eval(working(grammar, number).replace("×", "*").replace("−", "-")) == number
 
 
-def test_rules_that_never_finish_give_no_tokens():
+def test_rules_that_never_finish_give_no_nodes():
     assert len(expand(as_array((Rule(1, 10, says_one=1, head=MULTIPLIER_FIRST),)), 3)) == 0
 
 
 @pytest.mark.parametrize("grammar", GRAMMARS)
 def test_the_parser_finds_what_trying_every_number_finds(grammar):
     def spelled(number):  # words and junctions overlap, so that phrases are ambiguous
-        symbols = expand(as_array(grammar), number)[:, SYMBOL].tolist()
+        symbols = symbols_of(as_array(grammar), number)
         return ["abcde"[s % 5] * (1 + s % 3) if s >= 0 else "" for s in symbols]
 
-    pieces = {n: spelled(n) for n in range(1, 100)}
-    aligned = [("".join(p), n, np.cumsum([len(x) for x in p]).tolist()) for n, p in pieces.items()]
-    lexicon = Lexicon(grammar, aligned)
-    for phrase in {phrase for phrase, _, _ in aligned if len(phrase) <= 6}:
-        found = [reading.number for reading in exact_readings(lexicon, phrase)]
-        assert [n for n in found if n < 100] == [n for text, n, _ in aligned if text == phrase]
+    parses = [Parse(n, expand(as_array(grammar), n), spelled(n)) for n in range(1, 100)]
+    speller = SpellingLearner(grammar, parses).speller()
+    for phrase in {parse.phrase for parse in parses if len(parse.phrase) <= 6}:
+        found = [reading.number for reading in exact_readings(speller, phrase)]
+        assert [n for n in found if n < 100] == [p.number for p in parses if p.phrase == phrase]
 
 
 @given(st.lists(st.text("ab", min_size=1, max_size=40), min_size=1, max_size=4))
@@ -103,20 +99,20 @@ def test_substrings_share_an_id_just_when_they_are_equal(texts):
     assert len(shared) == len(dict(shared)) == len({span for _, span in shared})
 
 
-def pieces_of(phrases, tokens, alignment):
+def pieces_of(phrases, forest, alignment):
     letters = phrases.letters.tobytes().decode("utf-32-le")
     pieces = [letters[i:j] for i, j in zip(alignment.begins, alignment.ends, strict=True)]
-    return [pieces[first:last] for first, last in pairwise(tokens.starts)]
+    return [pieces[first:last] for first, last in pairwise(forest.starts)]
 
 
 def test_alignment_is_the_best_of_all_cuts_given_the_other_examples():
     words = {1: "pa", 2: "kilo", 3: "mu"}
     examples = [(f"{words[q]}ten{words[r]}", 10 * q + r) for q in words for r in words]
     phrases = index_phrases(examples)
-    tokens, _ = expand_all(as_array((Rule(10, 10, MULTIPLIER_FIRST, 1),)), phrases.numbers)
-    alignment = align(phrases, tokens, Schedule(0.1, 4, 1.0))
-    pieces = pieces_of(phrases, tokens, alignment)
-    symbols = [tokens.symbols[first:last].tolist() for first, last in pairwise(tokens.starts)]
+    forest, _ = expand_all(as_array((Rule(10, 10, MULTIPLIER_FIRST, 1),)), phrases.numbers)
+    alignment = align(phrases, forest, Schedule(0.1, 4, 1.0))
+    pieces = pieces_of(phrases, forest, alignment)
+    symbols = [forest.symbols[first:last].tolist() for first, last in pairwise(forest.starts)]
     phrase = examples[-1][0]  # aligned last, so the others' counts are final
     others = Counter(zip(sum(symbols[:-1], []), sum(pieces[:-1], []), strict=True))  # noqa: RUF017
     totals = Counter(symbol for symbol, _ in others.elements())
@@ -138,40 +134,40 @@ def test_alignment_is_the_best_of_all_cuts_given_the_other_examples():
     assert alignment.surprise[-1] == pytest.approx(-math.log2(likelihood(best)), abs=0.05)
 
 
-def test_the_code_length_is_that_of_seating_tokens_one_by_one():
+def test_the_description_length_is_that_of_seating_nodes_one_by_one():
     examples = [("a", 1), ("b", 2), ("xa", 11), ("xb", 12), ("ax", 10), ("bxa", 21), ("bxc", 22)]
     phrases = index_phrases(examples)
-    tokens, _ = expand_all(as_array((Rule(10, 10, MULTIPLIER_FIRST),)), phrases.numbers)
-    alignment = align(phrases, tokens, Schedule(0.1, 4, 1.0))
-    code = tabulate(phrases, tokens, alignment, rising_factorials(100))
+    forest, _ = expand_all(as_array((Rule(10, 10, MULTIPLIER_FIRST),)), phrases.numbers)
+    alignment = align(phrases, forest, Schedule(0.1, 4, 1.0))
+    seating = tabulate(phrases, forest, alignment, rising_factorials(100))
     bits = dict(zip(map(chr, phrases.letters), phrases.letter_bits, strict=True))
-    pieces = [piece for row in pieces_of(phrases, tokens, alignment) for piece in row]
+    pieces = [piece for row in pieces_of(phrases, forest, alignment) for piece in row]
     seated, chance = [], 1.0
-    for t, (symbol, role) in enumerate(zip(tokens.symbols, tokens.roles, strict=True)):
+    for t, (symbol, role) in enumerate(zip(forest.symbols, forest.roles, strict=True)):
         if (symbol, role, pieces[t]) in seated:
             chance *= seated.count((symbol, role, pieces[t]))
         else:
             tables = [piece for s, _, piece in set(seated) if s == symbol]
-            new = phrases.opens[code.kinds[symbol], 0] * 2 ** -sum(map(bits.get, pieces[t]))
+            new = phrases.opens[seating.kinds[symbol], 0] * 2 ** -sum(map(bits.get, pieces[t]))
             new = new if pieces[t] else EMPTY_JUNCTION
             chance *= 0.5 * (tables.count(pieces[t]) or 0.15 * new) / (len(tables) + 0.15)
         chance /= sum(row[:2] == (symbol, role) for row in seated) + 0.5
         seated.append((symbol, role, pieces[t]))
-    assert code.bits.sum() == pytest.approx(-math.log2(chance))
+    assert seating.bits.sum() == pytest.approx(-math.log2(chance))
 
 
 def test_polishing_keeps_its_books_and_splits_what_em_leaves_whole(umbu_examples):
     phrases = index_phrases(umbu_examples)
-    tokens, _ = expand_all(as_array(UMBU), phrases.numbers)
+    forest, _ = expand_all(as_array(UMBU), phrases.numbers)
     rising = rising_factorials(1000)
-    alignment = align(phrases, tokens, Schedule(0.1, 3, 1.0))
-    code = tabulate(phrases, tokens, alignment, rising)
-    before = settle(phrases, tokens, alignment, code)
-    polish(phrases, code)
-    after = settle(phrases, tokens, alignment, code)
-    afresh = tabulate(phrases, tokens, alignment, rising)
+    alignment = align(phrases, forest, Schedule(0.1, 3, 1.0))
+    seating = tabulate(phrases, forest, alignment, rising)
+    before = settle(seating)
+    polish(seating)
+    after = settle(seating)
+    afresh = tabulate(phrases, forest, alignment, rising)
     assert after <= before
-    assert settle(phrases, tokens, alignment, afresh) == pytest.approx(after)
-    pieces = pieces_of(phrases, tokens, alignment)
+    assert settle(afresh) == pytest.approx(after)
+    pieces = pieces_of(phrases, forest, alignment)
     assert ["".join(row) for row in pieces] == [phrase for phrase, _ in umbu_examples]
     assert ["alapu", "nga ", "yepoko"] in pieces

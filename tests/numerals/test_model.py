@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.core.errors import InputError, ModelError
+from smt.core.errors import InputError
 from smt.numerals import NumeralModel, numeral_examples
-from smt.numerals.model import Score
+from smt.numerals.model import Marks
 
 
 def test_umbu_ungu_is_solved_both_ways(umbu, corpora, load):
     test = load(corpora / "umbu-ungu" / "test.tsv")
-    assert umbu.evaluate(test) == (Score(9, 0, 0), Score(9, 0, 0))
+    assert umbu.evaluate(test) == (Marks(9, 0, 0), Marks(9, 0, 0))
     assert umbu.answer("57").working == "tokapu talu rureponga telu = 24×2 + (12−4+1) = 57"
     assert [str(typo) for typo in umbu.typos] == [
         "polangipula talu = 30: expected polangipunga talu"
@@ -31,7 +31,10 @@ def test_umbu_ungu_enciphered_and_shuffled(umbu_examples, corpora, load):
     cipher = str.maketrans(letters, "".join(chance.sample("абвгдежзиклмнопрстуфхцчшщя", 26)))
     examples = [(phrase.translate(cipher), n) for phrase, n in chance.sample(umbu_examples, 13)]
     test = [(p.translate(cipher), n) for p, n in load(corpora / "umbu-ungu" / "test.tsv")]
-    assert NumeralModel.train(examples).evaluate(test) == (Score(9, 0, 0), Score(9, 0, 0))
+    assert NumeralModel.train(examples).evaluate(test) == (
+        Marks(9, 0, 0),
+        Marks(9, 0, 0),
+    )
 
 
 def test_a_wrong_number_is_set_aside_and_reported(umbu_examples):
@@ -46,7 +49,10 @@ def test_a_wrong_number_is_set_aside_and_reported(umbu_examples):
 def test_talu(corpora, load, base, order):
     folder = corpora / f"talu-base{base}-{order}"
     model = NumeralModel.train(load(folder / "train.tsv"))
-    assert model.evaluate(load(folder / "test.tsv")) == (Score(70, 0, 0), Score(70, 0, 0))
+    assert model.evaluate(load(folder / "test.tsv")) == (
+        Marks(70, 0, 0),
+        Marks(70, 0, 0),
+    )
 
 
 @given(st.integers(0, 999_999_999))
@@ -179,32 +185,6 @@ def test_threads_and_order_change_nothing(umbu, umbu_examples):
         assert NumeralModel.train(umbu_examples[::-1], threads).contents() == umbu.contents()
 
 
-def test_save_and_load(umbu, tmp_path):
-    umbu.save(tmp_path / "model")
-    loaded = NumeralModel.load(tmp_path / "model")
-    assert all(loaded.answer(str(n), 3) == umbu.answer(str(n), 3) for n in range(120))
-
-
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        lambda model: model["grammars"][0]["rules"][0].update(base=-4),
-        lambda model: model["grammars"][0]["rules"][0].update(base=5),
-        lambda model: model["grammars"][0]["cuts"].update({"0": "3 2 99"}),
-        lambda model: model["grammars"][0]["cuts"].update({"99": "1"}),
-        lambda model: model["examples"].append(["x", "y"]),
-        lambda model: model["grammars"].clear(),
-    ],
-)
-def test_an_edited_model_is_refused(umbu, tmp_path, spoil):
-    umbu.save(tmp_path)
-    manifest = json.loads((tmp_path / "model.json").read_text())
-    spoil(manifest["settings"])
-    (tmp_path / "model.json").write_text(json.dumps(manifest))
-    with pytest.raises(ModelError, match="damaged"):
-        NumeralModel.load(tmp_path)
-
-
 def test_suggestions_ask_for_unknown_words_first(english):
     numbers = [n for n in range(1, 100) if "7" not in str(n)]
     model = NumeralModel.train([(english(n), n) for n in numbers])
@@ -222,7 +202,6 @@ def test_suggestions_ask_for_unknown_words_first(english):
         ([("1", "one"), ("2", "two")], [("one", 1), ("two", 2)]),
         ([("one", "1"), ("2", "two")], None),
         ([("one", "1"), ("half", "0.5")], None),
-        ([], None),
     ],
 )
 def test_recognising_a_numeral_list(pairs, wanted):

@@ -4,4 +4,5 @@ from typing import Any
 
 
 def from_format_1(old: dict[str, Any]) -> dict[str, Any]:
-    return old
+    """Format 1 lacks the spelling rules. A model of examples alone is learned as it is loaded."""
+    return {"examples": [{"phrase": phrase, "number": n} for phrase, n in old["examples"]]}

@@ -1,7 +1,8 @@
 """The examples as arrays, with all that does not depend on the grammar worked out once.
 
 A spelling never seen before costs its letters, plus a price for where it opens and closes.
-Words shun spaces, and junctions like them. Arrays of two rows are for words and for junctions.
+Words shun spaces, and junctions like them. Arrays of two rows are by *kind*: 0 for a word and
+1 for a junction, which is the parity of a node's place.
 """
 
 import math
@@ -13,8 +14,7 @@ import numpy as np
 
 from smt.core.arrays import F64, I32, I64, starts_of
 from smt.core.jit import inline
-from smt.numerals.examples import Example
-from smt.numerals.letters import SPACE, code_points, fold, surface
+from smt.numerals.letters import SPACE, code_points, fold
 
 MAX_SPAN = 28
 UNSHARED, NOTHING = 0, 1
@@ -27,7 +27,7 @@ _EDGE_SPACE_FACTOR = np.array([[1e-3], [1.0]])
 _ASIDE_BITS = 11.0
 
 
-class Phrases(NamedTuple):
+class PhraseIndex(NamedTuple):
     """Phrases end to end, each followed by one spare position. P positions, W substrings."""
 
     numbers: I64
@@ -54,8 +54,9 @@ def spelling_id(spans: I32, begin: int, end: int) -> int:
     return span if span != UNSHARED else -(begin << 16) - (end - begin)
 
 
-def index_phrases(examples: Sequence[Example]) -> Phrases:
-    texts = [fold(surface(phrase)) for phrase, _ in examples]
+def index_phrases(examples: Sequence[tuple[str, int]]) -> PhraseIndex:
+    """The phrases come in their `surface` form."""
+    texts = [fold(phrase) for phrase, _ in examples]
     starts = starts_of([len(text) + 1 for text in texts])
     letters = code_points("".join(f"{text}\n" for text in texts))
     alphabet, initials = np.unique(letters, return_inverse=True)
@@ -68,7 +69,7 @@ def index_phrases(examples: Sequence[Example]) -> Phrases:
     bound[starts[:-1]] = False
     edges = np.where(letters == SPACE, _EDGE_SPACE_FACTOR, 1.0)
     spacing = np.where(letters == SPACE, _SPACE_FACTOR, 1.0)
-    return Phrases(
+    return PhraseIndex(
         np.array([number for _, number in examples], np.int64),
         starts,
         letters,

@@ -1,4 +1,4 @@
-"""Find every stretch of a text that a grammar can read, bottom-up and left to right.
+"""A chart parser: find every stretch of a text that a grammar can read, bottom-up.
 
 An item is a stretch and its value. Two items and the junction between them make a new item if
 `split` would take that value apart in just that way, so the parser has no rules of its own.
@@ -10,19 +10,9 @@ import numpy as np
 
 from smt.core.arrays import F64, I32, I64
 from smt.core.jit import inline, kernel, step
-from smt.numerals.arithmetic import (
-    BESIDE,
-    HALF,
-    MAX_NUMBER,
-    MINUS,
-    TIMES,
-    TOWARDS,
-    WORD,
-    base_side,
-    operation_and_rule,
-    split,
-)
-from smt.numerals.grammar import BASE
+from smt.numerals.grammar import tree
+from smt.numerals.grammar.rules import Rules
+from smt.numerals.grammar.tree import MAX_NUMBER, WORD, base_side, split
 from smt.text.similarity import edit_bits
 
 # Columns of an item. A word has no LEFT or RIGHT item. EDITS is in bits.
@@ -34,13 +24,15 @@ _MOST_GROWTH = 4
 _ITEMS_PER_LETTER = 200
 
 
-class Spellings(NamedTuple):
+class Terminals(NamedTuple):
+    """Spellings, each backwards, as a ragged array, and the symbol of each."""
+
     letters: I32
     starts: I64
     symbols: I64
 
 
-class _Chart(NamedTuple):
+class _Items(NamedTuple):
     """Rows of `items` or `junctions` that end at letter j are those before `ends[j + 1]`."""
 
     rows: I64
@@ -49,7 +41,7 @@ class _Chart(NamedTuple):
 
 @inline
 def _add(
-    chart: _Chart, begin: int, end: int, value: int, edits: int, left: int, right: int
+    chart: _Items, begin: int, end: int, value: int, edits: int, left: int, right: int
 ) -> None:
     rows, row, count = chart.rows, chart.ends[end], chart.ends[end + 1]
     while row < count and not (
@@ -68,23 +60,24 @@ def _add(
 
 @step
 def _match(
-    spellings: Spellings,
+    terminals: Terminals,
     backwards: I32,
     end: int,
     slack: int,
-    charts: tuple[_Chart, _Chart],
+    charts: tuple[_Items, _Items],
     scratch: F64,
 ) -> None:
-    """Add the words and junctions that end here. Text and spellings come reversed."""
+    """Add the words and junctions that end here. The text comes backwards."""
     before = backwards[len(backwards) - end :]
-    for s in range(len(spellings.symbols)):
-        symbol = spellings.symbols[s]
-        spelling = spellings.letters[spellings.starts[s] : spellings.starts[s + 1]]
+    for s in range(len(terminals.symbols)):
+        symbol = terminals.symbols[s]
+        chart = charts[np.int64(symbol < 0)]
+        spelling = terminals.letters[terminals.starts[s] : terminals.starts[s + 1]]
         same = 0
         while same < min(len(spelling), end) and spelling[same] == before[same]:
             same += 1
         if same == len(spelling):
-            _add(charts[np.int64(symbol < 0)], end - same, end, symbol, 0, NO_ITEM, NO_ITEM)
+            _add(chart, end - same, end, symbol, 0, NO_ITEM, NO_ITEM)
         if slack == 0:
             continue
         longest = min(end, len(spelling) + _MOST_GROWTH)
@@ -93,33 +86,31 @@ def _match(
             # A variant must keep some of the spelling: it is cheaper than letter by letter.
             edits = int(scratch[0, length])
             if edits <= slack and edits <= _LETTER_BITS * length + (3 if symbol < 0 else -2):
-                _add(
-                    charts[np.int64(symbol < 0)], end - length, end, symbol, edits, NO_ITEM, NO_ITEM
-                )
+                _add(chart, end - length, end, symbol, edits, NO_ITEM, NO_ITEM)
 
 
 @inline
-def _joined(rules: I64, junction: int, left: int, right: int) -> int:
+def _joined(rules: Rules, junction: int, left: int, right: int) -> int:
     """The number whose parts these are, or 0."""
-    operation, k = operation_and_rule(junction)
-    value = left + right
-    if operation == TIMES:
+    operation, value = tree.jit_operation_of(junction), left + right
+    if operation == tree.TIMES:
         value = left * right if 0 < float(left) * right <= MAX_NUMBER else 0
-    elif operation in (MINUS, HALF):
+    elif operation in (tree.MINUS, tree.HALF):
         value = abs(left - right)
-    elif operation == TOWARDS:
-        value -= rules[k, BASE]
-    elif operation == BESIDE:
+    elif operation == tree.TOWARDS:
+        value -= rules[tree.jit_rule_of(junction)].base
+    elif operation == tree.BESIDE:
         value = -right
     if not 0 < value <= MAX_NUMBER:
         return 0
     if split(rules, value) == (junction, left, right):
         return value
-    return -value if operation == TOWARDS and split(rules, -value) == (junction, left, right) else 0
+    beside = operation == tree.TOWARDS and split(rules, -value) == (junction, left, right)
+    return -value if beside else 0
 
 
 @inline
-def _fits(rules: I64, items: I64, item: int, is_base: bool) -> bool:
+def _fits(rules: Rules, items: I64, item: int, is_base: bool) -> bool:
     """A base is one word. Anywhere else, one word will do only if the rules leave it whole."""
     if items[item, LEFT] != NO_ITEM:
         return not is_base
@@ -127,7 +118,7 @@ def _fits(rules: I64, items: I64, item: int, is_base: bool) -> bool:
 
 
 @step
-def _extend(rules: I64, items: _Chart, junctions: _Chart, right: int, budget: int) -> None:
+def _extend(rules: Rules, items: _Items, junctions: _Items, right: int, budget: int) -> None:
     """Join an item to each that comes before it."""
     rows = items.rows
     cut, end = rows[right, BEGIN], rows[right, END]
@@ -148,7 +139,7 @@ def _extend(rules: I64, items: _Chart, junctions: _Chart, right: int, budget: in
 
 
 @kernel
-def parse(rules: I64, spellings: Spellings, backwards: I32, slack: I64, whole: bool) -> I64:
+def fill_chart(rules: Rules, terminals: Terminals, backwards: I32, slack: I64, whole: bool) -> I64:
     """All items, with those that are not numbers by themselves given the value −1.
 
     `slack[j]` is the most bits by which a piece that ends at j may differ from a known spelling.
@@ -158,13 +149,13 @@ def parse(rules: I64, spellings: Spellings, backwards: I32, slack: I64, whole: b
     for bits in slack:
         budget = max(budget, 2 * bits)
     room = (size + 1) * _ITEMS_PER_LETTER
-    items = _Chart(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
-    junctions = _Chart(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
+    items = _Items(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
+    junctions = _Items(np.empty((room, 6), np.int64), np.zeros(size + 2, np.int64))
     scratch = np.empty((3, size + 1))
     scratch.fill(_LETTER_BITS)
     for end in range(1, size + 1):
         items.ends[end + 1], junctions.ends[end + 1] = items.ends[end], junctions.ends[end]
-        _match(spellings, backwards, end, slack[end], (items, junctions), scratch)
+        _match(terminals, backwards, end, slack[end], (items, junctions), scratch)
         # Shortest first, so that an item has its best cost before anything is built on it.
         begin = end
         while begin > 0:

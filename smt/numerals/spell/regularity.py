@@ -7,16 +7,14 @@ spellings that the other examples foretell says whether a new number can be writ
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from smt.numerals.context import Case
-
-Slot = tuple[int, int]
-"""A symbol in a role."""
+from smt.numerals.grammar.tree import Slot
+from smt.numerals.spell.environment import Occurrence
 
 _FUSING_BELOW = 100
 
 
 class Regularity:
-    def __init__(self, cases: Mapping[Slot, Sequence[Case]]) -> None:
+    def __init__(self, cases: Mapping[Slot, Sequence[Occurrence]]) -> None:
         self._tallies: dict[tuple[int, int, bool], tuple[float, int]] = {}
         for slot, seen in cases.items():
             for is_teen in (False, True):

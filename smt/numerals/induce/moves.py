@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from smt.numerals.grammar import (
+from smt.numerals.grammar.rules import (
     BASE_FIRST,
     BOTH_MULTIPLES,
     LARGEST_SMALL_BASE,
@@ -13,7 +13,6 @@ from smt.numerals.grammar import (
     OWN_WORD,
     Grammar,
     Rule,
-    regular_rules,
 )
 
 _HEADS = ((OWN_WORD, 0), *product((MULTIPLIER_FIRST, BASE_FIRST), (0, 1)))
@@ -67,7 +66,8 @@ def _ladders(largest: int) -> Iterator[Grammar]:
 
 def neighbours(grammar: Grammar, largest: int, *, widely: bool) -> list[Grammar]:
     """The grammars one step away: a rule added, dropped, altered or split in two."""
-    added = (_new_rules if widely else _higher_rules)(regular_rules(grammar), largest)
+    regular = tuple(rule for rule in grammar if rule.base)
+    added = (_new_rules if widely else _higher_rules)(regular, largest)
     found: list[Iterable[Rule]] = [(*grammar, rule) for rule in added]
     for k, rule in enumerate(grammar):
         others = grammar[:k] + grammar[k + 1 :]

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from smt.numerals.analysis import Analysis
-from smt.numerals.arithmetic import FREE, TIMES, operation_of
+from smt.numerals.grammar.parse import Parse
+from smt.numerals.grammar.tree import FREE, TIMES, junction_above, operation_of
 from smt.numerals.letters import fold
 from smt.text.similarity import common_prefix
 
@@ -18,9 +18,9 @@ COUNTING, HEADING, MULTIPLIED = range(3)
 _UNCHANGED = ((0.6, 0.5, 0.35), (0.5, 0.6, 0.45), (0.35, 0.45, 0.6))
 _UNCHANGED_IF_EQUALLY_BOUND = 0.09
 _SAME_LENGTH_DROPPED = 0.75
-_LETTER = re.compile(".[\u0300-\u036f]*")
+_GRAPHEME = re.compile(".[\u0300-\u036f]*")
 
-Letters = tuple[str, ...]
+_Graphemes = tuple[str, ...]
 
 
 class Habit(NamedTuple):
@@ -34,10 +34,10 @@ class Habit(NamedTuple):
 class Paradigms(NamedTuple):
     forms: Mapping[int, Mapping[int, str]]
     """Each symbol's usual spelling in each of its roles."""
-    roles: Mapping[int, Habit]
+    habits: Mapping[int, Habit]
 
     def infer(self, symbol: int, role: int) -> tuple[str, float]:
-        """The likeliest spelling, and the share of the evidence that is for it."""
+        """The likeliest spelling, and its share of the evidence."""
         guesses = [self._guess(symbol, source, role) for source in self.forms[symbol]]
         spellings = [form for form, _, _ in guesses]
         form, share, models = max(guesses, key=lambda guess: (guess[1], spellings.count(guess[0])))
@@ -49,7 +49,7 @@ class Paradigms(NamedTuple):
         known = self.forms[symbol][source]
         models = self._models(source, role, self.forms[symbol].get(FREE, known) == known)
         votes: defaultdict[str, float] = defaultdict(float)
-        old, new = self.roles.get(source, Habit()), self.roles.get(role, Habit())
+        old, new = self.habits.get(source, Habit()), self.habits.get(role, Habit())
         votes[known] = _UNCHANGED[old.work][new.work]
         votes[known] += _UNCHANGED_IF_EQUALLY_BOUND * (old.is_bound == new.is_bound)
         for before, after in models:
@@ -60,7 +60,7 @@ class Paradigms(NamedTuple):
 
     def _models(self, source: int, role: int, like_free: bool) -> list[tuple[str, str]]:
         """Other words before and after the change. A free form stands in for a missing source."""
-        counts = like_free and self.roles.get(source, Habit()).work == COUNTING and role != FREE
+        counts = like_free and self.habits.get(source, Habit()).work == COUNTING and role != FREE
         pairs = (
             (forms.get(source, forms.get(FREE) if counts else None), forms[role])
             for symbol, forms in self.forms.items()
@@ -69,14 +69,14 @@ class Paradigms(NamedTuple):
         return [(before, after) for before, after in pairs if before is not None]
 
 
-def habits(analyses: Iterable[Analysis]) -> dict[int, Habit]:
+def habits(parses: Iterable[Parse]) -> dict[int, Habit]:
     seen: defaultdict[int, Counter[Habit]] = defaultdict(Counter)
-    for _, tokens, pieces, _ in analyses:
-        for k in range(0, len(tokens), 2):
-            value, role, owner, _ = tokens[k]
+    for _, nodes, pieces, _ in parses:
+        for k in range(0, len(nodes), 2):
+            value, role, owner, _ = nodes[k]
             if role == FREE:
                 work = COUNTING
-            elif operation_of(-(-role // 2)) == TIMES:
+            elif operation_of(junction_above(role)) == TIMES:
                 work = MULTIPLIED if value * value >= owner else COUNTING
             else:
                 work = HEADING if 2 * value > abs(owner) else COUNTING
@@ -89,13 +89,15 @@ def _after_the_model(word: str, before: str, after: str) -> dict[str, float]:
     """What `word` would become, changed at one end as `before` is changed to `after`."""
     if before == after:
         return {word: 1.0}
-    letters = [tuple(_LETTER.findall(text)) for text in (word, before, after)]
+    letters = [tuple(_GRAPHEME.findall(text)) for text in (word, before, after)]
     mirrored = _changed_at_end(*(text[::-1] for text in letters))
     forms = {form[::-1]: weight for form, weight in mirrored.items()} | _changed_at_end(*letters)
     return {"".join(form): weight for form, weight in forms.items()}
 
 
-def _changed_at_end(word: Letters, before: Letters, after: Letters) -> dict[Letters, float]:
+def _changed_at_end(
+    word: _Graphemes, before: _Graphemes, after: _Graphemes
+) -> dict[_Graphemes, float]:
     stem = common_prefix(before, after)
     dropped, added = before[stem:], after[stem:]
     kept = len(word) - len(dropped)

@@ -1,12 +1,13 @@
 """Finding numerals in running text. Nothing is guessed here: a phrase must be exactly right."""
 
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 
 import regex
 
 from smt.numerals.letters import MAX_LETTERS, fold, surface
-from smt.numerals.lexicon import Lexicon
-from smt.numerals.reader import stretches
+from smt.numerals.read.readings import stretches
+from smt.numerals.spell.speller import Speller
 from smt.text.characters import UNSPACED_SCRIPT
 from smt.text.tokenizer import VERBATIM
 
@@ -19,19 +20,17 @@ _UNIT = regex.compile(
 _BARRIER = "\0"
 
 
-def digitize(text: str, lexicon: Lexicon, listed: Mapping[str, int]) -> str:
+def digitize(text: str, speller: Speller, listed: Mapping[str, int]) -> str:
     """Replace each leftmost, longest numeral by its digits. `listed` holds the irregular ones."""
     units = list(_UNIT.finditer(text))
     forms = [_form(unit) for unit in units]
     folded = "".join(forms)
-    places, offset = {0: 0}, 0  # from the folded text to the original
-    for unit, form in zip(units, forms, strict=True):
-        offset += len(form)
-        places[offset] = unit.end()
-    found = sorted(_numerals(folded, places, lexicon, listed), key=lambda s: (s[0], -s[1], s[2]))
+    ends = zip(accumulate(map(len, forms)), (unit.end() for unit in units), strict=True)
+    places = {0: 0, **dict(ends)}  # from the folded text to the original
+    found = [s for s in _numerals(folded, speller, listed) if s[0] in places and s[1] in places]
     parts, done = [], 0
-    for begin, end, number in found:
-        if places[begin] >= done and _is_usual(folded[begin:end], number, lexicon, listed):
+    for begin, end, number in sorted(found, key=lambda s: (s[0], -s[1], s[2])):
+        if places[begin] >= done and _is_usual(folded[begin:end], number, speller, listed):
             parts += [text[done : places[begin]], str(number)]
             done = places[end]
     return "".join([*parts, text[done:]])
@@ -44,21 +43,19 @@ def _form(unit: "regex.Match[str]") -> str:
 
 
 def _numerals(
-    folded: str, places: Mapping[int, int], lexicon: Lexicon, listed: Mapping[str, int]
+    folded: str, speller: Speller, listed: Mapping[str, int]
 ) -> Iterator[tuple[int, int, int]]:
     # Overlapping windows keep the parser's memory small on a very long line.
     for start in range(0, len(folded), 2 * MAX_LETTERS):
-        for begin, end, number in stretches(lexicon, folded[start : start + 3 * MAX_LETTERS]):
-            if start + begin in places and start + end in places:
-                yield start + begin, start + end, number
+        for begin, end, number in stretches(speller, folded[start : start + 3 * MAX_LETTERS]):
+            yield start + begin, start + end, number
     for phrase, number in listed.items():
         for match in regex.finditer(regex.escape(phrase), folded):
-            if match.start() in places and match.end() in places:
-                yield match.start(), match.end(), number
+            yield match.start(), match.end(), number
 
 
-def _is_usual(phrase: str, number: int, lexicon: Lexicon, listed: Mapping[str, int]) -> bool:
+def _is_usual(phrase: str, number: int, speller: Speller, listed: Mapping[str, int]) -> bool:
     if phrase in listed:
         return listed[phrase] == number
-    usual = lexicon.spell(number)
-    return usual is not None and number <= lexicon.limit and fold(usual.phrase) == phrase
+    usual = speller.spell(number)
+    return usual is not None and number <= speller.limit and fold(usual.phrase) == phrase
