@@ -38,7 +38,7 @@ class Row(NamedTuple):
     angle: int
 
 
-class Layout(NamedTuple):
+class PairLayout(NamedTuple):
     width: int
     height: int
     source: Row
@@ -54,13 +54,13 @@ def check_view(view: str) -> None:
 
 def lay_out(
     source: Sequence[str], target: Sequence[str], links: Sequence[Link], view: View, ems: Measure
-) -> Layout:
+) -> PairLayout:
     check_view(view)
-    upper, lower = _Words(source, ems), _Words(target, ems)
+    upper, lower = _WordRow(source, ems), _WordRow(target, ems)
     return _rows(upper, lower, links) if view == "links" else _matrix(upper, lower)
 
 
-class _Words:
+class _WordRow:
     def __init__(self, words: Sequence[str], ems: Measure) -> None:
         self.widths = [ems(word) * FONT_SIZE for word in words]
         self.widest = max(self.widths, default=0)
@@ -103,7 +103,7 @@ class _Words:
         return Row(places, edge + away * _LABEL_GAP, anchor, _SLANT if self.backwards else -_SLANT)
 
 
-def _rows(upper: _Words, lower: _Words, links: Sequence[Link]) -> Layout:
+def _rows(upper: _WordRow, lower: _WordRow, links: Sequence[Link]) -> PairLayout:
     if max(sum(upper.slots), sum(lower.slots)) > _SLANT_FROM_WIDTH:
         for words in (upper, lower):
             # Slanting gains nothing on words of a character or two.
@@ -125,7 +125,7 @@ def _rows(upper: _Words, lower: _Words, links: Sequence[Link]) -> Layout:
     travel = max((abs(upper_x[i] - lower_x[j]) for i, j, _ in links), default=0)
     top = MARGIN + upper.depth
     bottom = top + round(min(56 + travel / 6, 190))
-    return Layout(
+    return PairLayout(
         round(max(ends) + shift + MARGIN),
         bottom + lower.depth + MARGIN,
         upper.row(upper_x, shift, top, True),
@@ -134,7 +134,7 @@ def _rows(upper: _Words, lower: _Words, links: Sequence[Link]) -> Layout:
     )
 
 
-def _match_slots(upper: _Words, lower: _Words, links: Sequence[Link]) -> None:
+def _match_slots(upper: _WordRow, lower: _WordRow, links: Sequence[Link]) -> None:
     """Where there is room, give partners equal slots, so that links in order stand upright."""
     above, below = upper.slots.copy(), lower.slots.copy()
     target_of, source_of = {i: j for i, j, _ in links}, {j: i for i, j, _ in links}
@@ -145,7 +145,7 @@ def _match_slots(upper: _Words, lower: _Words, links: Sequence[Link]) -> None:
         upper.slots, lower.slots = above, below
 
 
-def _follow(words: _Words, pulls: Iterable[tuple[int, float, float]], span: float) -> list[float]:
+def _follow(words: _WordRow, pulls: Iterable[tuple[int, float, float]], span: float) -> list[float]:
     """Centres within `span` that are nearest to where (word, x, strength) pulls want them.
 
     Words keep their order exactly when their shifts from the packed row never decrease, so this
@@ -172,7 +172,7 @@ def _follow(words: _Words, pulls: Iterable[tuple[int, float, float]], span: floa
     return packed
 
 
-def _matrix(rows: _Words, columns: _Words) -> Layout:
+def _matrix(rows: _WordRow, columns: _WordRow) -> PairLayout:
     columns.slots = [CELL] * len(columns.slots)
     columns.slanted = columns.widest > CELL - 4
     column_x = columns.packed()
@@ -180,7 +180,7 @@ def _matrix(rows: _Words, columns: _Words) -> Layout:
     ends = [-rows.widest - _LABEL_GAP, span, *columns.overhang(column_x, True)]
     left, top = round(MARGIN - min(ends)), MARGIN + columns.depth
     bottom = top + CELL * len(rows.widths)
-    return Layout(
+    return PairLayout(
         round(left + max(ends) + MARGIN),
         bottom + MARGIN,
         Row(list(range(top + CELL // 2, bottom, CELL)), left - _LABEL_GAP, "right", 0),

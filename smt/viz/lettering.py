@@ -72,12 +72,15 @@ def word_runs_right_to_left(word: str, sentence_does: bool) -> bool:
     return _direction(word) < 0 or (sentence_does and _direction(word) == 0)
 
 
+def backward_words(words: Sequence[str]) -> list[int]:
+    """The indices of the words that run right to left in this sentence."""
+    backwards = runs_right_to_left(words)
+    return [n for n, word in enumerate(words) if word_runs_right_to_left(word, backwards)]
+
+
 def visual_order(words: Sequence[str]) -> list[int]:
     """The words' indices from left to right. A quotation in another script keeps its own way."""
-    backwards = runs_right_to_left(words)
-    order: list[int] = []
-    for word_backwards, run in groupby(
-        range(len(words)), lambda n: word_runs_right_to_left(words[n], backwards)
-    ):
-        order += list(run)[:: 1 if word_backwards == backwards else -1]
+    backwards, order = runs_right_to_left(words), []
+    for run_backwards, run in groupby(range(len(words)), set(backward_words(words)).__contains__):
+        order += list(run)[:: 1 if run_backwards == backwards else -1]
     return order[::-1] if backwards else order

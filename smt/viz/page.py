@@ -13,20 +13,15 @@ from typing import Any, NamedTuple, TypeVar, get_args
 import jinja2
 
 from smt.viz.layout import CELL, VIEWS, View, check_view
-from smt.viz.lettering import (
-    estimate_width,
-    printable,
-    runs_right_to_left,
-    word_runs_right_to_left,
-)
-from smt.viz.picture import BEND, PENS, Kind, Picture
+from smt.viz.lettering import backward_words, estimate_width, printable
+from smt.viz.picture import BEND, PENS, MarkKind, Picture
 from smt.viz.scene import BASELINE_EMS, COLOURS, FONT_SIZE
 from smt.viz.svg import FONTS
 from smt.viz.tree import Tree
 
 MOST_PAIRS = 1000
 _MOST_BYTES = 2_850_000
-_KINDS: tuple[Kind, ...] = get_args(Kind)
+_KINDS: tuple[MarkKind, ...] = get_args(MarkKind)
 
 Item = TypeVar("Item")
 
@@ -102,7 +97,7 @@ def picture_data(picture: Picture) -> dict[str, Any]:
     sides = (picture.source, picture.target)
     return {
         "words": [list(map(printable, words)) for words in sides],
-        "backwards": [_backward_words(words) for words in sides],
+        "backwards": [backward_words(words) for words in sides],
         "marks": _marks(picture),
         **{view: picture.layout(view, estimate_width) for view in VIEWS},
     }
@@ -145,11 +140,6 @@ def _marks(picture: Picture) -> list[int]:
         for i, j, probability, kind in picture.marks()
         for number in (int(i), int(j), round(100 * probability), _KINDS.index(kind))
     ]
-
-
-def _backward_words(words: Sequence[str]) -> list[int]:
-    backwards = runs_right_to_left(words)
-    return [n for n, word in enumerate(words) if word_runs_right_to_left(word, backwards)]
 
 
 def _how_many_fit(parts: Sequence[str]) -> int:

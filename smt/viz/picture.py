@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from smt.core.errors import InputError
 from smt.viz.image import render, save
-from smt.viz.layout import CELL, Layout, Link, Row, View, lay_out
-from smt.viz.lettering import Measure, runs_right_to_left, word_runs_right_to_left
+from smt.viz.layout import CELL, Link, PairLayout, Row, View, lay_out
+from smt.viz.lettering import Measure, backward_words
 from smt.viz.scene import MARGIN, SMALL_FONT_SIZE, Box, Label, Line, Scene, Shape
 
-Kind = Literal["candidate", "link", "right", "wrong", "missed"]
+MarkKind = Literal["candidate", "link", "right", "wrong", "missed"]
 
 BEND = 0.4
 """How far a link runs straight out from its word, as a share of its height."""
@@ -27,7 +27,7 @@ class Pen(NamedTuple):
     """Strokes about the middle of a cell. They, and the dashes, survive printing in grey."""
 
 
-PENS: dict[Kind, Pen] = {
+PENS: dict[MarkKind, Pen] = {
     "candidate": Pen("link"),
     "link": Pen("link", 0.3),
     "right": Pen("link", 0.3),
@@ -45,7 +45,7 @@ class Mark(NamedTuple):
     i: int
     j: int
     probability: float
-    kind: Kind
+    kind: MarkKind
 
 
 @dataclass(frozen=True)
@@ -85,11 +85,11 @@ class Picture:
         for i, j in sorted(self.gold.sure if self.gold else ()):
             marks[i, j] = Mark(i, j, marks[i, j].probability if (i, j) in marks else 0, "missed")
         for i, j, p in self.links:
-            kind: Kind = "link" if not self.gold else "right" if (i, j) in correct else "wrong"
+            kind: MarkKind = "link" if not self.gold else "right" if (i, j) in correct else "wrong"
             marks[i, j] = Mark(i, j, p, kind)
         return list(marks.values())
 
-    def layout(self, view: View, ems: Measure) -> Layout:
+    def layout(self, view: View, ems: Measure) -> PairLayout:
         return lay_out(self.source, self.target, self.links, view, ems)
 
     def scene(self, view: View, ems: Measure) -> Scene:
@@ -110,12 +110,11 @@ class Picture:
 
 
 def _labels(words: Sequence[str], row: Row, linked: set[int], downward: bool) -> Iterator[Label]:
-    backwards = runs_right_to_left(words)
+    backwards = set(backward_words(words))
     for n, (word, place) in enumerate(zip(words, row.places, strict=True)):
         x, y = (row.line, place) if downward else (place, row.line)
         colour = "ink" if n in linked else "muted"
-        direction = word_runs_right_to_left(word, backwards)
-        yield Label(word, x, y, colour, row.anchor, row.angle, direction)
+        yield Label(word, x, y, colour, row.anchor, row.angle, n in backwards)
 
 
 def _stroke(mark: Mark, steps: Sequence[tuple[float, ...]]) -> Line:
@@ -124,14 +123,14 @@ def _stroke(mark: Mark, steps: Sequence[tuple[float, ...]]) -> Line:
     return Line(steps, pen.colour, 1 + strength, max(strength, pen.least_opacity), pen.dashes)
 
 
-def _curve(mark: Mark, layout: Layout) -> Line:
+def _curve(mark: Mark, layout: PairLayout) -> Line:
     _, top, _, bottom = layout.frame
     start, end = layout.source.places[mark.i], layout.target.places[mark.j]
     bend = BEND * (bottom - top)
     return _stroke(mark, [(start, top), (start, top + bend, end, bottom - bend, end, bottom)])
 
 
-def _grid(layout: Layout) -> Iterator[Line]:
+def _grid(layout: PairLayout) -> Iterator[Line]:
     left, top, right, bottom = layout.frame
     yield from (Line([(x, top), (x, bottom)], "rule") for x in range(left, right + 1, CELL))
     yield from (Line([(left, y), (right, y)], "rule") for y in range(top, bottom + 1, CELL))
@@ -149,7 +148,7 @@ def _cell(mark: Mark, x: float, y: float) -> Iterator[Shape]:
 def _with_key(scene: Scene, marks: Sequence[Mark], view: View, ems: Measure) -> Scene:
     shapes = list(scene.shapes)
     x, y = MARGIN + 6.0, scene.height + CELL / 2 - 4
-    kinds: tuple[Kind, ...] = ("right", "wrong", "missed")
+    kinds: tuple[MarkKind, ...] = ("right", "wrong", "missed")
     for kind in kinds:
         sample = Mark(0, 0, kind != "missed", kind)
         line = _stroke(sample, [(x, y), (x + CELL, y)])

@@ -113,7 +113,6 @@ def _artist(shape: Shape, families: list[str]) -> Artist:
             return FancyBboxPatch(
                 (x, y), width, height, style, color=COLOURS[colour], alpha=opacity, linewidth=0
             )
-    raise TypeError(shape)
 
 
 def _text(label: Label, families: list[str]) -> Text:
