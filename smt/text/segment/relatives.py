@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from smt.text.segment.segmentation import STEM_LETTERS
+from smt.text.similarity import common_prefix
 
 _LONGEST_WORD = 60
 _NEIGHBOURS = 4
@@ -45,14 +46,7 @@ class Relatives:
         stem = word[:STEM_LETTERS]
         near = {other for other in beside if other.startswith(stem)} if len(word) > 2 else set()
         near.update(word[:n] for n in range(STEM_LETTERS, len(word)) if word[:n] in self._known)
-        shared = [(_shared_letters(word, other), other) for other in near]
+        shared = [(common_prefix(word, other), other) for other in near]
         return sorted(
             (len(word) + len(other) - 2 * n, n, self._known[other]) for n, other in shared
         )
-
-
-def _shared_letters(word: str, other: str) -> int:
-    shared, most = 0, min(len(word), len(other))
-    while shared < most and word[shared] == other[shared]:
-        shared += 1
-    return shared
