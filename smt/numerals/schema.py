@@ -18,6 +18,12 @@ from smt.numerals.spell import environment
 from smt.numerals.spell.decision_tree import Branch, Decision
 from smt.numerals.spell.speller import Morpheme, Speller, SpellingRule
 
+FEATURES = (
+    *("previous", "previous_junction", "previous_role", "previous_letter", "role", "owner"),
+    *("following", "following_junction", "following_role", "following_letter"),
+    *("remainder_level", "more_sums", "is_teen", "counted", "multiplier_kind"),
+)
+"""What a saved tree may ask. An `Environment` must keep these names."""
 _HEADS = ("own word", "multiplier first", "base first")
 _MULTIPLES = ("last", "next", "both")
 _OPERATIONS = ("plus", "minus", "times", "towards", "beside", "half")
@@ -214,7 +220,7 @@ class _Names:
             return saved
         stored = Stored(dict(saved))
         feature = stored.value("if", str)
-        stored.require(feature in environment.Environment._fields, f"{feature} is no feature")
+        stored.require(feature in FEATURES, f"{feature} is no feature")
         seen = [self.code(feature, name) for name in stored.value("seen", list)]
         yes, no = self._read_tree(saved["then"]), self._read_tree(saved["else"])
         return Branch(feature, self.code(feature, saved["is"]), seen, yes, no)

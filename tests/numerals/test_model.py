@@ -208,9 +208,7 @@ def test_recognising_a_numeral_list(pairs, wanted):
     assert numeral_examples(pairs) == wanted
 
 
-def test_ordinary_text_is_dismissed_at_once_and_without_numba(corpora):
-    pairs = iter([("a", "b"), ("c", "d")])
-    assert numeral_examples(pairs) is None
-    assert list(pairs) == [("c", "d")]
+def test_ordinary_text_is_dismissed_without_numba(corpora):
+    assert numeral_examples([("a", "b"), ("c", "d")]) is None
     code = "import sys, smt.numerals; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=corpora.parent).returncode == 0

@@ -10,6 +10,8 @@ import pytest
 from smt.core import store
 from smt.core.errors import ModelError
 from smt.numerals import NumeralModel
+from smt.numerals.schema import FEATURES
+from smt.numerals.spell.environment import Environment
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +34,10 @@ def test_loading_learns_nothing_and_changes_nothing(model, tmp_path, monkeypatch
         written = model.answer(str(number), 3)
         assert loaded.answer(str(number), 3) == written
         assert loaded.answer(f"{written}a", 3) == model.answer(f"{written}a", 3)
+
+
+def test_the_format_names_every_feature():
+    assert set(FEATURES) == set(Environment._fields)
 
 
 def test_the_saved_spelling_rules_are_the_ones_applied(umbu, tmp_path):
