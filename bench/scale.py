@@ -70,15 +70,15 @@ class Weighing(Workers):
 
 def network(task):
     from smt.align import Aligner
-    from smt.align.job import Job
+    from smt.align.job import AlignmentJob
     from smt.align.options import AlignerOptions
     from smt.align.stream.blocks import ScannedCorpus
     from smt.corpus import open_corpus
 
     corpus, workers = open_corpus(zip(task.source, task.target, strict=True)), Weighing()
-    scanned = ScannedCorpus(corpus.blocks(), [], True, AlignerOptions(), workers)
+    scanned = ScannedCorpus(corpus, [], True, AlignerOptions(), workers)
     with Aligner.learning(scanned.training_data(), []) as aligner:
-        list(Job(corpus, aligner, workers, scanned).pharaoh())
+        list(AlignmentJob(corpus, aligner, workers, scanned).pharaoh())
     for kind, size in workers.sizes.items():
         print(f"{kind}: {size / 1e6:.0f} MB for {len(task.source):,} pairs")
 

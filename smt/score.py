@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.align.aligner import Aligner
 from smt.align.hmm.model import HmmModel
-from smt.align.job import Job, open_job
+from smt.align.job import AlignmentJob, open_job
 from smt.align.pair_classifier import FEWEST_EXAMPLES
 from smt.align.stream.blocks import EncodedBlock
 from smt.core.arrays import F64
@@ -24,7 +24,7 @@ def score(corpus: CorpusLike, **options: Any) -> F64:
         return np.concatenate(list(scores_of(job)))
 
 
-def scores_of(job: Job) -> Iterator[F64]:
+def scores_of(job: AlignmentJob) -> Iterator[F64]:
     """The scores, a block at a time. A pair with an empty or over-long side gets 0."""
     aligner = job.aligner.scoring()
     if aligner.pair_classifier is None:

@@ -19,7 +19,7 @@ from smt.align.pair_classifier import PairClassifier, held_out
 from smt.align.side import AlignerSide, Sides
 from smt.align.stream.blocks import Pair, PairSample, ScannedCorpus, batches
 from smt.align.stream.budget import DEFAULT_MEMORY, MemoryBudget
-from smt.align.stream.shards import Shard, ShardedCorpus, Skipped
+from smt.align.stream.shards import Place, Shard, ShardedCorpus, Skipped
 from smt.align.training import AlignmentModel, learn, restore_model
 from smt.core import store
 from smt.core.arrays import I32, Sentences
@@ -73,7 +73,7 @@ class Aligner:
         opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
         terms = read_glossary(glossary, owner=opened, encoding=encoding)
         workers = make_workers(threads, cluster).at_most(options.budget.threads)
-        scanned = ScannedCorpus(opened.blocks(), terms, tokenized, options, workers)
+        scanned = ScannedCorpus(opened, terms, tokenized, options, workers)
         with cls.learning(scanned.training_data(), scanned.sample.pairs, on_pass) as learned:
             return learned.of_languages(opened)
 
@@ -89,13 +89,14 @@ class Aligner:
         workers: Workers | None = None,
         examples: Sequence[Pair] = (),
         passes: int | None = None,
+        place: Place | None = None,
     ) -> Self:
         """Learn from word ids, and remember a bounded sample of `examples`, the pairs as text."""
         options = AlignerOptions(aligner, max_length, passes)
         sides = _side(source), _side(target)
         corpus = ShardedCorpus(len(source.vocabulary), len(target.vocabulary), max_length)
         corpus.append(Shard(source.sentences, target.sentences))
-        data = TrainingData.of(sides, corpus, list(glossary), options, workers or Workers())
+        data = TrainingData.of(sides, corpus, list(glossary), options, workers or Workers(), place)
         sample = PairSample()
         sample.add(len(examples), examples.__getitem__)
         with cls.learning(data, sample.pairs) as learned:

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 
 from smt.align.options import AlignerOptions
 from smt.align.side import Sides
-from smt.align.stream.shards import Shard, ShardedCorpus, usable
+from smt.align.stream.shards import Place, Shard, ShardedCorpus, usable
 from smt.core.arrays import Sentences
 from smt.core.errors import InputError
 from smt.core.report import progress
@@ -36,6 +36,7 @@ class TrainingData:
         glossary: Sequence[tuple[str, str]],
         options: AlignerOptions,
         workers: Workers,
+        place: Place | None,
     ) -> Self:
         """Check that the corpus can be learned. Terms with an unknown word are left out."""
         if not corpus.pairs:
@@ -45,7 +46,7 @@ class TrainingData:
                 "long). Check the corpus, or raise --max-length."
             )
         options.budget.check_length(corpus.longest)
-        corpus.skipped.report(options.max_length)
+        corpus.skipped.report(options.max_length, place)
         source, target = (
             Sentences.of(side.vocabulary.ids(side.tokenizer.words(term[n])) for term in glossary)
             for n, side in enumerate(sides)

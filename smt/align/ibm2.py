@@ -50,7 +50,7 @@ class Model2(NamedTuple):
 
 @inline
 def a(table: AlignmentTable, i: int, j: int, l: int, m: int) -> float:
-    """a(i | j, l, m), with j from 0. It is uniform for lengths that training never saw."""
+    """a(i | j, l, m), with j from 0. It is never 0, and uniform for lengths that are new."""
     first = lookup(table.first_cells, pair_key(l, m))
     return 1 / (l + 1) if first == EMPTY else table.probability[first + j * (l + 1) + i] + 1e-30
 

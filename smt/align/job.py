@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Job:
+class AlignmentJob:
     corpus: Corpus
     aligner: Aligner
     workers: Workers
@@ -61,10 +61,10 @@ class Job:
         with progress(label, self.scanned.size if self.scanned else None) as advance:
             for result, more in self.workers.map(function, pieces, aligner, *shared):
                 skipped = skipped.then(more)
-                advance(more.lines)
+                advance(more.pairs)
                 yield result
         if not self.scanned:  # or else training has said so
-            skipped.report(aligner.model.max_length)
+            skipped.report(aligner.model.max_length, self.corpus.place)
 
 
 @contextmanager
@@ -83,7 +83,7 @@ def open_job(
     threads: int | None = None,
     cluster: str | None = None,
     memory: str | int = DEFAULT_MEMORY,
-) -> Iterator[Job]:
+) -> Iterator[AlignmentJob]:
     """Learn from the corpus, unless `model` is given. The options are those of `smt align`."""
     if model is not None and any(choice is not None for choice in (aligner, glossary, passes)):
         raise InputError(
@@ -98,11 +98,13 @@ def open_job(
     terms = read_glossary(glossary, owner=opened, encoding=encoding)
     workers = make_workers(threads, cluster).at_most(budget.threads)
     if saved is None:
-        scanned = ScannedCorpus(opened.blocks(), terms, tokenized, options, workers)
+        scanned = ScannedCorpus(opened, terms, tokenized, options, workers)
         with Aligner.learning(scanned.training_data(), scanned.sample.pairs) as learned:
-            yield Job(opened, learned.of_languages(opened), workers, scanned)
+            yield AlignmentJob(opened, learned.of_languages(opened), workers, scanned)
     else:
-        yield Job(opened, saved.reading(tokenized=tokenized, max_length=max_length), workers, None)
+        yield AlignmentJob(
+            opened, saved.reading(tokenized=tokenized, max_length=max_length), workers, None
+        )
 
 
 def _on_block(

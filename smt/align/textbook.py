@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -122,8 +121,11 @@ def _train_direction(
     positions = ibm2.uniform(data) if "IBM 2" in names else None  # first, as it may be refused
     model = model or ibm1.uniform(data)
     if isinstance(model, TranslationTable):
-        for model, log_likelihood in islice(ibm1.train(data, model), names.count("IBM 1")):  # noqa: B020
+        passes = ibm1.train(data, model)
+        for _ in range(names.count("IBM 1")):
+            model, log_likelihood = next(passes)
             yield model, log_likelihood
+        del passes
         if positions is None:
             return
         model = Model2(model, positions)

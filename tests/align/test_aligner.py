@@ -99,13 +99,13 @@ def test_the_shortlist_spells_words_as_the_corpus_does(learn, tmp_path):
 
 
 @pytest.mark.parametrize("saved", [False, True])
-def test_skipped_pairs_are_named_by_their_first_lines(trained, caplog, monkeypatch, saved):
+def test_skipped_pairs_are_named_by_their_places(trained, caplog, monkeypatch, saved):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 100)
     pairs = [("s1 s2", "" if n % 50 == 0 else "1t 2t") for n in range(1, 301)]
     pairs[76] = ("s1 s2 s3", "1t")
     lines_of(pairs, max_length=2, model=trained if saved else None)
-    assert "an empty side: 6 (lines 50, 100, 150, 200, 250 and more)." in caplog.text
-    assert "over 2 tokens: 1 (line 77)." in caplog.text
+    assert "an empty side: 6 (pair 50, pair 100, pair 150 and more)." in caplog.text
+    assert "over 2 tokens: 1 (pair 77)." in caplog.text
 
 
 @pytest.mark.parametrize(("source", "is_told"), [("我爱你", True), ("我 爱 你", False)])

@@ -70,3 +70,8 @@ def test_lexicon_shows_a_textbook_table_with_the_empty_word(run):
     assert run("lexicon", "-m", "m", "--table").stdout == rows.replace(" ", "\t").replace("|", "\n")
     assert run("lexicon", "-m", "m", "--table", "B").stdout == "b\tx\t1\n"
     assert run("lexicon", "-m", "m", "x").stdout.split()[:4] == ["x", "2", "from", "b"]
+
+
+def test_a_skipped_pair_is_named_by_its_row_in_the_file(run, tmp_path):
+    (tmp_path / "pairs.csv").write_text("en,de\nred,rot\nwine,\nblue,blau\n")
+    assert "empty side: 1 (row 3)." in run("align", "pairs.csv").stderr

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from smt.core.errors import InputError
 from smt.text.tokenizer import CHUNK
 
-Link = tuple[int, int]
+LinkPositions = tuple[int, int]
 
 _LINK = re.compile(r"(\d{1,9}|NULL)([-?p])(\d{1,9}|NULL)(?::[-+.\deE]+){0,2}")
 _NAACL = re.compile(r"\s*(\d{1,9})\s+(\d{1,9})\s+(\d{1,9})(?:\s+([SP]))?(?:\s+[.\d]+)?\s*")
@@ -22,8 +22,8 @@ _MOST_UNLISTED_SENTENCES = 100_000
 class Gold(NamedTuple):
     """One pair's reference links."""
 
-    sure: frozenset[Link]
-    possible: frozenset[Link]
+    sure: frozenset[LinkPositions]
+    possible: frozenset[LinkPositions]
     """Includes the sure links."""
 
 
@@ -56,12 +56,12 @@ def parse_gold(
     ]
 
 
-def parse_links(lines: Iterable[str], name: str = "links") -> list[list[Link]]:
+def parse_links(lines: Iterable[str], name: str = "links") -> list[list[LinkPositions]]:
     """Each pair's links in an aligner's output, sorted."""
     return [sorted(gold.possible) for gold in parse_gold(lines, name)]
 
 
-def accuracy(links: Sequence[Iterable[Link]], gold: Sequence[Gold]) -> Accuracy:
+def accuracy(links: Sequence[Iterable[LinkPositions]], gold: Sequence[Gold]) -> Accuracy:
     if len(links) != len(gold):
         raise InputError(
             f"There are links for {len(links):,} pairs and gold links for {len(gold):,}. "
@@ -88,7 +88,7 @@ def sentences_in(line: str) -> tuple[str, str] | None:
     return fields[0], fields[1]
 
 
-def check_fit(links: Iterable[Link], pair: tuple[str, str], place: str) -> None:
+def check_fit(links: Iterable[LinkPositions], pair: tuple[str, str], place: str) -> None:
     rows, columns = (len(CHUNK.findall(side)) for side in pair)
     for i, j in sorted(links):
         if i >= rows or j >= columns:
@@ -99,7 +99,7 @@ def check_fit(links: Iterable[Link], pair: tuple[str, str], place: str) -> None:
             )
 
 
-def _parse_line(line: str, place: str, base: int) -> list[tuple[Link, bool]]:
+def _parse_line(line: str, place: str, base: int) -> list[tuple[LinkPositions, bool]]:
     links = []
     for item in line.rpartition("\t" if sentences_in(line) else "|||")[2].split():
         if not (match := _LINK.fullmatch(item)):
@@ -112,8 +112,8 @@ def _parse_line(line: str, place: str, base: int) -> list[tuple[Link, bool]]:
     return links
 
 
-def _parse_naacl(lines: list[str], name: str) -> list[list[tuple[Link, bool]]]:
-    pairs: dict[int, list[tuple[Link, bool]]] = {}
+def _parse_naacl(lines: list[str], name: str) -> list[list[tuple[LinkPositions, bool]]]:
+    pairs: dict[int, list[tuple[LinkPositions, bool]]] = {}
     for n, line in enumerate(lines, 1):
         if match := _NAACL.fullmatch(line):
             sentence, i, j = map(int, match.groups()[:3])

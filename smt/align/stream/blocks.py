@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from smt.core.report import progress
 from smt.core.workers import Workers
 from smt.text.chunks import Chunks, scan
 from smt.text.encode import Tokens, WordCounter, block_of
+
+if TYPE_CHECKING:
+    from smt.corpus import Corpus
 
 Pair = tuple[str, str]
 Block = tuple[bytes, bytes] | tuple[Chunks, Chunks]
@@ -68,19 +71,19 @@ class ScannedCorpus:
 
     def __init__(
         self,
-        blocks: Iterable[tuple[bytes, bytes]],
+        corpus: "Corpus",
         glossary: Sequence[Pair],
         tokenized: bool,
         options: AlignerOptions,
         workers: Workers,
     ) -> None:
-        self.size = 0
+        self.size, self._place = 0, corpus.place
         self.sample = PairSample()
         self._glossary, self._options, self._workers = glossary, options, workers
         self._spool, most_words = Spool(), options.budget.words
         counters = WordCounter(tokenized, most_words), WordCounter(tokenized, most_words)
         with progress("Reading") as advance:
-            for block in Workers(workers.threads).map(_scanned, self._sampled(blocks)):
+            for block in Workers(workers.threads).map(_scanned, self._sampled(corpus.blocks())):
                 for counter, chunks in zip(counters, block, strict=True):
                     counter.add(chunks)
                 self._spool.append(*(a for chunks in block for a in (chunks[0], *chunks.lines)))
@@ -114,7 +117,9 @@ class ScannedCorpus:
             for shard in Workers(self._workers.threads).map(_word_ids, self, self.sides):
                 corpus.append(shard)
                 advance(shard.source.size)
-        return TrainingData.of(self.sides, corpus, self._glossary, self._options, self._workers)
+        return TrainingData.of(
+            self.sides, corpus, self._glossary, self._options, self._workers, self._place
+        )
 
 
 class EncodedBlock(NamedTuple):

@@ -2,7 +2,7 @@
 
 import copy
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, Self
@@ -20,7 +20,10 @@ from smt.text.vocabulary import UNKNOWN
 _SHARD_CELLS = range(50_000, 1_000_000)
 _FEWEST_SHARDS = 8
 _CELLS_IF_SMALL = _FEWEST_SHARDS * 150_000
-_NAMED_LINES = 5
+_NAMED_PAIRS = 3
+
+Place = Callable[[int], str]
+"""What a message calls the pair at an index, such as `row 7`."""
 
 
 class Shard(NamedTuple):
@@ -66,9 +69,9 @@ def usable(source_lengths: I64, target_lengths: I64, max_length: int) -> Bools:
 
 @dataclass(frozen=True)
 class Skipped:
-    """How many of a run of pairs cannot be aligned, and the line numbers of the first few."""
+    """How many of a run of pairs cannot be aligned, and the indices of the first few."""
 
-    lines: int = 0
+    pairs: int = 0
     empty: int = 0
     long: int = 0
     first_empty: tuple[int, ...] = ()
@@ -78,8 +81,8 @@ class Skipped:
     def of(cls, source_lengths: I64, target_lengths: I64, max_length: int) -> Self:
         is_empty = np.minimum(source_lengths, target_lengths) == 0
         is_long = ~(is_empty | usable(source_lengths, target_lengths, max_length))
-        empty, long = np.flatnonzero(is_empty) + 1, np.flatnonzero(is_long) + 1
-        firsts = (tuple(lines[:_NAMED_LINES].tolist()) for lines in (empty, long))
+        empty, long = np.flatnonzero(is_empty), np.flatnonzero(is_long)
+        firsts = (tuple(found[:_NAMED_PAIRS].tolist()) for found in (empty, long))
         return cls(len(is_empty), len(empty), len(long), *firsts)
 
     @classmethod
@@ -89,27 +92,26 @@ class Skipped:
 
     def then(self, later: "Skipped") -> "Skipped":
         def joined(ours: tuple[int, ...], theirs: tuple[int, ...]) -> tuple[int, ...]:
-            return (*ours, *(self.lines + line for line in theirs))[:_NAMED_LINES]
+            return (*ours, *(self.pairs + n for n in theirs))[:_NAMED_PAIRS]
 
         return Skipped(
-            self.lines + later.lines,
+            self.pairs + later.pairs,
             self.empty + later.empty,
             self.long + later.long,
             joined(self.first_empty, later.first_empty),
             joined(self.first_long, later.first_long),
         )
 
-    def report(self, max_length: int) -> None:
+    def report(self, max_length: int, place: Place | None = None) -> None:
+        def told(count: int, firsts: Sequence[int]) -> str:
+            places = ", ".join(place(n) if place else f"pair {n + 1}" for n in firsts)
+            return f"{count:,} ({places}{' and more' * (count > len(firsts))})"
+
         if self.empty:
-            log.warning("Pairs skipped for an empty side: %s.", _told(self.empty, self.first_empty))
+            log.warning("Pairs skipped for an empty side: %s.", told(self.empty, self.first_empty))
         if self.long:
             message = "Pairs skipped for a side of over %d tokens: %s. --max-length sets the limit."
-            log.warning(message, max_length, _told(self.long, self.first_long))
-
-
-def _told(count: int, lines: Sequence[int]) -> str:
-    listed = ", ".join(map(str, lines)) + " and more" * (count > len(lines))
-    return f"{count:,} (line{'s' * (count > 1)} {listed})"
+            log.warning(message, max_length, told(self.long, self.first_long))
 
 
 class ShardedCorpus:
