@@ -107,8 +107,10 @@ class Dictionary:
         """The whole table: f, e and t(e | f), however small. First comes the empty word, None."""
         table, sources, targets = self._table, self._source.words, self._target.words
         unlinked = table.target_unlinked * table.target_tokens.astype(np.float64)
-        total = unlinked.sum()
-        yield from ((None, targets[e], float(unlinked[e] / total)) for e in _commonest(unlinked))
+        unlinked /= max(unlinked.sum(), 1e-300)
+        for e in np.argsort(-unlinked, kind="stable"):
+            if table.target_tokens[e]:
+                yield None, targets[e], float(unlinked[e])
         for f, e, probability in zip(table.source, table.target, table.forward, strict=True):
             yield sources[f], targets[e], float(probability)
 

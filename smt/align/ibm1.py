@@ -94,7 +94,7 @@ def maximise(counts: Sums, data: TrainingData) -> TranslationTable:
     source_tokens, target_tokens = data.corpus.tokens
     f, _ = counts.words()
     totals = np.bincount(f, counts.values, len(source_tokens) + 1)
-    probability = counts.values / totals[f]
+    probability = counts.values / np.maximum(totals[f], 1e-300)  # the empty word may starve
     floats = (array.astype(np.float32) for array in (probability, totals, target_tokens))
     return TranslationTable.of(counts.keys, *floats)
 
@@ -148,7 +148,7 @@ def with_empty_word(source: Sentences, table: TranslationTable) -> Sentences:
 def count_links(source: Sentences, target: Sentences, posterior: F64) -> Sums:
     """Add up the cells by their two words. Cells with an UNKNOWN word have negative keys."""
     keys = _word_pairs(source, target)
-    return summed(Sums(keys, posterior).take(np.flatnonzero((keys >= 0) & (posterior > 0))))[0]
+    return summed(Sums(keys, posterior).take(np.flatnonzero(keys >= 0)))[0]
 
 
 def count_glossary(glossary: Shard, table: TranslationTable) -> Sums:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -110,3 +111,9 @@ def test_a_tie_goes_to_the_diagonal(kind):
     aligner = Aligner.train([("a b c", "x y z"), ("d", "w")], aligner=kind)
     found = aligner.align_many([("", "x"), ("a b c", "x y z")], "intersect")
     assert [*map(str, found)] == ["", "0-0 1-1 2-2"]
+
+
+def test_the_likelihood_never_falls_however_long_em_runs(arcturan):
+    heard = []
+    Aligner.train(arcturan, aligner="ibm2", passes=60, on_pass=lambda *step: heard.append(step[1]))
+    assert all(later > earlier - 1e-5 for earlier, later in pairwise(heard))
