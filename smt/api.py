@@ -32,6 +32,8 @@ def train(
     mono: StrPath | Iterable[str] | None = None,
     glossary: CorpusLike | Mapping[str, str] | None = None,
     aligner: str = "hmm",
+    passes: int | None = None,
+    phrase_length: int = 5,
     order: int | None = None,
     lm: StrPath | None = None,
     tune: bool = True,
@@ -60,13 +62,14 @@ def train(
 
         return NumeralModel.train(examples, threads)
 
-    from smt.translator.training import Recipe, train_translator
+    from smt.translator.plan import Recipe
+    from smt.translator.training import train_translator
 
     return train_translator(
         opened,
         _monolingual(opened, mono, encoding),
         read_glossary(glossary, owner=opened, encoding=encoding),
-        Recipe(aligner, order, lm, tune, tokenized, max_length, encoding),
+        Recipe(aligner, passes, phrase_length, order, lm, tune, tokenized, max_length, encoding),
         make_workers(threads, cluster),
     )
 

@@ -1,3 +1,4 @@
+import logging
 import os
 import random
 import re
@@ -71,3 +72,26 @@ def fuzzed():
             yield "".join(parts)
 
     return mutations
+
+
+@pytest.fixture
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        dashboard_address=None,
+        worker_dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        silence_logs=logging.CRITICAL,
+    ) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def snapshot():
+    return lambda folder: {
+        path.relative_to(folder): path.is_file() and path.read_bytes() for path in folder.rglob("*")
+    }

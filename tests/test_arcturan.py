@@ -71,6 +71,11 @@ def test_model_2_and_a_bigram_model_solve_it_too(exercise):
     assert solve(exercise, aligner="ibm2", order=2) == exercise["test.centauri"]
 
 
+def test_a_word_that_is_only_ever_inserted_is_dropped_on_the_way_back(exercise):
+    model = smt.train("arcturan", source="centauri", target="arcturan")
+    assert model.translate(exercise["test.centauri"][1]) == exercise["test.arcturan"][1]
+
+
 def test_nothing_moves_past_the_full_stop(exercise):
     model = smt.train("arcturan")
     for translation in model.decode(exercise["test.arcturan"][0], nbest=50, beam=500):

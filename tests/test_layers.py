@@ -37,6 +37,13 @@ def imported(nodes):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def home_of(name):
+    """The module of an imported name, which may itself be a module or a package."""
+    parent = name.rpartition(".")[0]
+    homes = name, f"{name}.__init__", parent, f"{parent}.__init__"
+    return next((home for home in homes if home in MODULES), name)
+
+
 def test_every_part_has_a_layer():
     assert {module.split(".")[1] for module in MODULES} == set(DEPTH)
 
@@ -54,9 +61,9 @@ def test_imports_point_down():
 
 
 def test_no_modules_import_each_other_in_a_ring():
+    """An import counts wherever it stands: in a function, or under TYPE_CHECKING."""
     needs = {
-        module: {name.rpartition(".")[0] for name in imported(tree.body)}
-        for module, tree in MODULES.items()
+        module: set(map(home_of, imported(ast.walk(tree)))) for module, tree in MODULES.items()
     }
     assert set(TopologicalSorter(needs).static_order()) >= set(MODULES)
 

@@ -64,12 +64,7 @@ def chosen(settings: dict[str, Any]) -> dict[str, Any]:
 )
 @options.as_json
 @options.aligner
-@click.option(
-    "--passes",
-    type=options.POSITIVE,
-    metavar="N",
-    help="EM passes of each textbook model, or of the HMM.",
-)
+@options.passes
 @job_options
 def command(
     corpus: tuple[Path, ...],

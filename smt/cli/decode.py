@@ -22,10 +22,12 @@ if TYPE_CHECKING:
 Advance = Callable[[float], None]
 _Answered = tuple[str, int]
 """Output, and how many lines of input it answers."""
+_OF_TRANSLATORS = "beam", "distortion_limit", "max_length", "cluster"
 
 
 class _Request(NamedTuple):
     beam: int | None
+    distortion_limit: int | None
     nbest: int | None
     explain: bool
     as_json: bool
@@ -42,6 +44,12 @@ class _Request(NamedTuple):
     type=click.IntRange(1, 10_000),
     metavar="N",
     help="Partial translations tried at each step: fewer is faster.",
+)
+@click.option(
+    "--distortion-limit",
+    type=click.IntRange(0, 30),
+    metavar="N",
+    help="The longest jump between phrases, in words. 0 keeps their order.  [default: 7]",
 )
 @click.option(
     "--nbest", type=click.IntRange(1, 1000), metavar="N", help="List up to N answers for each line."
@@ -104,11 +112,11 @@ def command(
             _write(file, _translated(runs, model, _Request(**request), workers), advance)
         elif model is None:
             options.refuse("--numerals without -m", "glossary", "nbest", "explain", "as_json")
-            options.ignore("--numerals without -m", "beam", "max_length", "cluster")
+            options.ignore("--numerals without -m", *_OF_TRANSLATORS)
             _write(file, (("\n".join(run) + "\n", len(run)) for run in runs), advance)
         else:
             options.refuse("a numeral model", "glossary", "numerals_path")
-            options.ignore("a numeral model", "beam", "max_length", "cluster")
+            options.ignore("a numeral model", *_OF_TRANSLATORS)
             shown = {name: request[name] for name in ("explain", "as_json")}
             lines = _counted(chain.from_iterable(runs), advance)
             answered = numerals.decode(model, lines, file, nbest=request["nbest"] or 1, **shown)
@@ -177,16 +185,18 @@ def _translated(
 
 def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request) -> _Answered:
     first, lines = batch
-    beam, nbest, explain, as_json, max_length = request
-    results = model.decode_many(lines, nbest or 1, beam=beam, max_length=max_length)
+    beam, distortion_limit, nbest, explain, as_json, max_length = request
+    results = model.decode_many(
+        lines, nbest or 1, beam=beam, distortion_limit=distortion_limit, max_length=max_length
+    )
     if as_json:
         objects = (
             {
                 "source": line,
                 **best.as_json(),
-                "alternatives": [rival.as_json() for rival in rivals],
+                "alternatives": [other.as_json() for other in others],
             }
-            for line, (best, *rivals) in zip(lines, results, strict=True)
+            for line, (best, *others) in zip(lines, results, strict=True)
         )
         texts = [json.dumps(answer, ensure_ascii=False) for answer in objects]
     elif explain:

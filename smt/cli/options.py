@@ -69,6 +69,9 @@ aligner = click.option(
     show_default=True,
     help="ibm1 and ibm2 are the textbook models.",
 )
+passes = click.option(
+    "--passes", type=POSITIVE, metavar="N", help="EM passes of each textbook model, or of the HMM."
+)
 gold_one_based = click.option("--gold-one-based", is_flag=True, help="The gold links count from 1.")
 gold_reversed = click.option(
     "--gold-reversed", is_flag=True, help="The gold links put the target first."

@@ -21,6 +21,15 @@ _SHOWN_ENTRIES, _SHOWN_TRANSLATIONS = 24, 3
 @click.option("--mono", type=options.PATH, help="More text in the target language.")
 @options.glossary
 @options.aligner
+@options.passes
+@click.option(
+    "--phrase-length",
+    type=click.IntRange(1, 12),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="The most source words in a phrase.",
+)
 @click.option(
     "--order",
     type=options.POSITIVE,
@@ -59,15 +68,17 @@ def command(
     output = output or store.MODELS_FOLDER / opened.name
     store.check_destination(output)
     test = opened.split("test")
-    test_pairs = list(test.pairs()) if test else None  # a fault in it should show before training
+    # A fault in the test pairs should show before the long work.
+    test_pairs = list(filter(any, test.pairs())) if test else None
     model = api.train(opened, tune=not no_tune, **settings)
+    replaced = ", in place of an earlier one" if store.kind_of(output) else ""
     model.save(output)
-    log.info("Saved the model to %s.", output)
+    log.info("Saved the model to %s%s.", output, replaced)
     if api.is_translator(model):
         _report(model, opened, test_pairs, settings)
     else:
-        unused = "aligner", "order", "no_tune", "tokenized", "max_length", "cluster"
-        options.ignore("a numeral model", *unused)
+        unused = "aligner", "passes", "phrase_length", "order", "no_tune", "tokenized"
+        options.ignore("a numeral model", *unused, "max_length", "cluster")
         numerals.report(model, test_pairs)
 
 

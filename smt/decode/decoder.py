@@ -1,6 +1,6 @@
 """The decoder: a phrase table, the models of the stateful features, and the weights of them all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -16,7 +16,7 @@ from smt.decode.derivations import Derivations
 from smt.decode.feature import FeatureModel
 from smt.decode.features import FIRST_STATEFUL, NAMES, STATEFUL_FEATURES
 from smt.decode.nbest import Found, Paths, write_best
-from smt.decode.options import Options, take_linked
+from smt.decode.options import Batch, Options, take_linked
 from smt.decode.scoring import RANKED, Scorer, rank
 from smt.decode.search import SearchLimits, Stacks, search
 from smt.phrases.table import PhraseTable
@@ -62,15 +62,8 @@ class Decoder:
     def _columns(self) -> I64:
         return np.array([NAMES.index(name) for name in self.table.feature_names], np.int64)
 
-    def decode(
-        self,
-        source: Sentences,
-        walls: Bools,
-        tables: Sequence[Options],
-        limits: SearchLimits,
-        nbest: int = 1,
-    ) -> Derivations:
-        """Each word needs an option of its own in a table. Nothing moves across the `walls`."""
+    def decode(self, batch: Batch, limits: SearchLimits, nbest: int = 1) -> Derivations:
+        source, walls, tables = batch
         options = Options.join(tables)
         scorer = self._scorer(source, options)
         words = int(source.lengths.max(initial=0))

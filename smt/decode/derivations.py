@@ -1,5 +1,7 @@
 """What the decoder gives: translations, each with the phrases that it was derived from."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +42,16 @@ class Derivations(NamedTuple):
         words = Sentences(phrases.ids, phrases.starts[step_starts])
         rows = sentence, found.score[:count], found.features[:count]
         return cls(*rows, words, sources, step_of_word, step_starts, steps, scorer)
+
+    def phrases(self, row: int) -> Iterator[tuple[range, range, int]]:
+        """Each step of a translation: its source words, its target words, and its option."""
+        first, stop = self.step_starts[row : row + 2]
+        bounds = np.searchsorted(self.step_of_word, np.arange(first, stop + 1))
+        targets = pairwise((bounds - bounds[0]).tolist())
+        for (start, end, option), span in zip(
+            self.steps[first:stop].tolist(), targets, strict=True
+        ):
+            yield range(start, end), range(*span), option
 
     def alternatives(self, option: int) -> list[list[int]]:
         """The other translations of an option's source phrase, best first."""

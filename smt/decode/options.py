@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import I8, I16, I32, I64, Sentences, int64, starts_of
+from smt.core.arrays import I8, I16, I32, I64, Bools, Sentences, int64, starts_of
 from smt.core.jit import inline, kernel
 
 
@@ -41,6 +41,15 @@ class Options(NamedTuple):
             np.concatenate(links),
             np.concatenate(features),
         )
+
+
+class Batch(NamedTuple):
+    """Sentences to translate. Each word has an option of its own in one of the tables."""
+
+    source: Sentences
+    walls: Bools
+    """For each word, whether nothing may be moved across it."""
+    tables: Sequence[Options]
 
 
 def take_linked(target: Sentences, links: I8, options: I64) -> tuple[Sentences, I8]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TextIO
 
 import numpy as np
@@ -12,7 +12,6 @@ from smt.core.errors import InputError, ModelError
 from smt.core.numbering import Numbering, pair_keys
 from smt.lm.automaton import Automaton, build
 from smt.lm.ngrams import START, Level, Ngrams
-from smt.text.tokenizer import fold
 from smt.text.vocabulary import Vocabulary
 
 MAX_ORDER = 12
@@ -73,14 +72,16 @@ def _unescape(name: str) -> str:
     return _UNESCAPES.get(name) or _ENTITY.sub(lambda found: _LETTERS[found[0]], name)
 
 
-def read_arpa(lines: Iterable[str], name: str) -> tuple[Automaton, Vocabulary]:
+def read_arpa(
+    lines: Iterable[str], name: str, fold: Callable[[str], str]
+) -> tuple[Automaton, Vocabulary]:
     """Read a model. Words are folded, and the likeliest spelling of each stands for it."""
     sections = _sections(lines, name)
     unigrams = next(sections)
     words = [fields[0] for _, fields, _, _ in unigrams]
     if not {"<s>", "</s>"} <= set(words):
         raise InputError(f"{name} lacks <s> or </s> among its unigrams, which ARPA requires.")
-    ids, vocabulary = _number_words(unigrams)
+    ids, vocabulary = _number_words(unigrams, fold)
     if "<unk>" not in words:
         unigrams.append((0, ["<unk>"], _LOG10_MISSING_UNKNOWN, 0.0))
     rows = [_to_arrays(unigrams, 1, ids, name)]
@@ -144,7 +145,9 @@ def _entry(fields: list[str], order: int, number: int, name: str) -> _Entry:
     return number, fields[1 : order + 1], max(log_probability, -1e30), backoff
 
 
-def _number_words(unigrams: Sequence[_Entry]) -> tuple[dict[str, int], Vocabulary]:
+def _number_words(
+    unigrams: Sequence[_Entry], fold: Callable[[str], str]
+) -> tuple[dict[str, int], Vocabulary]:
     folded: dict[str, int] = {}
     ids = {}
     for _, (word,), _, _ in unigrams:

@@ -12,14 +12,8 @@ from smt.core.jit import inline, kernel
 from smt.lm.ngrams import MARKERS, count_ngrams
 
 _PASSES = 6
-_FEW_CLASSES, _MANY_CLASSES, _TOKENS_FOR_MANY = 50, 100, 300_000
 _TABULATED_COUNTS = 1 << 16
 _AFTER, _BEFORE = 0, 1
-
-
-def word_classes(text: Sentences, words: int) -> I32:
-    classes = _FEW_CLASSES if len(text.ids) < _TOKENS_FOR_MANY else _MANY_CLASSES
-    return cluster(text, words, min(classes, words))
 
 
 def cluster(sentences: Sentences, words: int, classes: int) -> I32:

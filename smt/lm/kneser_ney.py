@@ -8,21 +8,18 @@ discounts D set free. Below the unigrams stands the uniform distribution.
 
 import numpy as np
 
-from smt.core.arrays import F64, I32, Bools, Sentences
+from smt.core.arrays import F64, I32, Sentences
 from smt.lm.ngrams import MARKERS, START, Level, Ngrams, count_ngrams
 
 _FALLBACK_DISCOUNTS = np.array([0.0, 0.5, 1.0, 1.5])
 
 
-def estimate(sentences: Sentences, words: int, order: int, prune_from: int = 0) -> list[Level]:
-    """From the order `prune_from` up, n-grams that occur once give their mass to the back-off."""
+def estimate(sentences: Sentences, words: int, order: int) -> list[Level]:
     orders = count_ngrams(sentences, words, order)
     levels: list[Level] = []
-    kept_by_order = []
     lower = np.array([1 / (words + MARKERS - 1)])  # nothing predicts the start of a sentence
-    for n, ((ngrams, counts), adjusted) in enumerate(zip(orders, _adjust(orders), strict=True), 1):
-        kept = counts > (1 if 1 < prune_from <= n else -1)
-        discounted = (adjusted - _discounts(adjusted)[np.minimum(adjusted, 3)]) * kept
+    for (ngrams, _), adjusted in zip(orders, _adjust(orders), strict=True):
+        discounted = adjusted - _discounts(adjusted)[np.minimum(adjusted, 3)]
         totals = np.maximum(np.bincount(ngrams.context, adjusted, len(lower)), 1)
         backoff = 1 - np.bincount(ngrams.context, discounted, len(lower)) / totals
         lower = discounted / totals[ngrams.context] + backoff[ngrams.context] * lower[ngrams.suffix]
@@ -30,8 +27,7 @@ def estimate(sentences: Sentences, words: int, order: int, prune_from: int = 0) 
             np.log(backoff, out=levels[-1].log_backoff, casting="same_kind")
         log_probability = np.log(lower, dtype=np.float32)
         levels.append(Level(ngrams, log_probability, np.zeros_like(log_probability)))
-        kept_by_order.append(kept)
-    return _without_pruned(levels, kept_by_order) if prune_from else levels
+    return levels
 
 
 def _adjust(orders: list[tuple[Ngrams, I32]]) -> list[I32]:
@@ -56,13 +52,3 @@ def _discounts(counts: I32) -> F64:
     y = with_count[0] / (with_count[0] + 2 * with_count[1])
     discounts = k - (k + 1) * y * with_count[1:] / with_count[:3]
     return np.append(0.0, discounts) if (discounts > 0).all() else _FALLBACK_DISCOUNTS
-
-
-def _without_pruned(levels: list[Level], kept_by_order: list[Bools]) -> list[Level]:
-    pruned = []
-    renumbered = np.zeros(1, np.int32)
-    for ((context, word, suffix), *values), kept in zip(levels, kept_by_order, strict=True):
-        ngrams = Ngrams(renumbered[context[kept]], word[kept], renumbered[suffix[kept]])
-        pruned.append(Level(ngrams, *(value[kept] for value in values)))
-        renumbered = np.cumsum(kept, dtype=np.int32) - 1
-    return pruned

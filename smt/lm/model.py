@@ -17,7 +17,7 @@ from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
 
 # The tokens of text from which bigrams, trigrams, 4-grams and 5-grams pay for their size.
-_TOKENS_FOR_ORDER = {2: 0, 3: 2_000, 4: 50_000, 5: 1_000_000}
+_TOKENS_FOR_ORDER = {2: 0, 3: 10_000, 4: 50_000, 5: 1_000_000}
 
 
 def choose_order(tokens: int, asked: int | None = None) -> int:
@@ -53,10 +53,17 @@ class LanguageModel:
 
     @classmethod
     def from_arpa(
-        cls, path: str | os.PathLike[str], *, tokenized: bool = False, encoding: str | None = None
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        tokenized: bool = False,
+        encoding: str | None = None,
+        tokenizer: Tokenizer | None = None,
     ) -> Self:
-        automaton, vocabulary = read_arpa(read_lines(path, encoding), str(path))
-        return cls(Tokenizer(tokenized), vocabulary, automaton)
+        """A language's own `tokenizer` knows how its words are cut and lower-cased."""
+        tokenizer = tokenizer or Tokenizer(tokenized)
+        automaton, vocabulary = read_arpa(read_lines(path, encoding), str(path), tokenizer.fold)
+        return cls(tokenizer, vocabulary, automaton)
 
     def write_arpa(self, file: TextIO) -> None:
         write_arpa(self.automaton, self.vocabulary, file)

@@ -33,12 +33,18 @@ def lexicon_entries(lexicon: LexicalTable) -> PhrasePairs:
     return _pairs(lexicon.source.word[best], lexicon.target.word[best], [0])
 
 
-def deletions(lexicon: LexicalTable) -> PhrasePairs:
-    """Nothing, as the translation of common words that often have no link."""
-    side = lexicon.source
+def deletions(lexicon: LexicalTable, bitext: Bitext) -> PhrasePairs:
+    """Nothing, as the translation of words that mostly have no link.
+
+    Few uses show little, unless every target word in them has a link and so none is left over.
+    """
+    side, source, target = lexicon.source, bitext.source, bitext.target
     least = np.clip(side.frequency.sum() / 1000, *_DELETABLE_COUNTS)
     often = (side.unlinked > _DELETABLE_SHARE * side.frequency) & (side.unlinked > least)
-    words = np.flatnonzero(often).astype(np.int32)
+    is_explained = target.totals(bitext.target_partner == UNLINKED) == 0
+    is_spare = is_explained.repeat(source.lengths) & (np.diff(bitext.link_starts) == 0)
+    always = np.bincount(source.ids, is_spare, len(often)) == np.maximum(side.frequency, 1)
+    words = np.flatnonzero(often | always).astype(np.int32)
     return _pairs(words, np.empty(0, np.int32), [], side.unlinked[words])
 
 

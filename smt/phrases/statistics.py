@@ -58,7 +58,7 @@ def collect_phrases(
 ) -> PhraseStatistics:
     lexical = LexicalTable.of(bitext, len(source.letters), len(target.letters))
     parts, source_counts, target_counts = count_pairs(bitext, phrase_length, prune, workers)
-    dropped = single_words.deletions(lexical)
+    dropped = single_words.deletions(lexical, bitext)
     once = np.ones_like(dropped.joint_count)
     source_counts.append(Marginal(phrase_keys(dropped.source), dropped.joint_count, once))
     target_counts.append(Marginal(phrase_keys(dropped.target), dropped.joint_count, once))

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
-import regex
 
 from smt.text.characters import is_word
 from smt.text.chunks import Chunks
@@ -17,19 +16,7 @@ _LONGEST = 6
 _NAME_ODDS = 10
 _SURPRISE_PER_LETTER = 1.5
 """In nats: the longer the word, the less its stops may look like chance."""
-_SHAPE = regex.compile(
-    r"""  \p{Cased}\p{M}* | \d{1,2}                          # an initial or an ordinal
-        | (?:\w{1,2}\.-?)+ \p{L}{1,2}                        # e.g, U.S, Ph.D
-        | [[A-Za-z]--[AEIOUYaeiouy]] [[a-z]--[aeiouy]]{1,3}  # no vowel: Mr, vs, bzw
-    """,
-    regex.VERBOSE | regex.V1,
-)
 _MARKS = "\"'“”‘’„‚«»‹›¿¡.,;:!?…()[]"
-
-
-def looks_abbreviated(word: str) -> bool:
-    """By its shape alone, which needs no corpus."""
-    return bool(_SHAPE.fullmatch(word))
 
 
 def learn_abbreviations(chunks: Chunks, fold: Callable[[str], str]) -> frozenset[str]:

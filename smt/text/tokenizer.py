@@ -16,7 +16,6 @@ from typing import NamedTuple, Self
 import regex
 
 from smt.core.store import Contents, Stored
-from smt.text.abbreviations import looks_abbreviated
 from smt.text.cache import Cache
 from smt.text.characters import INVISIBLE, UNSPACED_SCRIPT, composed, visible
 
@@ -42,6 +41,13 @@ _REST = r"\.{2,}|-{2,}|\p{Regional_Indicator}{1,2}|(?=\S)\X"
 _FLAGS = regex.VERBOSE | regex.V1
 _TOKEN = regex.compile(f"{VERBATIM}|{_WORD}|{_REST}", _FLAGS)
 _TOKEN_WITH_FINAL_APOSTROPHE = regex.compile(f"{VERBATIM}|{_WORD}['’]?|{_REST}", _FLAGS)
+_ABBREVIATED = regex.compile(
+    r"""  \p{Cased}\p{M}* | \d{1,2}                          # an initial or an ordinal
+        | (?:\w{1,2}\.-?)+ \p{L}{1,2}                        # e.g, U.S, Ph.D
+        | [[A-Za-z]--[AEIOUYaeiouy]] [[a-z]--[aeiouy]]{1,3}  # no vowel: Mr, vs, bzw
+    """,
+    regex.VERBOSE | regex.V1,
+)
 _APOSTROPHE = regex.compile("['’]")
 _VISIBLE = regex.compile(f"[^{INVISIBLE}]")
 _OPENS_QUOTE = regex.compile(r"^\p{P}*['‘]\p{L}")
@@ -111,7 +117,7 @@ class Tokenizer:
 
     def is_abbreviation(self, word: str) -> bool:
         """Whether a full stop after this word probably belongs to it."""
-        return looks_abbreviated(word) or self.fold(word) in self.abbreviations
+        return bool(_ABBREVIATED.fullmatch(word)) or self.fold(word) in self.abbreviations
 
     def cut(self, chunk: str) -> list[Span]:
         """The spans of one chunk's tokens."""

@@ -1,128 +1,124 @@
 """The decoder's output for one sentence, as words that are ready to be written."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from smt.core.arrays import F32
-from smt.decode.decoder import Decoder
 from smt.decode.derivations import Derivations
+from smt.phrases.bitext import UNLINKED
 from smt.text.characters import has_digit
-from smt.text.segment.segmentation import Segmentation, shown
+from smt.text.segment.segmentation import Segmentation, is_prefix, is_suffix, letters_of
 from smt.text.surface import TargetToken
-from smt.text.tokenizer import Span, Tokenizer
-from smt.translator.extras import Offer, Origin
-from smt.translator.joining import Joined, join_target
+from smt.text.tokenizer import Tokenizer
+from smt.translator.language import Language, OpenVocabulary
 from smt.translator.source import Role, Word
+from smt.translator.unknown import WordOption
 
-__all__ = ["Draft", "Origin", "Results", "read_out"]
-
-_ALTERNATIVES = 4
 _SIGN_LIKE = frozenset("-–.,:")
 """Marks that would change a number if they were joined to it."""
-
-
-class Results(NamedTuple):
-    """One batch's output, and what its numbers stand for."""
-
-    decoder: Decoder
-    output: Derivations
-    offers: Sequence[Offer]
-    source_words: Sequence[str]
-    target_words: Sequence[str]
 
 
 class Draft(NamedTuple):
     source: Sequence[Word]
     pieces: list[TargetToken]
-    sources: list[int]
+    """The decoder's target words, some of which may be morphs."""
+    source_of: list[int]
     """The source word that each piece comes from, or UNLINKED."""
-    joined: Joined
-    score: float
-    results: Results
+    tokens: list[TargetToken]
+    """Whole words."""
+    token_of: Sequence[int]
+    """The token that each piece went into, or UNLINKED for one that was left out."""
+    derivations: Derivations
     row: int
+    word_options: Sequence[WordOption]
+    """What the first options of `derivations` stand for. The others are the phrase table's."""
 
     @property
-    def features(self) -> F32:
-        return self.results.output.features[self.row]
-
-    @property
-    def shares(self) -> F32:
-        return self.features * self.results.decoder.weight_vector
-
-    def steps(self) -> Iterator[tuple[Span, Span, Origin, list[str], list[str]]]:
-        """Each phrase's source and target spans, origin, relatives and alternatives."""
-        _, output, offers, source_words, target_words = self.results
-        first, stop = output.step_starts[self.row : self.row + 2]
-        bounds = np.searchsorted(output.step_of_word, np.arange(first, stop + 1))
-        spans = pairwise((bounds - bounds[0]).tolist())
-        steps = output.steps[first:stop].tolist()
-        for (start, end, option), span in zip(steps, spans, strict=True):
-            if option < len(offers):
-                relatives = [shown(source_words[word]) for word in offers[option].lenders]
-                yield (start, end), span, offers[option].origin, relatives, []
-            else:
-                others = output.alternatives(option)[:_ALTERNATIVES]
-                texts = [" ".join(shown(target_words[word]) for word in other) for other in others]
-                yield (start, end), span, "learned", [], texts
+    def score(self) -> float:
+        return float(self.derivations.score[self.row])
 
 
-def read_out(
-    results: Results,
+def drafts_of(
+    derivations: Derivations,
     sentences: Sequence[Sequence[Word]],
-    novel: Sequence[str],
-    tokenizer: Tokenizer,
-    segmentation: Segmentation,
+    word_options: Sequence[WordOption],
+    vocabulary: OpenVocabulary,
+    target: Language,
 ) -> list[list[Draft]]:
-    """Each sentence's drafts, best first. `novel` has the words past the target vocabulary."""
-    output, known = results.output, results.target_words
-    derivations, size = output, len(known)
-    words = [known[n] if n < size else novel[n - size] for n in output.words.ids.tolist()]
-    sources, starts = output.source_of_word.tolist(), output.words.starts.tolist()
-    steps = derivations.steps[output.step_of_word]
-    offered = np.where(steps["option"] < len(results.offers), steps["option"], -1)
-    has_offers = output.words.totals(offered >= 0).tolist()
+    """Each sentence's drafts, best first."""
+    words = vocabulary.words(derivations.words.ids.tolist())
+    sources, starts = derivations.source_of_word.tolist(), derivations.words.starts.tolist()
+    option_of = derivations.steps["option"][derivations.step_of_word]
+    has_word_options = derivations.words.totals(option_of < len(word_options)).tolist()
 
     drafts: list[list[Draft]] = [[] for _ in sentences]
-    rows = zip(derivations.sentence.tolist(), derivations.score.tolist(), strict=True)
-    for row, (sentence, score) in enumerate(rows):
+    for row, sentence in enumerate(derivations.sentence.tolist()):
         source, here = sentences[sentence], slice(starts[row], starts[row + 1])
+        source_of = sources[here]
         pieces = [
             TargetToken(word, None, None, source[i].text if i >= 0 else None)
-            for word, i in zip(words[here], sources[here], strict=True)
+            for word, i in zip(words[here], source_of, strict=True)
         ]
-        if has_offers[row]:
-            offers = [results.offers[n] if n >= 0 else None for n in offered[here].tolist()]
-            _keep_literals(pieces, sources[here], offers, source, tokenizer)
-        joined = join_target(pieces, segmentation)
-        drafts[sentence].append(Draft(source, pieces, sources[here], joined, score, results, row))
+        if has_word_options[row]:
+            used = option_of[here].tolist()
+            options = [word_options[n] if n < len(word_options) else None for n in used]
+            _keep_literals(pieces, source_of, options, source, target.tokenizer)
+        joined = _join_morphs(pieces, target.segmentation)
+        drafts[sentence].append(
+            Draft(source, pieces, source_of, *joined, derivations, row, word_options)
+        )
     return drafts
+
+
+def _join_morphs(
+    pieces: list[TargetToken], segmentation: Segmentation
+) -> tuple[list[TargetToken], Sequence[int]]:
+    """Copies and glossary terms take no affixes, and an affix with no stem is left out."""
+    if not segmentation:
+        return pieces, range(len(pieces))
+    runs: list[list[int]] = []
+    for n, piece in enumerate(pieces):
+        is_free = n and piece.verbatim is None and pieces[n - 1].verbatim is None
+        if not (is_free and segmentation.joins(pieces[n - 1].word, piece.word)):
+            runs.append([])
+        runs[-1].append(n)
+    tokens: list[TargetToken] = []
+    token_of = [UNLINKED] * len(pieces)
+    for run in runs:
+        stems = [pieces[n] for n in run if not _is_affix(pieces[n])]
+        if not stems:
+            continue
+        text = "".join([letters_of(pieces[n].word) for n in run]) if run[1:] else stems[0].word
+        token_of[run[0] : run[-1] + 1] = [len(tokens)] * len(run)
+        tokens.append(stems[0]._replace(word=text, space_before=pieces[run[0]].space_before))
+    return tokens, token_of
+
+
+def _is_affix(piece: TargetToken) -> bool:
+    return piece.verbatim is None and (is_prefix(piece.word) or is_suffix(piece.word))
 
 
 def _keep_literals(
     pieces: list[TargetToken],
-    sources: Sequence[int],
-    offers: Sequence[Offer | None],
+    source_of: Sequence[int],
+    options: Sequence[WordOption | None],
     source: Sequence[Word],
     tokenizer: Tokenizer,
 ) -> None:
     """Give copies and glossary terms their own spelling, and the spacing that was typed."""
-    for n, (i, offer) in enumerate(zip(sources, offers, strict=True)):
-        last = offers[n - 1] if n else None
-        if offer is None or offer.text is None or (offer is last and sources[n - 1] == i):
+    for n, (i, option) in enumerate(zip(source_of, options, strict=True)):
+        last = options[n - 1] if n else None
+        if option is None or option.text is None or (option is last and source_of[n - 1] == i):
             continue
-        if offer.origin == "glossary":
+        if option.origin == "glossary":
             end = -1
-            for k, token in enumerate(tokenizer.tokens(offer.text)):
+            for k, token in enumerate(tokenizer.tokens(option.text)):
                 space = None if k == 0 else token.start > end
-                pieces[n + k] = TargetToken(token.word, offer.text[token.start : token.end], space)
+                pieces[n + k] = TargetToken(token.word, option.text[token.start : token.end], space)
                 end = token.end
             continue
-        pieces[n] = pieces[n]._replace(verbatim=offer.text)
-        is_tag = source[i].role == Role.MARKUP and offer.text.startswith(("<", "[X"))
-        if n and has_digit(offer.text) and pieces[n - 1].word in _SIGN_LIKE:
+        pieces[n] = pieces[n]._replace(verbatim=option.text)
+        is_tag = source[i].role == Role.MARKUP and option.text.startswith(("<", "[X"))
+        if n and has_digit(option.text) and pieces[n - 1].word in _SIGN_LIKE:
             pieces[n] = pieces[n]._replace(space_before=True)
         # Marks beside a copy, as in `@name` or `5*`, stay as they were if they stay beside it.
         for k in (n, n + 1):

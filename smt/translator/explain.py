@@ -1,13 +1,11 @@
 """A translation's working, as text for a terminal."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from rich.cells import cell_len
-
-if TYPE_CHECKING:
-    from smt.translator.translation import Phrase, Translation
+from smt.decode.features.orientation import AFTER_PREVIOUS, BEFORE_NEXT
+from smt.translator.unknown import Origin
 
 _NOTHING = "∅"
 _NOTES = {
@@ -17,39 +15,59 @@ _NOTES = {
 }
 
 
-def explain(translation: "Translation") -> str:
-    if not translation.phrases:
-        return translation.text
-    target = translation.target
-    linked = {j for _, j in translation.links}
+class Phrase(NamedTuple):
+    """One step of a translation. Its spans count tokens, and it may hold only part of one."""
+
+    source: range
+    target: range
+    origin: Origin
+    relatives: list[str]
+    """The known words whose translations an unknown word borrowed."""
+    alternatives: list[str]
+    source_text: str
+    target_text: str
+    """These two show a piece of a word with a hyphen, as in `-ing`."""
+
+
+def explain(
+    text: str,
+    phrases: Sequence[Phrase],
+    inserted: Mapping[int, str],
+    shares: Mapping[str, float],
+    score: float,
+) -> str:
+    """`inserted` has the target tokens that have no source, by position."""
+    if not phrases:
+        return text
     rows = [("source", "", "target", "", "also considered")]
-    for phrase in translation.phrases:
-        rows.append(
-            (
-                phrase.source_text,
-                "→",
-                phrase.target_text or _NOTHING,
-                _note(phrase, [target[j] for j in phrase.target if j not in linked]),
-                " | ".join(text or _NOTHING for text in phrase.alternatives),
-            )
+    rows += [
+        (
+            phrase.source_text,
+            "→",
+            phrase.target_text or _NOTHING,
+            _note(phrase, [inserted[j] for j in phrase.target if j in inserted]),
+            " | ".join(other or _NOTHING for other in phrase.alternatives),
         )
-    shares: dict[str, float] = defaultdict(float)
-    for name, share in translation.shares.items():
-        is_orientation = name.startswith(("previous_", "next_"))
-        shares["reordering" if is_orientation else name.replace("_", " ")] += share
-    largest_first = sorted(shares.items(), key=lambda item: -abs(item[1]))
+        for phrase in phrases
+    ]
+    totals: dict[str, float] = defaultdict(float)
+    for name, share in shares.items():
+        is_orientation = name in AFTER_PREVIOUS + BEFORE_NEXT
+        totals["reordering" if is_orientation else name.replace("_", " ")] += share
+    largest_first = sorted(totals.items(), key=lambda item: -abs(item[1]))
     scores = [(name, f"{share:+7.2f}") for name, share in largest_first if abs(share) >= 0.005]
-    scores.append(("score", f"{translation.score:+7.2f}"))
-    return "\n\n".join([translation.text, _table(rows), _table(scores)])
+    return "\n\n".join([text, _table(rows), _table([*scores, ("score", f"{score:+7.2f}")])])
 
 
-def _note(phrase: "Phrase", inserted: Sequence[str]) -> str:
+def _note(phrase: Phrase, inserted: Sequence[str]) -> str:
     if phrase.origin == "borrowed":
         return "unknown, read as " + " + ".join(phrase.relatives)
     return _NOTES.get(phrase.origin) or ("inserted: " + " ".join(inserted) if inserted else "")
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
+    from rich.cells import cell_len
+
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     padded = (
         (

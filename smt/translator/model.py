@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Self
+from typing import Self, cast
 
 from smt.align.aligner import Aligner
 from smt.align.alignment import Alignment
@@ -17,13 +17,17 @@ from smt.core.report import log
 from smt.core.store import Contents, Stored, pack_strings
 from smt.core.workers import make_workers
 from smt.corpus import CorpusLike, read_glossary
+from smt.decode.coverage import MAX_DISTORTION_LIMIT
+from smt.decode.features.word_model import NgramModel
 from smt.decode.search import SearchLimits
 from smt.lm.model import LanguageModel
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
 from smt.translator.drafts import Draft
-from smt.translator.engine import Engine, Language
+from smt.translator.engine import Engine
+from smt.translator.language import Language
+from smt.translator.plan import Plan
 from smt.translator.source import Glossary, Word, index_glossary
 from smt.translator.translation import Translation
 
@@ -43,34 +47,47 @@ class Translator:
     """The glossary, which every translation obeys."""
     arpa_vocabulary: Vocabulary | None = None
     """The words of a language model that came from an ARPA file."""
+    plan: Plan | None = None
+    """What training chose to do. Models of format 1 did not record it."""
 
     def __repr__(self) -> str:
         return (
             f"<Translator {self.source_language or 'source'} to {self.target_language or 'target'}>"
         )
 
-    def translate(self, text: str, *, beam: int | None = None) -> str:
+    def translate(
+        self, text: str, *, beam: int | None = None, distortion_limit: int | None = None
+    ) -> str:
         """Translate a sentence, a paragraph, or several lines, which stay lines."""
-        return "\n".join(_texts(text.split("\n"), self, beam, MAX_LENGTH))
+        return "\n".join(_texts(text.split("\n"), self, beam, distortion_limit, MAX_LENGTH))
 
     def translate_many(
         self,
         lines: Iterable[str],
         *,
         beam: int | None = None,
+        distortion_limit: int | None = None,
         max_length: int = MAX_LENGTH,
         threads: int | None = None,
         cluster: str | None = None,
     ) -> list[str]:
         if isinstance(lines, str):
             raise InputError("translate_many takes a list of sentences. For one, use translate.")
-        done = make_workers(threads, cluster).map(_texts, batches(lines), self, beam, max_length)
+        workers = make_workers(threads, cluster)
+        done = workers.map(_texts, batches(lines), self, beam, distortion_limit, max_length)
         with collector_paused():
             return [text for texts in done for text in texts]
 
-    def decode(self, text: str, nbest: int = 1, *, beam: int | None = None) -> list[Translation]:
+    def decode(
+        self,
+        text: str,
+        nbest: int = 1,
+        *,
+        beam: int | None = None,
+        distortion_limit: int | None = None,
+    ) -> list[Translation]:
         """Up to `nbest` different translations, best first, each with its links and features."""
-        return self.decode_many([text], nbest, beam=beam)[0]
+        return self.decode_many([text], nbest, beam=beam, distortion_limit=distortion_limit)[0]
 
     def decode_many(
         self,
@@ -78,21 +95,17 @@ class Translator:
         nbest: int = 1,
         *,
         beam: int | None = None,
+        distortion_limit: int | None = None,
         max_length: int = MAX_LENGTH,
     ) -> list[list[Translation]]:
         """`decode` for each line, on this thread. Longer sentences than `max_length` are cut up."""
-        settings = SearchLimits() if beam is None else SearchLimits(beam)
-        if not (1 <= settings.pop_limit <= MAX_BEAM and 1 <= nbest <= MAX_NBEST):
-            raise InputError(f"beam runs from 1 to {MAX_BEAM:,}, and nbest to {MAX_NBEST:,}.")
+        limits = _checked_limits(nbest, beam, distortion_limit)
         reader, glossary = self.engine.reader, self._glossary
         parts = [_no_longer_than(max_length, reader.sentences(line, glossary)) for line in lines]
         sentences = [reader.pieces(sentence) for line in parts for sentence in line]
-        drafts = iter(self.engine.translate(sentences, glossary, settings, nbest))
+        drafts = iter(self.engine.translate(sentences, glossary, limits, nbest))
         return [
-            [
-                self._written(line, choice)
-                for choice in _best_choices([*islice(drafts, len(part))], nbest)
-            ]
+            self._written(line, _best_choices([*islice(drafts, len(part))], nbest))
             for line, part in zip(lines, parts, strict=True)
         ]
 
@@ -128,19 +141,20 @@ class Translator:
     def language_model(self) -> LanguageModel:
         target = self.engine.target
         vocabulary = self.arpa_vocabulary or target.vocabulary
-        return LanguageModel(
-            _UnitTokenizer(language=target),
-            vocabulary,
-            self.engine.decoder.models["word_model"].automaton,
-        )
+        model = cast(NgramModel, self.engine.decoder.models["word_model"])
+        return LanguageModel(_UnitTokenizer(language=target), vocabulary, model.automaton)
 
     @cached_property
     def _glossary(self) -> Glossary:
         return index_glossary(self.terms, self.engine.source.tokenizer)
 
-    def _written(self, line: str, drafts: Sequence[Draft]) -> Translation:
-        pieces = [piece for draft in drafts for piece in draft.joined.words]
-        return Translation(*self.surface.render(pieces, line), drafts)
+    def _written(self, line: str, choices: list[list[Draft]]) -> list[Translation]:
+        """Each choice has a draft of each sentence. Of those that read alike, the first stands."""
+        by_text: dict[str, Translation] = {}
+        for drafts in choices:
+            text, spans = self.surface.render([t for draft in drafts for t in draft.tokens], line)
+            by_text.setdefault(text, Translation(text, spans, drafts, self.engine))
+        return list(by_text.values())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         store.save(path, KIND, self.contents())
@@ -152,22 +166,29 @@ class Translator:
 
     def contents(self) -> Contents:
         return {
-            "engine": self.engine.contents(),
+            "plan": self.plan and self.plan.contents(),
+            **self.engine.contents(),
             "surface": self.surface.contents(),
             "aligner": self.aligner.contents(),
-            "terms": pack_strings([text for entry in self.terms for text in entry]),
-            "arpa": self.arpa_vocabulary and self.arpa_vocabulary.contents(),
+            "glossary": {
+                "source": pack_strings([term for term, _ in self.terms]),
+                "target": pack_strings([translation for _, translation in self.terms]),
+            },
+            "arpa_vocabulary": self.arpa_vocabulary and self.arpa_vocabulary.contents(),
         }
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
-        terms = stored.strings("terms")
+        glossary = stored.part("glossary")
         translator = cls(
-            Engine.restore(stored.part("engine")),
+            Engine.restore(stored),
             Surface.restore(stored.part("surface")),
             Aligner.restore(stored.part("aligner")),
-            list(zip(terms[::2], terms[1::2], strict=True)),
-            Vocabulary.restore(stored.part("arpa")) if "arpa" in stored else None,
+            list(zip(glossary.strings("source"), glossary.strings("target"), strict=True)),
+            Vocabulary.restore(stored.part("arpa_vocabulary"))
+            if "arpa_vocabulary" in stored
+            else None,
+            Plan.restore(stored.part("plan")) if "plan" in stored else None,
         )
         model = translator.language_model
         stored.require(len(model.vocabulary) == model.automaton.words, "words are missing")
@@ -198,11 +219,27 @@ def batches(lines: Iterable[str], nbest: int = 1) -> Iterator[list[str]]:
 
 
 def _texts(
-    lines: Sequence[str], translator: Translator, beam: int | None, max_length: int
+    lines: Sequence[str],
+    translator: Translator,
+    beam: int | None,
+    distortion_limit: int | None,
+    max_length: int,
 ) -> list[str]:
-    return [
-        best.text for (best,) in translator.decode_many(lines, beam=beam, max_length=max_length)
-    ]
+    results = translator.decode_many(
+        lines, beam=beam, distortion_limit=distortion_limit, max_length=max_length
+    )
+    return [best.text for (best,) in results]
+
+
+def _checked_limits(nbest: int, beam: int | None, distortion_limit: int | None) -> SearchLimits:
+    usual = SearchLimits()
+    beam = usual.pop_limit if beam is None else beam
+    distortion_limit = usual.distortion_limit if distortion_limit is None else distortion_limit
+    if not (1 <= beam <= MAX_BEAM and 1 <= nbest <= MAX_NBEST):
+        raise InputError(f"beam runs from 1 to {MAX_BEAM:,}, and nbest to {MAX_NBEST:,}.")
+    if not 0 <= distortion_limit <= MAX_DISTORTION_LIMIT:
+        raise InputError(f"distortion_limit runs from 0 to {MAX_DISTORTION_LIMIT}.")
+    return SearchLimits(int(beam), int(distortion_limit))
 
 
 def _no_longer_than(most: int, sentences: list[list[Word]]) -> list[list[Word]]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from smt.core.hashing import phrase_keys
 from smt.core.numbering import Numbering
+from smt.decode.features.orientation import AFTER_PREVIOUS, BEFORE_NEXT
 from smt.phrases.bitext import UNLINKED
 from smt.translator.engine import Engine
 from smt.translator.translation import Translation
@@ -20,6 +21,7 @@ _SCORE_ORDER = ["source_given_target", "lexical_source", "target_given_source", 
 _AFTER_SOURCE = "{} ||| {:.6g} {:.6g} {:.6g} {:.6g} ||| {} ||| {:.4g} {:.4g} {:.4g} ||| |||\n"
 _GROUPS = {
     **dict.fromkeys(_SCORE_ORDER, "TranslationModel0"),
+    **dict.fromkeys(AFTER_PREVIOUS + BEFORE_NEXT, "LexicalReordering0"),
     "word_model": "LM0",
     "class_model": "LM1",
     "distortion": "Distortion0",
@@ -74,7 +76,7 @@ def nbest_line(number: int, translation: Translation) -> str:
     """`id ||| text ||| Name0= v v ... ||| total`, with the features unweighted."""
     values = translation.features
     values["words"] *= -1  # Moses counts words as a penalty
-    names = [*_GROUPS, *(name for name in values if name not in _GROUPS)]
+    names = [name for name in _GROUPS | values if name in values]
     features = " ".join(
         f"{group}= " + " ".join(f"{values[name] + 0.0:.6g}" for name in members)
         for group, members in groupby(names, _group_of)
@@ -84,6 +86,4 @@ def nbest_line(number: int, translation: Translation) -> str:
 
 
 def _group_of(name: str) -> str:
-    if name.startswith(("previous_", "next_")):
-        return "LexicalReordering0"
     return _GROUPS.get(name) or name.title().replace("_", "") + "0"

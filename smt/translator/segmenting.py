@@ -1,13 +1,13 @@
-"""Whether to segment a corpus's words into morphs, and the corpus that results.
+"""The units that a corpus may be learned in, and the corpus in those units.
 
-Segmenting pays where few sentences combine few morphs in many ways, as a puzzle's do. Such a corpus
-has many words that occur once, and far fewer morphs that do. In other text the boundaries are
-mostly chance, and they spoil words that would have been copied or translated whole. There, only a
-sparse source language is segmented, and only the endings of its rare words.
+Morphs pay where few of them combine in many ways, as a puzzle's do. Such a corpus has many words
+that occur once, and far fewer morphs that do. In other text the boundaries are mostly chance, and
+they spoil words that would have been copied or translated whole. There, only a sparse source
+language is segmented, and only the endings of its rare words.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,19 +21,19 @@ from smt.text.segment.em import Occurrences
 from smt.text.segment.endings import learn_endings
 from smt.text.segment.segmentation import JOINER, Segmentation, may_be_segmented
 from smt.text.vocabulary import Vocabulary
-from smt.translator.engine import Language
+from smt.translator.language import Language
+from smt.translator.plan import Units
 from smt.translator.source import is_verbatim
 
 _SPARSE = 0.2
 """A language is sparse if this share of its tokens are words that occur once."""
-_MOST_STILL_SPARSE = 0.6
-"""Segmenting has to shrink that share by this factor."""
-_MOST_PAIRS = 150
+_PROBE_PAIRS, _PROBE_WORK, _PROBE_SPARSE, _MOST_STILL_SPARSE = 24, 20_000, 0.15, 0.6
+"""Morphs are tried if, on the first few pairs, they shrink such a share by this factor."""
 _MOST_WORK = 150_000
 """The letters of each pair's one side times the tokens of its other, in all."""
 
 
-class Units(NamedTuple):
+class Segmented(NamedTuple):
     """A text as the translator learns it."""
 
     text: Encoded
@@ -47,42 +47,62 @@ class Units(NamedTuple):
         return replace(self.text, sentences=self.text.sentences.take(pairs))
 
 
-def segment_source(source: Encoded, target: Encoded, pairs: I64) -> list[Units] | None:
-    """Both texts, the source without its rare words' endings, or None if it has few rare words."""
-    text = Units(source).only(pairs)
-    if len(pairs) <= _MOST_PAIRS or _sparseness(text) < _SPARSE:
-        return None
+def ways_to_segment(
+    source: Encoded, target: Encoded, pairs: I64, target_too: bool
+) -> Iterator[tuple[Units, Segmented, Segmented]]:
+    """The units that are worth trying on the sentences `pairs`, and both texts in them."""
+    texts, sides = (source, target), range(1 + target_too)
+    if _morphs_may_pay([Segmented(text).only(pairs[:_PROBE_PAIRS]) for text in texts], sides):
+        src, tgt = _both_in_morphs(texts, sides, pairs)
+        yield "morphs", src, tgt
+    src = Segmented(source)
+    if _sparseness(src.only(pairs)) >= _SPARSE:
+        src = _without_endings(source, pairs)
+    yield "endings" if src.segmentation else "words", src, Segmented(target)
+
+
+def _morphs_may_pay(first: Sequence[Encoded], sides: range) -> bool:
+    """Only the start of the corpus is asked, so that more pairs cannot change the answer."""
+    texts = [*map(_compacted, first)]
+    pairs = _affordable(texts[0], texts[1].sentences, _PROBE_WORK)
+    before = [_sparseness(Segmented(texts[n]).only(pairs)) for n in sides]
+    if max(before) < _PROBE_SPARSE:
+        return False
+    after = [_sparseness(text.only(pairs)) for text in _both_in_morphs(texts, sides, pairs)]
+    return any(
+        before[n] >= _PROBE_SPARSE and after[n] < _MOST_STILL_SPARSE * before[n] for n in sides
+    )
+
+
+def _compacted(text: Encoded) -> Encoded:
+    """Without the words that it does not use."""
+    used, ids = np.unique(text.sentences.ids, return_inverse=True)
+    vocabulary = Vocabulary([text.vocabulary.words[n] for n in used.tolist()])
+    return Encoded(text.tokenizer, vocabulary, text.sentences._replace(ids=ids.astype(np.int32)))
+
+
+def _affordable(text: Encoded, other: Sentences, work: int) -> I64:
+    """The first sentences, as far as that much work goes."""
+    letters = np.array([*map(len, text.vocabulary.words)])[text.sentences.ids]
+    return np.flatnonzero(np.cumsum(text.sentences.totals(letters) * other.lengths) <= work)
+
+
+def _without_endings(text: Encoded, pairs: I64) -> Segmented:
     words = text.vocabulary.words
-    counts = np.bincount(text.sentences.ids, minlength=len(words)) * _segmentable(words)
+    counts = np.bincount(text.sentences.take(pairs).ids, minlength=len(words)) * _segmentable(words)
     segmentation = learn_endings(
         {words[n]: int(counts[n]) for n in np.flatnonzero(counts).tolist()}
     )
-    return (
-        [Units(_in_morphs(source, pairs, segmentation), segmentation), Units(target)]
-        if segmentation
-        else None
-    )
+    return _in_morphs(text, pairs, segmentation)
 
 
-def segment_both(
-    source: Encoded, target: Encoded, pairs: I64, segment_target: bool
-) -> list[Units] | None:
-    """Both texts in morphs, or None if words serve better. It learns from the sentences `pairs`."""
-    if len(pairs) > _MOST_PAIRS:
-        return None
-    sides = [Units(source), Units(target)]
-    before = {n: _sparseness(sides[n].only(pairs)) for n in range(1 + segment_target)}
-    if max(before.values()) < _SPARSE:
-        return None
+def _both_in_morphs(texts: Sequence[Encoded], which: range, pairs: I64) -> list[Segmented]:
+    sides = [*map(Segmented, texts)]
     # The sparser language goes first, so that its morphs can guide the other's.
-    for n in sorted(before, key=before.__getitem__, reverse=True):
-        if segmentation := _learn(sides[n].only(pairs), sides[1 - n].only(pairs).sentences):
-            sides[n] = Units(_in_morphs(sides[n].text, pairs, segmentation), segmentation)
-    pays = any(
-        share >= _SPARSE and _sparseness(sides[n].only(pairs)) < _MOST_STILL_SPARSE * share
-        for n, share in before.items()
-    )
-    return sides if pays else None
+    for n in sorted(which, key=lambda n: -_sparseness(sides[n].only(pairs))):
+        segmentation = _learn(sides[n].only(pairs), sides[1 - n].only(pairs).sentences)
+        sides[n] = _in_morphs(texts[n], pairs, segmentation)
+    return sides
 
 
 def _sparseness(text: Encoded) -> float:
@@ -99,24 +119,40 @@ def _segmentable(words: Sequence[str]) -> Bools:
 
 
 def _learn(text: Encoded, other: Sentences) -> Segmentation:
+    """By EM on as many of the first sentences as it can afford. Later words follow their morphs."""
     words, sentences = text.vocabulary.words, text.sentences
     is_word = _segmentable(words)[sentences.ids]
-    letters = sentences.totals(np.array([*map(len, words)])[sentences.ids] * is_word)
-    if not 0 < letters @ other.lengths <= _MOST_WORK:
+    first = _affordable(text, other, _MOST_WORK)
+    is_word[sentences.starts[len(first)] :] = False
+    if not is_word.any():
         return Segmentation()
     ids, tokens = np.unique(sentences.ids[is_word], return_inverse=True)
     sentence_of = np.repeat(np.arange(sentences.size), sentences.lengths)[is_word]
-    return learn_affixes(Occurrences([words[n] for n in ids.tolist()], tokens, sentence_of), other)
+    occurrences = Occurrences([words[n] for n in ids.tolist()], tokens, sentence_of)
+    learned = learn_affixes(occurrences, other.take(first))
+
+    known = _ranked_morphs(words, sentences.take(first), learned)
+    later = (
+        words[n] for n in np.setdiff1d(sentences.ids, ids).tolist() if not is_verbatim(words[n])
+    )
+    found = {word: [morph.form for morph in learned.segment(word, known)] for word in later}
+    more = {word: forms for word, forms in found.items() if len(forms) > 1}
+    return replace(learned, morphs={**learned.morphs, **more}) if learned else learned
 
 
-def _in_morphs(text: Encoded, pairs: I64, segmentation: Segmentation) -> Encoded:
-    words = text.vocabulary.words
-    learned = np.bincount(text.sentences.take(pairs).ids, minlength=len(words)).tolist()
+def _ranked_morphs(words: Sequence[str], text: Sentences, by: Segmentation) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    for word, count in zip(words, learned, strict=True):
-        for morph in segmentation.morphs.get(word, [word]) if count else ():
+    for word, count in zip(words, np.bincount(text.ids).tolist(), strict=False):
+        for morph in by.morphs.get(word, [word]) if count else ():
             counts[morph] += count
-    known = {morph: n for n, (morph, _) in enumerate(counts.most_common())}
+    return {morph: n for n, (morph, _) in enumerate(counts.most_common())}
+
+
+def _in_morphs(text: Encoded, pairs: I64, segmentation: Segmentation) -> Segmented:
+    if not segmentation:
+        return Segmented(text)
+    words = text.vocabulary.words
+    known = _ranked_morphs(words, text.sentences.take(pairs), segmentation)
     index = dict(known)
     spellings = Sentences.of(
         [index.setdefault(part.form, len(index)) for part in segmentation.segment(word, known)]
@@ -124,4 +160,4 @@ def _in_morphs(text: Encoded, pairs: I64, segmentation: Segmentation) -> Encoded
     )
     morphs = spellings.take(text.sentences.ids)
     sentences = Sentences(morphs.ids, morphs.starts[text.sentences.starts])
-    return Encoded(text.tokenizer, Vocabulary(list(index)), sentences)
+    return Segmented(Encoded(text.tokenizer, Vocabulary(list(index)), sentences), segmentation)

@@ -4,33 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
 
 from smt.decode.features import NAMES
 from smt.phrases.bitext import UNLINKED
 from smt.text.segment.segmentation import letters_of, shown
 from smt.text.tokenizer import Span
-from smt.translator.drafts import Draft, Origin
-from smt.translator.joining import join_source
+from smt.translator.drafts import Draft
+from smt.translator.engine import Engine
+from smt.translator.explain import Phrase, explain
+from smt.translator.unknown import Origin
 
 if TYPE_CHECKING:
     from smt.viz import Picture
 
-
-class Phrase(NamedTuple):
-    """One step of a translation. Its spans count tokens, and it may hold only part of one."""
-
-    source: range
-    target: range
-    origin: Origin
-    relatives: list[str]
-    """The known words whose translations an unknown word borrowed."""
-    alternatives: list[str]
-    source_text: str
-    target_text: str
-    """These two show a piece of a word with a hyphen, as in `-ing`."""
+_ALTERNATIVES = 4
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,6 +29,7 @@ class Translation:
     """Where each target token stands in `text`."""
     drafts: Sequence[Draft]
     """One for each sentence of the input."""
+    engine: Engine
 
     def __str__(self) -> str:
         return self.text
@@ -53,7 +43,10 @@ class Translation:
 
     @property
     def source(self) -> list[str]:
-        return [token for draft in self.drafts for token in join_source(draft.source)[0]]
+        tokens: list[str] = []
+        for word in (word for draft in self.drafts for word in draft.source):
+            tokens.append((tokens.pop() if word.continues else "") + word.text)
+        return tokens
 
     @property
     def target(self) -> list[str]:
@@ -63,9 +56,9 @@ class Translation:
     def links(self) -> list[tuple[int, int]]:
         """(source token, target token). A target token with no link was inserted."""
         links = (
-            (source_of[i], j)
-            for draft, source_of, target_of in self._placed()
-            for i, j in zip(draft.sources, target_of, strict=True)
+            (source_token[i], j)
+            for draft, source_token, target_token in self._placed()
+            for i, j in zip(draft.source_of, target_token, strict=True)
             if UNLINKED not in (i, j)
         )
         return list(dict.fromkeys(links))
@@ -74,38 +67,52 @@ class Translation:
     def phrases(self) -> list[Phrase]:
         """In the order of the translation."""
         phrases, target, written = [], self.target, 0
-        for draft, source_of, target_of in self._placed():
-            sources, targets = _source_labels(draft), _target_labels(draft, target_of, target)
-            for (start, end), (low, high), origin, relatives, others in draft.steps():
-                kept = [n for n in range(low, high) if target_of[n] != UNLINKED]
-                first = target_of[kept[0]] if kept else written
-                written = target_of[kept[-1]] + 1 if kept else written
-                spans = range(source_of[start], source_of[end - 1] + 1), range(first, written)
-                texts = " ".join(sources[start:end]), " ".join(targets[n] for n in kept)
-                phrases.append(Phrase(*spans, origin, relatives, others, *texts))
+        for draft, source_token, target_token in self._placed():
+            sources, targets = _source_labels(draft), _target_labels(draft, target_token, target)
+            for words, pieces, option in draft.derivations.phrases(draft.row):
+                kept = [n for n in pieces if target_token[n] != UNLINKED]
+                first = target_token[kept[0]] if kept else written
+                written = target_token[kept[-1]] + 1 if kept else written
+                phrases.append(
+                    Phrase(
+                        range(source_token[words[0]], source_token[words[-1]] + 1),
+                        range(first, written),
+                        *self._provenance(draft, option),
+                        " ".join(sources[i] for i in words),
+                        " ".join(targets[n] for n in kept),
+                    )
+                )
         return phrases
 
     @property
     def features(self) -> dict[str, float]:
-        """Unweighted, in natural logs or counts."""
-        totals = sum((draft.features for draft in self.drafts), np.zeros(len(NAMES)))
-        return dict(zip(NAMES, totals.tolist(), strict=True))
+        """Those that the model has, unweighted, in natural logs or counts."""
+        rows = [draft.derivations.features[draft.row].tolist() for draft in self.drafts]
+        return {
+            name: sum((row[n] for row in rows), 0.0)
+            for n, name in enumerate(NAMES)
+            if name in self.engine.decoder.weights
+        }
 
     @property
     def shares(self) -> dict[str, float]:
         """Each feature's part of the score."""
-        totals = sum((draft.shares for draft in self.drafts), np.zeros(len(NAMES)))
-        return dict(zip(NAMES, totals.tolist(), strict=True))
+        weights = self.engine.decoder.weights
+        return {name: weights[name] * value for name, value in self.features.items()}
+
+    @property
+    def inserted(self) -> list[int]:
+        """The target tokens that no source token gave."""
+        return sorted(set(range(len(self.spans))) - {j for _, j in self.links})
 
     def as_json(self) -> dict[str, Any]:
-        linked = {j for _, j in self.links}
         return {
             "text": self.text,
             "score": round(self.score, 4),
             "source_tokens": self.source,
             "target_tokens": self.target,
             "links": self.links,
-            "inserted": [j for j in range(len(self.spans)) if j not in linked],
+            "inserted": self.inserted,
             "phrases": [
                 {
                     "source": [phrase.source.start, phrase.source.stop],
@@ -119,9 +126,9 @@ class Translation:
 
     def explain(self) -> str:
         """Which words gave which, the alternatives, and each feature's share of the score."""
-        from smt.translator.explain import explain
-
-        return explain(self)
+        target = self.target
+        inserted = {j: target[j] for j in self.inserted}
+        return explain(self.text, self.phrases, inserted, self.shares, self.score)
 
     def picture(self) -> "Picture":
         from smt.viz import Picture
@@ -135,10 +142,19 @@ class Translation:
         """Each sentence, with the line's token for each of its source and target pieces."""
         i = j = 0
         for draft in self.drafts:
-            (tokens, token_of), (words, word_of) = join_source(draft.source), draft.joined
-            target_of = [n if n == UNLINKED else j + n for n in word_of]
-            yield draft, [i + n for n in token_of], target_of
-            i, j = i + len(tokens), j + len(words)
+            opens_token = (not word.continues for word in draft.source)
+            source_token = [i + n - 1 for n in accumulate(map(int, opens_token))]
+            yield draft, source_token, [n if n == UNLINKED else j + n for n in draft.token_of]
+            i, j = source_token[-1] + 1, j + len(draft.tokens)
+
+    def _provenance(self, draft: Draft, option: int) -> tuple[Origin, list[str], list[str]]:
+        """An option's origin, the relatives that it borrowed from, and its alternatives."""
+        source, target = self.engine.source.vocabulary.words, self.engine.target.vocabulary.words
+        if option < len(draft.word_options):
+            own = draft.word_options[option]
+            return own.origin, [shown(source[f]) for f in own.relatives], []
+        others = draft.derivations.alternatives(option)[:_ALTERNATIVES]
+        return "learned", [], [" ".join(shown(target[e]) for e in other) for other in others]
 
 
 def _source_labels(draft: Draft) -> list[str]:
@@ -148,9 +164,9 @@ def _source_labels(draft: Draft) -> list[str]:
     ]
 
 
-def _target_labels(draft: Draft, target_of: list[int], target: list[str]) -> list[str]:
-    sizes = Counter(target_of)
+def _target_labels(draft: Draft, target_token: list[int], target: list[str]) -> list[str]:
+    sizes = Counter(target_token)
     return [
         target[j] if sizes[j] == 1 and j != UNLINKED else shown(piece.word)
-        for piece, j in zip(draft.pieces, target_of, strict=True)
+        for piece, j in zip(draft.pieces, target_token, strict=True)
     ]

@@ -10,7 +10,7 @@ from smt.core.arrays import F32, F64, I32, I64, Sentences, int64
 from smt.core.hashing import EMPTY, EMPTY_PHRASE, KEY, VALUE, extend_key, find_row, new_table
 from smt.core.jit import kernel
 
-_FAIR_LENGTHS, _MISFIT_COST = (1.01, 1.05), 4.0
+_MISFIT_COST = 400
 WORD_ORDERS, LETTER_ORDERS = 4, 6
 _RECALL_WEIGHT = 2.0**2
 
@@ -34,17 +34,26 @@ def totals(words: Sentences, letters: Sentences) -> F32:
     return np.maximum(np.hstack(counts), 0).astype(np.float32)
 
 
-def merit(summed: F64, reference_totals: F64) -> F64:
-    """The score, in points, of summed statistics. They may be a row each for many systems."""
+def scores(summed: F64, reference_totals: F64) -> tuple[F64, F64]:
+    """BLEU and chrF, from summed statistics. They may be a row each for many systems."""
     matches, found = np.split(summed + 0.1, 2, axis=-1)
     precision, recall = matches / found, matches / (reference_totals + 0.1)
     brevity = np.minimum(1 - reference_totals[0] / found[..., 0], 0)
     bleu = np.exp(np.log(precision[..., :WORD_ORDERS]).mean(axis=-1) + brevity)
     p, r = precision[..., WORD_ORDERS:].mean(axis=-1), recall[..., WORD_ORDERS:].mean(axis=-1)
-    chrf = (1 + _RECALL_WEIGHT) * p * r / (_RECALL_WEIGHT * p + r)
-    ratio = found[..., WORD_ORDERS] / reference_totals[WORD_ORDERS]
-    misfit = ratio - np.clip(ratio, *_FAIR_LENGTHS)
-    return 100 * (bleu + chrf - _MISFIT_COST * misfit**2)
+    return 100 * bleu, 100 * (1 + _RECALL_WEIGHT) * p * r / (_RECALL_WEIGHT * p + r)
+
+
+def length_ratios(summed: F64, reference_totals: F64) -> tuple[F64, F64]:
+    """How long the translations are beside their references, in words and in letters."""
+    ratios = (np.split(summed, 2, axis=-1)[1] + 1) / (reference_totals + 1)
+    return ratios[..., 0], ratios[..., WORD_ORDERS]
+
+
+def merit(summed: F64, reference_totals: F64) -> F64:
+    bleu, chrf = scores(summed, reference_totals)
+    _, in_letters = length_ratios(summed, reference_totals)
+    return bleu + chrf - _MISFIT_COST * (in_letters - 1) ** 2
 
 
 def _spell(words: Sentences, letters: Sentences) -> Sentences:

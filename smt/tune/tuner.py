@@ -5,31 +5,32 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import F32, F64, I32, I64, Bools, Sentences, starts_of
+from smt.core.arrays import F32, F64, I32, I64, Sentences, starts_of
 from smt.core.hashing import phrase_keys
 from smt.core.numbering import Numbering
 from smt.core.report import log, progress
 from smt.core.workers import Workers
 from smt.decode.decoder import Decoder
-from smt.decode.features import NAMES
-from smt.decode.options import Options
+from smt.decode.features import NAMES, UNTUNED
+from smt.decode.options import Batch
 from smt.decode.search import SearchLimits
 from smt.tune import metric
 from smt.tune.risk import NbestLists, improve
 
 _ROUNDS = 6
 _NBEST = 60
-_LENGTH_ROUNDS, _USUAL_SLOPE, _RIDGE = 4, 0.15, 0.001
+_LENGTH_ROUNDS, _USUAL_SLOPE, _PRIOR_WORDS = 5, 0.15, 15
+_SHORTEST_STEP, _LONGEST_STEP = 0.03, 0.5
 _FIRST_RADIUS = 0.3
 _NOISE = 0.1
+_TRUSTED_SENTENCES = 300
 
 
 class Task(NamedTuple):
-    """A few sentences to decode, and their references."""
+    """A few sentences, a decoder that has not learned from them, and their references."""
 
-    source: Sentences
-    walls: Bools
-    tables: Sequence[Options]
+    decoder: Decoder
+    batch: Batch
     references: Sentences
 
 
@@ -50,19 +51,15 @@ class _Candidates(NamedTuple):
     statistics: F32
 
 
-def _decode(
-    task: Task, decoder: Decoder, letters: Sentences, limits: SearchLimits, nbest: int
-) -> _Candidates:
-    found = decoder.decode(task.source, task.walls, task.tables, limits, nbest)
+def _decode(task: Task, weights: F32, letters: Sentences, nbest: int) -> _Candidates:
+    found = task.decoder.weighted(weights).decode(task.batch, SearchLimits(), nbest)
     statistics = metric.statistics(found.words, letters, found.sentence, task.references)
     return _Candidates(found.sentence, phrase_keys(found.words), found.features.copy(), statistics)
 
 
-def _decode_all(
-    decoder: Decoder, dev: DevSet, limits: SearchLimits, nbest: int, workers: Workers
-) -> tuple[_Candidates, F64]:
+def _decode_all(dev: DevSet, weights: F32, nbest: int, workers: Workers) -> tuple[_Candidates, F64]:
     """Every translation, and the summed statistics of the best ones."""
-    parts = workers.map(_decode, dev.tasks, decoder, dev.letters, limits, nbest)
+    parts = workers.map(_decode, dev.tasks, weights, dev.letters, nbest)
     firsts = starts_of([task.references.size for task in dev.tasks])
     parts = (
         part._replace(sentence=part.sentence + n) for part, n in zip(parts, firsts, strict=False)
@@ -72,49 +69,62 @@ def _decode_all(
     return found, found.statistics[best].sum(axis=0, dtype=np.float64)
 
 
-def fit_length(decoder: Decoder, dev: DevSet, limits: SearchLimits, workers: Workers) -> Decoder:
-    """Set the reward for a word so that translations are as long as their references.
+def chrf(dev: DevSet, weights: F32, workers: Workers) -> float:
+    if not dev.tasks:
+        return 0.0
+    return float(metric.scores(_decode_all(dev, weights, 1, workers)[1], dev.reference_totals())[1])
+
+
+def fit_length(dev: DevSet, workers: Workers) -> F32:
+    """The default weights, but for a reward for words that gives the references' length.
 
     It is the secant method with a ridge: where the reward hardly changes the length of these
-    sentences, they are no reason to move it far.
+    sentences, or they are few, they are no reason to move it far.
     """
-    wanted, first = dev.reference_totals()[metric.WORD_ORDERS], decoder.weight_vector
-    shift, slope, last = 0.0, _USUAL_SLOPE, None
+    untuned, reward = np.array([*UNTUNED.values()], np.float32), np.array(NAMES) == "words"
+    if not dev.tasks:
+        return untuned
+    wanted = dev.reference_totals()
+    shift, slope, ridge = 0.0, _USUAL_SLOPE, _PRIOR_WORDS / wanted[0]
+    tried: dict[float, float] = {}
     for _ in range(_LENGTH_ROUNDS):
-        _, summed = _decode_all(decoder, dev, limits, 1, workers)
-        excess = float(np.log((summed[-metric.LETTER_ORDERS] + 1) / (wanted + 1)))
-        if last is not None:
-            slope = max((excess - last[1]) / (shift - last[0]), 0.0)
-        step = -(slope * excess + _RIDGE * shift) / (slope**2 + _RIDGE)
-        if abs(step) < 0.02:
+        _, summed = _decode_all(dev, untuned + shift * reward, 1, workers)
+        in_words, in_letters = np.log(metric.length_ratios(summed, wanted))
+        # Copied words may bring letters that cannot be spared, so only surplus words are cut.
+        excess = min(in_letters, max(in_words, 0))
+        if tried:
+            nearest = min(tried, key=lambda other: abs(other - shift))
+            slope = max((excess - tried[nearest]) / (shift - nearest), 0.0)
+        tried[shift] = excess
+        step = -(slope * excess + ridge * shift) / (slope**2 + ridge)
+        shift += min(max(step, -_LONGEST_STEP), _LONGEST_STEP)
+        if any(abs(shift - other) < _SHORTEST_STEP for other in tried):
             break
-        last, shift = (shift, excess), shift + min(max(step, -0.5), 0.5)
-        decoder = decoder.weighted(first + shift * (np.arange(len(first)) == NAMES.index("words")))
-    return decoder
+    best = min(tried, key=lambda shift: tried[shift] ** 2 + ridge * shift**2)
+    return untuned + np.float32(best) * reward
 
 
-def tune(decoder: Decoder, dev: DevSet, limits: SearchLimits, workers: Workers) -> Decoder:
-    """The decoder whose weights did best on `dev`, which may be the one that it was given."""
-    reference_totals, prior = dev.reference_totals(), decoder.weight_vector
-    pool, radius = _Pool(), _FIRST_RADIUS
-    best, best_merit = decoder, -np.inf
+def tune(dev: DevSet, prior: F32, workers: Workers) -> F32:
+    """The weights that did best on `dev`, which may be the prior ones.
+
+    Few sentences favour some weights by luck, so they move the prior only part of the way.
+    """
+    reference_totals, pool, radius = dev.reference_totals(), _Pool(), _FIRST_RADIUS
+    weights, best, best_merit = prior, prior, -np.inf
     with progress("Tuning", _ROUNDS + 1) as advance:
         for done in range(_ROUNDS + 1):
-            nbest = _NBEST if done < _ROUNDS else 1
-            found, summed = _decode_all(decoder, dev, limits, nbest, workers)
+            found, summed = _decode_all(dev, weights, _NBEST if done < _ROUNDS else 1, workers)
             merit = float(metric.merit(summed, reference_totals))
             log.info("Tuning, round %d of %d: BLEU + chrF %.2f", done, _ROUNDS, merit)
             advance(1)
             if merit > best_merit:
-                best, best_merit = decoder, merit
+                best, best_merit = weights, merit
             elif merit < best_merit - _NOISE:
                 radius /= 2
             if done < _ROUNDS:
-                weights = improve(
-                    pool.add(found), reference_totals, best.weight_vector, prior, radius
-                )
-                decoder = decoder.weighted(weights)
-    return best
+                weights = improve(pool.add(found), reference_totals, best, prior, radius)
+    trust = min(sum(task.references.size for task in dev.tasks) / _TRUSTED_SENTENCES, 1)
+    return prior + np.float32(trust) * (best - prior)
 
 
 class _Pool:

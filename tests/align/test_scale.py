@@ -6,7 +6,6 @@ import signal
 
 import pytest
 
-import smt
 from smt.align import Aligner
 from smt.align.hmm import agreement
 from smt.align.job import open_job
@@ -97,32 +96,6 @@ def test_a_tight_budget_drops_only_the_rare(invented, monkeypatch):
     assert tight == links(invented, threads=3)
     assert tight.count(b"\n") == len(invented)
     assert len(tight.split()) > 0.9 * len(roomy)
-
-
-@pytest.fixture
-def cluster():
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        processes=True,
-        host="127.0.0.1",
-        dashboard_address=None,
-        worker_dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        silence_logs=logging.CRITICAL,
-    ) as started:
-        yield started
-
-
-def test_a_cluster_trains_and_translates_as_threads_do(cluster, tmp_path):
-    results = []
-    for name, address in (("local", None), ("remote", cluster.scheduler_address)):
-        model = smt.train("arcturan", cluster=address)
-        model.save(tmp_path / name)
-        texts = model.translate_many(["totat nnat forat arrat mat bat."] * 500, cluster=address)
-        results.append(((tmp_path / name / "model.json").read_bytes(), texts))
-    assert results[0] == results[1]
 
 
 def test_a_cluster_gives_the_same_bytes_when_a_worker_is_killed(invented, cluster, monkeypatch):

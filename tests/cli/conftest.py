@@ -52,10 +52,3 @@ def challenge(corpora, trained):
     """Arcturan's three test sentences, and what the API makes of them."""
     text = (corpora / "arcturan/test.arcturan").read_text()
     return text, smt.load(trained("arcturan")).translate(text)
-
-
-@pytest.fixture(scope="session")
-def snapshot():
-    return lambda folder: {
-        path.relative_to(folder): path.is_file() and path.read_bytes() for path in folder.rglob("*")
-    }

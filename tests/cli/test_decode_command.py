@@ -124,7 +124,8 @@ def test_piped_test_pairs_are_turned_round_and_never_lost(call, renamed):
 def test_a_folder_is_read_in_the_direction_of_the_model(corpora):
     backwards = smt.train("arcturan", source="centauri")
     assert next(open_for(backwards, corpora / "arcturan").pairs())[0].startswith("ok-voon")
-    assert next(open_for(backwards, "arcturan", source="arcturan").pairs())[0].startswith("at-")
+    with pytest.raises(smt.SmtError, match="against the model's direction"):
+        open_for(backwards, "arcturan", source="arcturan")
 
 
 @pytest.mark.parametrize(

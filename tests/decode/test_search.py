@@ -13,7 +13,7 @@ from smt.decode.decoder import Decoder
 from smt.decode.features import AFTER_PREVIOUS, BEFORE_NEXT, DISTORTION, FIRST_STATEFUL, NAMES
 from smt.decode.features.context import model as context
 from smt.decode.features.word_model import NgramModel
-from smt.decode.options import Options
+from smt.decode.options import Batch, Options
 from smt.decode.search import SearchLimits
 from smt.lm.automaton import build, score_rows
 from smt.lm.kneser_ney import estimate
@@ -71,7 +71,7 @@ def problem(seed, words, walls=()):
     unknown.target.ids[:1] = TARGET_WORDS + 5
     opening = random_options(random, [(0, min(2, len(words)))])
     tables = [unknown, random_decoder(seed).phrase_options(source), opening]
-    return source, np.isin(np.arange(len(words)), walls), tables
+    return Batch(source, np.isin(np.arange(len(words)), walls), tables)
 
 
 def derivations(walls, tables, limit, covered=frozenset()):
@@ -174,7 +174,9 @@ def test_without_pruning_the_best_translations_are_those_of_exhaustive_search(
         best_score[text] = max(best_score.get(text, -np.inf), features @ decoder.weight_vector)
     wanted = sorted(best_score.values(), reverse=True)
 
-    found = decoder.decode(source, walls, tables, SearchLimits(5000, limit, np.inf), nbest=10)
+    found = decoder.decode(
+        Batch(source, walls, tables), SearchLimits(5000, limit, np.inf), nbest=10
+    )
     texts = [tuple(found.words.row(n).tolist()) for n in range(len(found.score))]
     assert len(set(texts)) == len(texts) >= min(len(wanted), 3)
     assert found.score == pytest.approx(wanted[: len(texts)], abs=1e-3)
@@ -190,7 +192,7 @@ def test_without_pruning_the_best_translations_are_those_of_exhaustive_search(
 )
 def test_any_beam_covers_each_word_once_within_the_limits(seed, words, limits, walls):
     decoder, (source, walls, tables) = random_decoder(seed), problem(seed, words, walls)
-    found = decoder.decode(source, walls, tables, limits)
+    found = decoder.decode(Batch(source, walls, tables), limits)
     order = [i for start, end, _ in found.steps.tolist() for i in range(start, end)]
     assert sorted(order) == list(range(len(words)))
     assert np.abs(np.diff([-1, *order]) - 1).max() <= limits.distortion_limit
@@ -207,7 +209,7 @@ def test_a_sentence_is_translated_alike_in_any_batch(rows):
     def translate(rows):
         decoder, source = random_decoder(3), Sentences.of(rows)
         walls, tables = np.zeros(len(source.ids), bool), [decoder.phrase_options(source)]
-        found = decoder.decode(source, walls, tables, SearchLimits())
+        found = decoder.decode(Batch(source, walls, tables), SearchLimits())
         return [(found.words.row(n).tolist(), found.score[n]) for n in range(len(rows))]
 
     assert translate(rows) == [translate([row])[0] for row in rows]

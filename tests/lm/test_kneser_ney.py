@@ -86,13 +86,11 @@ def test_a_text_that_estimates_its_discounts_scores_as_the_formulas_say(order):
     assert discounts([]) not in slow.discounts[:2]
 
 
-@given(
-    texts, st.lists(st.integers(-1, WORDS - 1), max_size=4), st.integers(1, 5), st.integers(0, 4)
-)
-@example([[0]], [], 5, 0)
-@example([[0], [1], [2], [3]], [0], 3, 2)
-def test_every_context_sums_to_one(text, unseen, order, prune_from):
-    model = build(estimate(Sentences.of(text), WORDS, order, prune_from))
+@given(texts, st.lists(st.integers(-1, WORDS - 1), max_size=4), st.integers(1, 5))
+@example([[0]], [], 5)
+@example([[0], [1], [2], [3]], [0], 3)
+def test_every_context_sums_to_one(text, unseen, order):
+    model = build(estimate(Sentences.of(text), WORDS, order))
     start, end = WORDS + 1, WORDS + 2
     seen = [[start, *sentence[:n]] for sentence in text for n in range(len(sentence) + 1)]
     for history in [*seen, *(history[1:] for history in seen), unseen]:

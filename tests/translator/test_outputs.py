@@ -7,6 +7,7 @@ import pytest
 
 import smt
 from smt.translator.moses import nbest_line, write_phrase_table
+from tests.translator.puzzles import Tongue
 
 LINE = "the dogs followed my birds."
 
@@ -47,6 +48,43 @@ def test_threads_do_not_change_the_model(corpus, request, tmp_path):
         smt.train(request.getfixturevalue(corpus), threads=threads).save(folder)
         saved.append({file.name: file.read_bytes() for file in folder.rglob("*.*")})
     assert saved[0] and saved[0] == saved[1] == saved[2]
+
+
+def test_morphs_that_spell_the_same_words_are_listed_once():
+    pairs = [pair[::-1] for pair in Tongue(5).pairs(30)]
+    translator = smt.train(pairs[:20])
+    for source, _ in pairs[20:]:
+        assert len({translation.text for translation in translator.decode(source, 30)}) == 30
+
+
+def test_the_distortion_limit_bounds_reordering(pieces):
+    def order(limit):
+        (translation,) = pieces.decode(LINE, distortion_limit=limit)
+        return [phrase.source.start for phrase in translation.phrases]
+
+    assert order(0) == sorted(order(0))
+    assert order(None) != sorted(order(None))
+    with pytest.raises(smt.SmtError, match="from 0 to 30"):
+        order(31)
+
+
+def test_a_feature_that_a_model_does_not_name_is_off(words, tmp_path):
+    words.save(tmp_path)
+    manifest = json.loads((tmp_path / "model.json").read_text())
+    weights = manifest["settings"]["weights"]
+    assert list(weights) == list(words.decode("the dog")[0].features)
+
+    del weights["rare"]
+    (tmp_path / "model.json").write_text(json.dumps(manifest))
+    before, after = (model.decode("the dog")[0] for model in (words, smt.load(tmp_path)))
+    assert "rare" not in after.features
+    assert after.score == pytest.approx(sum(after.shares.values()), abs=1e-4)
+    assert after.score > before.score
+
+    weights["telepathy"] = 1.0
+    (tmp_path / "model.json").write_text(json.dumps(manifest))
+    with pytest.raises(smt.SmtError, match="telepathy"):
+        smt.load(tmp_path)
 
 
 def test_the_phrase_table_is_in_the_format_of_moses(translator):

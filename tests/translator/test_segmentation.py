@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import smt
+from smt.align.matching import matched
 from smt.corpus import open_corpus
 from smt.evaluation import score_translations
 from smt.text.segment.em import Lattice
 from smt.text.segment.endings import learn_endings
 from smt.text.segment.segmentation import Segmentation
-from smt.translator.matching import matched
 from tests.translator.puzzles import Tongue
 
 

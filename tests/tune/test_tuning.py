@@ -38,7 +38,7 @@ def test_matches_are_clipped_counts_of_word_and_letter_ngrams(lists):
     ]
 
 
-def test_at_a_fair_length_the_merit_is_sacrebleus_bleu_plus_chrf():
+def test_the_merit_is_sacrebleus_bleu_plus_chrf_less_a_charge_for_length():
     random = np.random.default_rng(0)
     references = random.integers(0, 4, (200, 30))
     rows = [[*row[:10], *row[:9:-1], 1] for row in references]
@@ -47,7 +47,8 @@ def test_at_a_fair_length_the_merit_is_sacrebleus_bleu_plus_chrf():
     merit = metric.merit(found.sum(axis=0), metric.totals(sides[1], LETTERS).sum(axis=0))
     texts = [spelt(row, " ") for row in rows], [[spelt(row, " ") for row in references]]
     wanted = BLEU(tokenize="none").corpus_score(*texts).score + CHRF().corpus_score(*texts).score
-    assert merit == pytest.approx(wanted, abs=0.05)
+    ratio = sum(len(spelt(row)) for row in rows) / sum(len(spelt(row)) for row in references)
+    assert merit == pytest.approx(wanted - 400 * (ratio - 1) ** 2, abs=0.05)
 
 
 def random_lists(sentences=200, size=8, features=12):

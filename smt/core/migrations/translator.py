@@ -24,7 +24,21 @@ _STATE_2 = [
 
 
 def from_format_1(old: Contents) -> Contents:
-    return old | {"engine": old["engine"] | {"decoder": _decoder(old["engine"]["decoder"])}}
+    engine, terms = old["engine"], old["terms"].tobytes().split(b"\n")[:-1]
+    small, capitalised = engine["copy_rates"]
+    return {
+        "source": engine["source"],
+        "target": engine["target"],
+        **_decoder(engine["decoder"]),
+        "copy_rates": {"small": small, "capitalised": capitalised},
+        "orphans": engine["orphans"],
+        "surface": old["surface"],
+        "glossary": {
+            side: np.frombuffer(b"\n".join([*terms[n::2], b""]), np.uint8)
+            for n, side in enumerate(("source", "target"))
+        },
+        "arpa_vocabulary": old["arpa"],
+    }
 
 
 def _decoder(old: Contents) -> Contents:

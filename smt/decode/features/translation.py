@@ -11,14 +11,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from smt.core.arrays import F32
+from smt.core.arrays import F32, F64
 from smt.decode.feature import OptionFeature
 from smt.phrases.statistics import PhraseStatistics, PhraseTotals
 
 _DISCOUNT, _ADDED = 0.6, 0.5
 
 
-def _measure(statistics: PhraseStatistics) -> Iterator[F32]:
+def _measure(statistics: PhraseStatistics) -> Iterator[F32 | F64]:
     pairs = statistics.pairs
     forward, backward = statistics.lexical.log_weights(pairs.source, pairs.target)
     yield _smoothed(pairs.joint_count, statistics.source_totals, forward)

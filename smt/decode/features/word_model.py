@@ -73,4 +73,4 @@ def extend(
     return total, int64(state)
 
 
-FEATURE = StatefulFeature("word_model", 0.2, NgramModel, _learn, extend)
+FEATURE = StatefulFeature("word_model", 0.27, NgramModel, _learn, extend)

@@ -30,10 +30,10 @@ from smt.decode.features.context.model import (
     source_row,
     window,
 )
-from smt.lm.classes import word_classes
+from smt.lm.classes import cluster
 from smt.phrases.bitext import Bitext
 
-_LEAST_COUNT, _MOST_WORDS = 15, 5000
+_LEAST_COUNT, _MOST_WORDS, _CLASSES = 15, 5000, 64
 _PASSES, _MOST_EXAMPLES, _EXAMPLES_AT_ONCE = 20, 8_000_000, 50_000
 _NOISE_SAMPLES = 4
 _RATE, _DECAY, _DROPOUT = 0.03, 0.003, 0.3
@@ -56,7 +56,8 @@ class _TrainingSet(NamedTuple):
 
 def learn(evidence: Evidence) -> ContextModel:
     """A common word is a token of its own, and a rare word stands for its class."""
-    bitext, word_class = evidence.bitext, word_classes(evidence.target_text, evidence.target_words)
+    bitext, text, size, _ = evidence
+    word_class = cluster(text, size, min(_CLASSES, size))
     words, common = np.arange(len(word_class), dtype=np.int32), _common_words(bitext.target)
     token = np.where(words < common, words, common + word_class)
     examples = _examples(bitext, token)

@@ -19,7 +19,6 @@ _ROUNDS, _MESSAGES = 6, 8
 _EAGERNESS = 60.0
 """The odds on a link between two words that never part, against leaving both alone."""
 _UNSEEN_USES = 0.5
-_HINT_SHARE = 0.2
 
 
 class _Grid(NamedTuple):
@@ -63,8 +62,10 @@ class _Grid(NamedTuple):
         return sums
 
 
-def match(source: Encoded, target: Encoded, hints: Links, faintest: float) -> Links:
-    """`hints` are the links of an aligner that heeds word order and spelling."""
+def match(source: Encoded, target: Encoded, hints: Links, share: float, faintest: float) -> Links:
+    """`hints` are the links of an aligner that heeds word order and spelling. They give all but
+    `share` of each probability.
+    """
     src, tgt = source.sentences, target.sentences
     grid = _Grid.of(src, tgt)
     e, f = src.ids[grid.source_at], tgt.ids[grid.target_at]
@@ -81,7 +82,7 @@ def match(source: Encoded, target: Encoded, hints: Links, faintest: float) -> Li
         weights = _EAGERNESS * meeting * linking * (1 + hinted) * (1 + grid.diagonal_sums(linked))
         linked = matched(weights, grid.source_at, grid.target_at)
         linking = np.bincount(word_pair, linked)[word_pair] / uses
-    return grid.links((1 - _HINT_SHARE) * linked + _HINT_SHARE * hinted, faintest)
+    return grid.links(share * linked + (1 - share) * hinted, faintest)
 
 
 def _repeats(text: Sentences) -> I64:

@@ -1,0 +1,87 @@
+"""A corpus with its word links, and the engine that is learned from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from smt.align.links import Links
+from smt.core.arrays import I64, Sentences, spread, starts_of
+from smt.core.workers import Workers
+from smt.decode.feature import Evidence
+from smt.decode.features.word_model import NgramModel
+from smt.decode.training import learn_decoder, score_phrases
+from smt.phrases.bitext import UNLINKED, Bitext
+from smt.phrases.statistics import WordFacts, collect_phrases
+from smt.text.characters import is_word
+from smt.text.segment.segmentation import letters_of
+from smt.translator.engine import Engine
+from smt.translator.guesses import Orphans
+from smt.translator.language import Language
+from smt.translator.numbers import Numbers
+from smt.translator.plan import Plan
+from smt.translator.source import encloses, is_code, is_verbatim
+from smt.translator.unknown import CopyRates
+
+
+@dataclass(frozen=True)
+class LinkedCorpus:
+    plan: Plan
+    languages: tuple[Language, Language]
+    source: Sentences
+    target: Sentences
+    links: Links
+    monolingual: Sentences
+    word_model: NgramModel | None
+    """One to use in place of our own."""
+    copy_rates: CopyRates
+
+    def only(self, pairs: I64) -> Self:
+        """Part of the corpus under the plan of the whole, for a pilot model."""
+        counts = np.diff(self.links.starts)[pairs]
+        rows = spread(self.links.starts[pairs], counts)
+        _, i, j, probability = self.links
+        links = Links(starts_of(counts), i[rows], j[rows], probability[rows])
+        source, target = self.source.take(pairs), self.target.take(pairs)
+        return replace(self, source=source, target=target, links=links)
+
+    def learn(self, workers: Workers) -> Engine:
+        plan, (source, target) = self.plan, self.languages
+        bitext = Bitext.of(self.source, self.target, *self.links)
+        facts = _word_facts(bitext, source.vocabulary.words, target.vocabulary.words)
+        table = score_phrases(
+            collect_phrases(bitext, *facts, plan.phrase_length, plan.prune, workers)
+        )
+        text = Sentences.join([self.target, self.monolingual])
+        decoder = learn_decoder(
+            table,
+            Evidence(bitext, text, len(target.vocabulary), plan.order),
+            given={"word_model": self.word_model} if self.word_model else {},
+            left_out=() if plan.context_model else ["context_model"],
+            threads=Workers(workers.threads),
+        )
+        is_orphan = np.array([*map(is_word, target.vocabulary.words)])
+        is_orphan[table.target.ids[table.links != UNLINKED]] = False
+        return Engine(source, target, decoder, self.copy_rates, Orphans.of(text, is_orphan))
+
+
+def _word_facts(
+    bitext: Bitext, source: list[str], target: list[str]
+) -> tuple[WordFacts, WordFacts]:
+    def of(
+        words: list[str], is_copied: Callable[[str], bool], numbers: I64, spelled: I64
+    ) -> WordFacts:
+        return WordFacts(
+            np.array([len(letters_of(word)) for word in words], np.int32),
+            np.array([*map(is_copied, words)], np.bool_),
+            np.array([*map(encloses, words)], np.bool_),
+            numbers,
+            spelled,
+        )
+
+    numbers = Numbers.of(bitext, source, target)
+    return (
+        of(source, is_verbatim, numbers.source, numbers.spelled),
+        of(target, is_code, numbers.target, np.zeros_like(numbers.target)),
+    )

@@ -1,0 +1,93 @@
+"""The plan, tuning, and results that do not depend on where the work is done."""
+
+import logging
+
+import pytest
+
+import smt
+from smt.decode.features import UNTUNED
+from smt.evaluation import score_translations
+from smt.phrases import count
+from tests.translator.puzzles import Tongue
+
+
+@pytest.fixture(scope="module")
+def invented():
+    """English, into a language that puts its verb last."""
+    return [pair[::-1] for pair in Tongue(4).pairs(1500)]
+
+
+def scores(model, pairs):
+    sources, references = zip(*pairs, strict=True)
+    return score_translations(model.translate_many(sources), references, intervals=False)
+
+
+def with_dev(folder, train, dev):
+    for split, pairs in ("train", train), ("dev", dev):
+        (folder / f"{split}.tsv").write_text("".join(f"{f}\t{e}\n" for f, e in pairs))
+    return folder
+
+
+def moved(model):
+    """The features whose weights are not the default ones."""
+    weights = model.engine.decoder.weights
+    return {name for name in weights if weights[name] != pytest.approx(UNTUNED[name], abs=1e-6)}
+
+
+def test_tuning_on_dev_raises_the_score_on_other_pairs(tmp_path):
+    pairs = Tongue(5).pairs(900)
+    folder, test = with_dev(tmp_path, pairs[:300], pairs[300:600]), pairs[600:]
+    tuned, untuned = smt.train(folder), smt.train(folder, tune=False)
+    assert (tuned.plan.tuning, untuned.plan.tuning) == ("dev", "length")
+    assert moved(untuned) <= {"words"}
+    assert scores(tuned, test).bleu.value > scores(untuned, test).bleu.value + 3
+    assert scores(tuned, test).length_ratio == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("fault", ["swapped", "do not translate each other"])
+def test_a_faulty_dev_set_is_noticed_and_sets_no_weight(invented, tmp_path, caplog, fault):
+    sources, targets = zip(*invented[200:400], strict=True)
+    a_line_missing = zip(sources, targets[:50] + targets[51:], strict=False)
+    dev = zip(targets, sources, strict=True) if fault == "swapped" else a_line_missing
+    folder = with_dev(tmp_path, invented[:200], dev)
+    with caplog.at_level(logging.WARNING, "smt"):
+        model = smt.train(folder)
+    assert fault in caplog.text
+    assert model.plan.tuning == "length"
+    assert model.engine.decoder.weights == smt.train(folder, tune=False).engine.decoder.weights
+
+
+@pytest.mark.parametrize("size", [150, 199])
+def test_one_more_pair_is_no_cliff(size):
+    pairs = Tongue(5).pairs(500)
+    fewer, more = (scores(smt.train(pairs[:n]), pairs[300:]) for n in (size, size + 1))
+    assert more.chrf.value > max(fewer.chrf.value - 1, 85)
+
+
+def test_the_plan_is_shown_and_saved(pairs, tmp_path, caplog):
+    with caplog.at_level(logging.INFO, "smt"):
+        model = smt.train(pairs, aligner="ibm1", passes=2, phrase_length=2, order=3)
+    assert all(part in caplog.text for part in ("ibm1 on 21 pairs", "up to 2 source", "3-gram"))
+    assert caplog.text.lower().count("pass 2") == 1 and "pass 3" not in caplog.text.lower()
+    assert model.engine.decoder.table.source.lengths.max() == 2
+    model.save(tmp_path)
+    assert smt.load(tmp_path).plan == model.plan
+
+
+def test_a_single_pair_is_enough():
+    assert smt.train([("dog", "perro")]).translate("dog") == "perro"
+
+
+def test_threads_and_clusters_change_no_byte_of_a_tuned_model(
+    invented, cluster, tmp_path, monkeypatch, snapshot
+):
+    monkeypatch.setattr(count, "_SHARD_WORDS", 3000)
+    pairs, lines = invented * 2, [source for source, _ in invented]
+    results = []
+    for where in {"threads": 1}, {"threads": 7}, {"cluster": cluster.scheduler_address}:
+        model = smt.train(pairs, **where)
+        model.save(tmp_path)
+        results.append((snapshot(tmp_path), model.translate_many(lines, **where)))
+    assert model.plan.tuning == "held-out" and model.plan.context_model
+    assert len(moved(model)) > 10
+    assert results[0] == results[1] == results[2]
