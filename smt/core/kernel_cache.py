@@ -22,6 +22,7 @@ import platformdirs
 from numba.core import config, serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 
 from smt.core.report import log
 
@@ -43,7 +44,7 @@ class KernelCache(NullCache):
         self._origin = _fingerprint(code.co_filename), function.__module__, code.co_firstlineno
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        rtsys.initialize(target_context)  # all that compiled code needs, unlike the compiler
         path = self._path(sig, target_context.codegen())
         with suppress(OSError, ImportError, AttributeError):  # an argument's class may have moved
             data = path.read_bytes()
