@@ -2,6 +2,9 @@
 
 Python's `isalpha` is no guide: it refuses the vowel signs, viramas and joiners that many scripts
 spell with.
+
+Calls that run for every line pass `concurrent=False`. Otherwise `regex` hands the GIL to another
+thread for each match, which costs far more than the match.
 """
 
 import re
@@ -34,12 +37,12 @@ def has_letter(text: str) -> bool:
 
 
 def has_digit(text: str) -> bool:
-    return not text.isalpha() and bool(_ANY_DIGIT.search(text))
+    return not text.isalpha() and bool(_ANY_DIGIT.search(text, concurrent=False))
 
 
 def is_punctuation(text: str) -> bool:
     """It has neither letter nor digit, so symbols count."""
-    return not (text[:1].isalnum() or _LETTER_OR_DIGIT.search(text))
+    return not (text[:1].isalnum() or _LETTER_OR_DIGIT.search(text, concurrent=False))
 
 
 def composed(text: str) -> str:

@@ -29,8 +29,8 @@ def split_sentences(line: str, tokenizer: Tokenizer) -> list[Span]:
     """The span of each sentence. Only white space lies outside the spans."""
     spans = []
     start, stop = len(line) - len(line.lstrip()), len(line.rstrip())
-    first = _ALPHANUMERIC.search(line)
-    for end in _END.finditer(line, start, stop):
+    first = _ALPHANUMERIC.search(line, concurrent=False)
+    for end in _END.finditer(line, start, stop, concurrent=False):
         if first is None:
             break
         if first.start() < end.start() and _ends_sentence(line, end, first[0].isupper(), tokenizer):
@@ -43,7 +43,7 @@ def split_sentences(line: str, tokenizer: Tokenizer) -> list[Span]:
 def _ends_sentence(
     line: str, end: "regex.Match[str]", has_capitals: bool, tokenizer: Tokenizer
 ) -> bool:
-    following = _ALPHANUMERIC.search(line, end.end(), end.end() + _LOOK_AROUND)
+    following = _ALPHANUMERIC.search(line, end.end(), end.end() + _LOOK_AROUND, concurrent=False)
     if following is None:
         return False
     if (end["closers"] or not is_word(line[end.end()])) and _RUNS_ON.match(line, end.end()):

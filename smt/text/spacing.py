@@ -34,7 +34,7 @@ def kind_of(word: str, clitics: frozenset[str]) -> str:
 
 def is_mark(word: str) -> bool:
     """Punctuation and markup, which a sentence's first capital passes over."""
-    return is_punctuation(word) or bool(_MARKUP.fullmatch(word))
+    return is_punctuation(word) or bool(_MARKUP.fullmatch(word, concurrent=False))
 
 
 def quote_kind(mark: str, open_quotes: str, is_trailing: bool) -> tuple[str, str]:

@@ -6,6 +6,7 @@ are spans of the line: nothing is escaped or reserved, and the text between them
 Invisible characters, such as soft hyphens, go with the token before them and never affect it.
 """
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
@@ -21,7 +22,7 @@ from smt.text.characters import INVISIBLE, UNSPACED_SCRIPT, composed, visible
 
 Span = tuple[int, int]
 
-CHUNK = regex.compile(r"[^ \t\n]+")
+CHUNK = re.compile(r"[^ \t\n]+")
 
 VERBATIM = r"""
       (?:https?://|ftp://|www\.) [!#-;=?-~\p{Latin}]* [A-Za-z0-9/=#_~\p{Latin}-]    # a URL

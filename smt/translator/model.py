@@ -33,7 +33,7 @@ from smt.translator.translation import Translation
 
 KIND = "translator"
 MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000
-_BATCH_CHARACTERS = 8000
+_BATCH_CHARACTERS = 16_000
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,5 +1,6 @@
 """From a line of text to the words that the decoder covers."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
@@ -21,9 +22,7 @@ _CODE = regex.compile(rf"(?!&)(?:{VERBATIM})", regex.VERBOSE | regex.V1)
 _HYPHEN = regex.compile("[-‐]")
 _ORDERED = regex.compile(r"<|%(?!\(|\d+\$|\{)|\{\}|\[X")
 _ENCLOSING = regex.compile(r"[[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\"]--['‘’‚]]|&quot;", regex.V1)
-_CHUNK_WITH_MARKUP = regex.compile(
-    r"(?:</?[A-Za-z][^<>\n]{0,600}>|\{\{[^{}\n]{1,100}\}\}|[^ \t\n])+"
-)
+_CHUNK_WITH_MARKUP = re.compile(r"(?:</?[A-Za-z][^<>\n]{0,600}>|\{\{[^{}\n]{1,100}\}\}|[^ \t\n])+")
 
 
 class Role(IntEnum):
