@@ -6,7 +6,7 @@ from typing import Literal, Self, get_args
 
 import numpy as np
 
-from smt.core.arrays import Sentences
+from smt.core.arrays import I64, Sentences
 from smt.core.errors import InputError
 from smt.core.store import Contents, Stored
 from smt.lm.model import choose_order
@@ -20,6 +20,11 @@ _TOKENS_FOR_CONTEXT = 20_000
 _UNPRUNED_PAIRS, _UNPRUNED_TOKENS = 20_000, 500_000
 _MOST_MATCHING, _MATCHING_FADES = 0.8, (150, 1500)
 """Word order says little until there are pairs to learn it from."""
+
+
+def in_random_order(pairs: int) -> I64:
+    """A pair keeps its lot as the corpus grows, so one more pair changes a sample little."""
+    return np.argsort(np.random.RandomState(0).random(pairs))
 
 
 @dataclass(frozen=True)

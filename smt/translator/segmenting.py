@@ -22,13 +22,15 @@ from smt.text.segment.endings import learn_endings
 from smt.text.segment.segmentation import JOINER, Segmentation, may_be_segmented
 from smt.text.vocabulary import Vocabulary
 from smt.translator.language import Language
-from smt.translator.plan import Units
+from smt.translator.plan import Units, in_random_order
 from smt.translator.source import is_verbatim
 
 _SPARSE = 0.2
 """A language is sparse if this share of its tokens are words that occur once."""
-_PROBE_PAIRS, _PROBE_WORK, _PROBE_SPARSE, _MOST_STILL_SPARSE = 24, 20_000, 0.15, 0.6
-"""Morphs are tried if, on the first few pairs, they shrink such a share by this factor."""
+_PROBE_PAIRS, _PROBE_WORK, _PROBE_SPARSE = 24, 20_000, 0.1
+_MOST_STILL_SPARSE = {50: 0.6, 300: 0.45}
+"""Morphs are tried if, on a few pairs, they shrink such a share by this factor. The more pairs the
+corpus has, the better whole words do, and the dearer the trial is."""
 _MOST_WORK = 150_000
 """The letters of each pair's one side times the tokens of its other, in all."""
 
@@ -52,7 +54,8 @@ def ways_to_segment(
 ) -> Iterator[tuple[Units, Segmented, Segmented]]:
     """The units that are worth trying on the sentences `pairs`, and both texts in them."""
     texts, sides = (source, target), range(1 + target_too)
-    if _morphs_may_pay([Segmented(text).only(pairs[:_PROBE_PAIRS]) for text in texts], sides):
+    sample = pairs[in_random_order(len(pairs))[:_PROBE_PAIRS]]
+    if _morphs_may_pay([Segmented(text).only(sample) for text in texts], sides, len(pairs)):
         src, tgt = _both_in_morphs(texts, sides, pairs)
         yield "morphs", src, tgt
     src = Segmented(source)
@@ -61,17 +64,16 @@ def ways_to_segment(
     yield "endings" if src.segmentation else "words", src, Segmented(target)
 
 
-def _morphs_may_pay(first: Sequence[Encoded], sides: range) -> bool:
-    """Only the start of the corpus is asked, so that more pairs cannot change the answer."""
-    texts = [*map(_compacted, first)]
+def _morphs_may_pay(sample: Sequence[Encoded], sides: range, size: int) -> bool:
+    """The sample is small in any corpus, because more pairs hide how sparse a language is."""
+    texts = [*map(_compacted, sample)]
     pairs = _affordable(texts[0], texts[1].sentences, _PROBE_WORK)
     before = [_sparseness(Segmented(texts[n]).only(pairs)) for n in sides]
     if max(before) < _PROBE_SPARSE:
         return False
     after = [_sparseness(text.only(pairs)) for text in _both_in_morphs(texts, sides, pairs)]
-    return any(
-        before[n] >= _PROBE_SPARSE and after[n] < _MOST_STILL_SPARSE * before[n] for n in sides
-    )
+    factor = np.interp(size, [*_MOST_STILL_SPARSE], [*_MOST_STILL_SPARSE.values()])
+    return any(before[n] >= _PROBE_SPARSE and after[n] < factor * before[n] for n in sides)
 
 
 def _compacted(text: Encoded) -> Encoded:

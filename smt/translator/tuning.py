@@ -17,7 +17,7 @@ from smt.text.segment.segmentation import letters_of
 from smt.translator.engine import Engine
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.linked import LinkedCorpus
-from smt.translator.plan import Plan
+from smt.translator.plan import Plan, in_random_order
 from smt.tune.tuner import DevSet, Task, chrf, fit_length, tune
 
 Pair = tuple[str, str]
@@ -100,8 +100,7 @@ def _is_parallel(engine: Engine, dev: Sequence[Pair], threads: Workers) -> bool:
 
 
 def _cross_validation(corpus: LinkedCorpus, pairs: Sequence[Pair], workers: Workers) -> DevSet:
-    # A pair keeps its lot as the corpus grows, so that one more pair changes the folds little.
-    order = np.argsort(np.random.RandomState(0).random(len(pairs)))
+    order = in_random_order(len(pairs))
     held_out = order[: corpus.plan.held_out]
 
     def pilots() -> Iterator[tuple[Engine, list[Pair]]]:
