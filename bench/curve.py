@@ -3,8 +3,7 @@
     python -m bench.curve DATA_FOLDER [CORPUS...] [--shuffles N] [--most PAIRS] [--split dev]
 
 Each model is trained with default settings and no dev set on the first pairs of a shuffled corpus.
-The sizes include both sides of every place where the plan changes, since that is where a cliff
-would be.
+The sizes include both sides of every threshold in the plan, since that is where a cliff would be.
 """
 
 import argparse
@@ -30,7 +29,8 @@ CORPORA = {
     "bible": ("bible-ubu", "ubu", "en"),
     "invented": None,  # a language without spaces, from the tests
 }
-SIZES = [12, 25, 50, 100, 150, 151, 199, 200, 300, 500, 1000, 2000, 4000, 10_000, 29_000]
+SIZES = [12, 25, 50, 100, 150, 151, 199, 200, 300, 500, 1000, 2000, 4000, 7000, 12_000]
+SIZES += [16_000, 21_000, 29_000]
 
 
 def splits(data, name, split):
@@ -52,7 +52,7 @@ def changes_of_plan(pairs, sizes, tokenized):
     def choices(size):
         first = (side.take(np.arange(size)) for side in sides)
         plan = Plan.of(Recipe(), "words", *first, Sentences.of([]), has_dev=False)
-        return replace(plan, pairs=0, held_out=0)
+        return replace(plan, pairs=0, held_out=0, pruning=0)
 
     for low, high in pairwise(sizes):
         while (before := choices(low)) != choices(high):

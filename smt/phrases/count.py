@@ -59,17 +59,20 @@ class Marginal(NamedTuple):
 
 
 def count_pairs(
-    bitext: Bitext, phrase_length: int, prune: bool, workers: Workers
+    bitext: Bitext, phrase_length: int, pruning: float, workers: Workers
 ) -> tuple[list[PhrasePairs], list[Marginal], list[Marginal]]:
-    """With `prune`, long pairs that were seen once are left out."""
+    """`pruning` is the share of the long pairs that were seen once which is left out."""
     target_length = int(phrase_length * _TARGET_WORDS_PER_SOURCE_WORD)
-    limits = PhraseLimits(phrase_length, target_length, _FAINTEST_IF_PRUNED if prune else _FAINTEST)
+    least_count = _FAINTEST + pruning * (_FAINTEST_IF_PRUNED - _FAINTEST)
+    limits = PhraseLimits(phrase_length, target_length, least_count)
     shards = len(bitext.source.ids) // _SHARD_WORDS + 1
     shard_of = (bitext.source.ids % shards).astype(np.uint16)
     starts = np.split(np.argsort(shard_of, kind="stable"), np.cumsum(np.bincount(shard_of))[:-1])
     parts = []
     with progress("Counting phrases", len(starts)) as advance:
-        for part in workers.map(_count_shard, starts, bitext, Strengths.of(bitext), limits, prune):
+        for part in workers.map(
+            _count_shard, starts, bitext, Strengths.of(bitext), limits, pruning
+        ):
             parts.append(part)
             advance(1)
     pairs, sources, targets = zip(*parts, strict=True)
@@ -77,7 +80,7 @@ def count_pairs(
 
 
 def _count_shard(
-    starts: I64, bitext: Bitext, strengths: Strengths, limits: PhraseLimits, prune: bool
+    starts: I64, bitext: Bitext, strengths: Strengths, limits: PhraseLimits, pruning: float
 ) -> tuple[PhrasePairs, Marginal, Marginal]:
     found = extract(bitext, strengths, starts, limits)
     source, source_firsts = Numbering().add(np.ascontiguousarray(found["source_key"]))
@@ -87,7 +90,7 @@ def _count_shard(
     count = np.bincount(pair, weight)
     source, target = source[firsts], target[firsts]
 
-    kept = _worth_keeping(found[firsts], source, count, prune)
+    kept = _worth_keeping(found[firsts], source, count, pruning)
 
     orientations = np.zeros((len(count), 2 * ORIENTATIONS), np.float32)
     cells = pair.astype(np.int64) * 2 * ORIENTATIONS
@@ -124,7 +127,7 @@ def _count_shard(
     return pairs, sources, targets
 
 
-def _worth_keeping(examples: NDArray[Any], source: I32, count: NDArray[Any], prune: bool) -> I64:
+def _worth_keeping(examples: NDArray[Any], source: I32, count: NDArray[Any], pruning: float) -> I64:
     """The pairs that survive pruning, given one occurrence of each.
 
     Most pairs are long and were seen once. They say little that their parts do not, once the corpus
@@ -133,7 +136,8 @@ def _worth_keeping(examples: NDArray[Any], source: I32, count: NDArray[Any], pru
     words = examples["source_length"]
     is_repeated = count > _MORE_THAN_ONCE
     is_short = (words == 1) | (words == 2) & (count > _LEAST_COUNT)
-    kept = np.flatnonzero(is_repeated | is_short | (not prune))
+    is_spared = examples["source_key"] / 2**63 >= pruning  # keys are hashes, so this draws lots
+    kept = np.flatnonzero(is_repeated | is_short | is_spared)
     rank = rank_in_group(source[kept], count[kept] - 1e-3 * examples["target_length"][kept])
     is_ample = is_repeated[kept] | (words[kept] == 1)
     return kept[rank < np.where(is_ample, _TRANSLATIONS_KEPT, _TRANSLATIONS_OF_LONG)]

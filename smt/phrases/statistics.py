@@ -53,11 +53,11 @@ def collect_phrases(
     source: WordFacts,
     target: WordFacts,
     phrase_length: int,
-    prune: bool,
+    pruning: float,
     workers: Workers,
 ) -> PhraseStatistics:
     lexical = LexicalTable.of(bitext, len(source.letters), len(target.letters))
-    parts, source_counts, target_counts = count_pairs(bitext, phrase_length, prune, workers)
+    parts, source_counts, target_counts = count_pairs(bitext, phrase_length, pruning, workers)
     dropped = single_words.deletions(lexical, bitext)
     once = np.ones_like(dropped.joint_count)
     source_counts.append(Marginal(phrase_keys(dropped.source), dropped.joint_count, once))

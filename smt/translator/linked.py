@@ -51,7 +51,7 @@ class LinkedCorpus:
         bitext = Bitext.of(self.source, self.target, *self.links)
         facts = _word_facts(bitext, source.vocabulary.words, target.vocabulary.words)
         table = score_phrases(
-            collect_phrases(bitext, *facts, plan.phrase_length, plan.prune, workers)
+            collect_phrases(bitext, *facts, plan.phrase_length, plan.pruning, workers)
         )
         text = Sentences.join([self.target, self.monolingual])
         decoder = learn_decoder(

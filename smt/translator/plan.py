@@ -17,7 +17,7 @@ Tuning = Literal["dev", "held-out", "length"]
 
 _FEWEST_HELD_OUT, _MOST_HELD_OUT = 100, 1000
 _TOKENS_FOR_CONTEXT = 20_000
-_UNPRUNED_PAIRS, _UNPRUNED_TOKENS = 20_000, 500_000
+_PRUNING_PAIRS, _PRUNING_TOKENS = (12_000, 28_000), (400_000, 1_200_000)
 _MOST_MATCHING, _MATCHING_FADES = 0.8, (150, 1500)
 """Word order says little until there are pairs to learn it from."""
 
@@ -56,8 +56,8 @@ class Plan:
     matching: float
     """The share of each link that comes from one-to-one matching, in place of the aligner."""
     phrase_length: int
-    prune: bool
-    """Long phrases that were seen once are left out."""
+    pruning: float
+    """The share of the long phrases that were seen once which is left out."""
     order: int
     context_model: bool
     tuning: Tuning
@@ -77,14 +77,14 @@ class Plan:
     ) -> Self:
         pairs, tenth = source.size, source.size // 10
         may_tune = recipe.tune and tenth >= _FEWEST_HELD_OUT
-        matching = float(np.interp(np.log(pairs), np.log(_MATCHING_FADES), [_MOST_MATCHING, 0]))
+        largeness = max(_ramp(pairs, _PRUNING_PAIRS), _ramp(len(source.ids), _PRUNING_TOKENS))
         return cls(
             pairs=pairs,
             aligner=recipe.aligner,
             units=units,
-            matching=round(matching, 2) if units == "morphs" else 0.0,
+            matching=_MOST_MATCHING * (1 - _ramp(pairs, _MATCHING_FADES)) * (units == "morphs"),
             phrase_length=recipe.phrase_length,
-            prune=pairs > _UNPRUNED_PAIRS or len(source.ids) > _UNPRUNED_TOKENS,
+            pruning=1 - (1 - largeness) ** 2,  # slowly at the end, for the last phrases cost most
             order=choose_order(len(target.ids) + len(monolingual.ids), recipe.order),
             context_model=len(target.ids) >= _TOKENS_FOR_CONTEXT,
             tuning="dev" if has_dev else "held-out" if may_tune else "length",
@@ -103,7 +103,7 @@ class Plan:
             "length": f"the defaults, with the length set on {self.held_out:,} held-out pairs",
         }
         matching = f", and {self.matching:.0%} one-to-one matching" if self.matching else ""
-        pruning = ", without long ones that were seen once" if self.prune else ""
+        pruning = f", less {self.pruning:.0%} of the long ones seen once" if self.pruning else ""
         context = ", and a context model" if self.context_model else ""
         rows = {
             "units": units[self.units],
@@ -125,13 +125,18 @@ class Plan:
         return plan
 
 
+def _ramp(size: int, ends: tuple[int, int]) -> float:
+    """From 0 to 1, in equal steps for each doubling."""
+    return round(float(np.interp(np.log(size), np.log(ends), [0, 1])), 2)
+
+
 _SAVED: dict[str, type] = {
     "pairs": int,
     "aligner": str,
     "units": str,
     "matching": float,
     "phrase_length": int,
-    "prune": bool,
+    "pruning": float,
     "order": int,
     "context_model": bool,
     "tuning": str,

@@ -15,7 +15,7 @@ from smt.decode.features import NAMES
 from smt.tune.metric import merit
 
 _SHARPNESS = 6.0  # scores are multiplied by this to give the lists' distributions
-_PRIOR_SENTENCES = 300.0
+_PRIOR_SENTENCES = 60.0
 _LEAST_SPREAD, _DAMPING = 0.1, 0.1
 _LENGTH_STIFFNESS = 30.0  # a list shows only a small part of how length responds to the weights
 _STEPS, _RATE = 15, 0.2

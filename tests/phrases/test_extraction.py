@@ -134,14 +134,14 @@ def test_lexical_weights_follow_their_formula(corpus):
     assert lexicon.log_weights(bitext.source, bitext.target)[0] == pytest.approx(wanted, abs=1e-4)
 
 
-def table_of(corpus, verbatim=(), encloses=(), threads=1):
+def table_of(corpus, verbatim=(), encloses=(), threads=1, pruning=0.0):
     ids = np.arange(WORDS)
     none = np.zeros(WORDS, np.int64)
     words = WordFacts(
         np.full(WORDS, 4, np.int32), np.isin(ids, verbatim), np.isin(ids, encloses), none, none
     )
     table = score_phrases(
-        collect_phrases(bitext_of(corpus), words, words, 5, False, Workers(threads))
+        collect_phrases(bitext_of(corpus), words, words, 5, pruning, Workers(threads))
     )
     phrases = [
         (tuple(table.source.row(phrase).tolist()), tuple(table.target.row(option).tolist()))
@@ -184,6 +184,15 @@ def test_no_phrase_holds_a_number_or_loses_a_bracket(corpus):
     for source, target in table_of(corpus, verbatim=[0], encloses=[1])[1]:
         assert 0 not in source + target
         assert source.count(1) == target.count(1)
+
+
+def test_pruning_drops_its_share_of_the_long_pairs_that_were_seen_once():
+    diagonal = {(n, n): 1.0 for n in range(4)}
+    corpus = [(words, words, diagonal) for words in product(range(WORDS), repeat=4)]
+    none, half, whole = (set(table_of(corpus, pruning=share)[1]) for share in (0.0, 0.5, 1.0))
+    assert whole == {(f, e) for f, e in none if len(f) < 4}
+    assert whole < half < none
+    assert len(half - whole) == pytest.approx(len(corpus) / 2, rel=0.15)
 
 
 def test_a_sourceless_word_may_be_inserted_before_a_word_that_it_has_preceded():
