@@ -19,13 +19,15 @@ OPTION_FEATURES: list[OptionFeature] = _features(
     "length",
     "unlinked",
     "unknown_words",
-    "orientation",  # last, because the search picks one of its values at each step
 )
 STATEFUL_FEATURES: list[StatefulFeature] = _features(
     "word_model",
     "class_model",
     "context",
 )
+
+# The search sums the columns before the orientations, and picks among those at each step.
+OPTION_FEATURES.append(orientation.FEATURE)
 
 UNTUNED = {
     **{name: weight for feature in OPTION_FEATURES for name, weight in feature.weights.items()},
