@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smt.core.arrays import F32, I32, Sentences, rank_in_group
+from smt.core.arrays import F32, I32, I64, Sentences, rank_in_group
 from smt.core.numbering import Numbering, pair_keys
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.count import PhrasePairs
@@ -10,6 +10,7 @@ from smt.phrases.extract import ORIENTATIONS
 from smt.phrases.lexical import LexicalTable
 
 _DELETABLE_SHARE, _DELETABLE_COUNTS = 0.5, (1.0, 3.0)
+_COMMON_SHARE = 0.001
 _LEXICON_ENTRIES = 4
 _LIKELY_ENTRY = 0.3
 _INSERTABLE_WORDS = 8
@@ -34,18 +35,29 @@ def lexicon_entries(lexicon: LexicalTable) -> PhrasePairs:
 
 
 def deletions(lexicon: LexicalTable, bitext: Bitext) -> PhrasePairs:
-    """Nothing, as the translation of words that mostly have no link.
-
-    Few uses show little, unless every target word in them has a link and so none is left over.
-    """
-    side, source, target = lexicon.source, bitext.source, bitext.target
-    least = np.clip(side.frequency.sum() / 1000, *_DELETABLE_COUNTS)
-    often = (side.unlinked > _DELETABLE_SHARE * side.frequency) & (side.unlinked > least)
-    is_explained = target.totals(bitext.target_partner == UNLINKED) == 0
-    is_spare = is_explained.repeat(source.lengths) & (np.diff(bitext.link_starts) == 0)
-    always = np.bincount(source.ids, is_spare, len(often)) == np.maximum(side.frequency, 1)
-    words = np.flatnonzero(often | always).astype(np.int32)
+    """Nothing, as the translation of words that mostly have no link."""
+    side = lexicon.source
+    common = side.frequency.sum() * _COMMON_SHARE
+    least = np.clip(common, *_DELETABLE_COUNTS)
+    is_deletable = (side.unlinked > _DELETABLE_SHARE * side.frequency) & (side.unlinked > least)
+    if common < 1:  # a word that occurs once may yet be a common one
+        is_deletable |= _times_left_over(bitext, len(is_deletable)) == np.maximum(side.frequency, 1)
+    words = np.flatnonzero(is_deletable).astype(np.int32)
     return _pairs(words, np.empty(0, np.int32), [], side.unlinked[words])
+
+
+def _times_left_over(bitext: Bitext, words: int) -> I64:
+    """How often each source word has no link in a pair whose target is wholly accounted for.
+
+    A link accounts for nothing if its source word has other uses, and none of them has that link.
+    """
+    source, target, partner = bitext.source, bitext.target, bitext.target_partner
+    word, is_linked = source.ids[partner], partner != UNLINKED
+    link, _ = Numbering().add(pair_keys(word, target.ids))
+    is_credible = (np.bincount(link, is_linked)[link] > 1) | (np.bincount(source.ids)[word] == 1)
+    is_accounted_for = target.totals(~(is_linked & is_credible)) == 0
+    is_left_over = is_accounted_for.repeat(source.lengths) & (np.diff(bitext.link_starts) == 0)
+    return np.bincount(source.ids[is_left_over], minlength=words)
 
 
 def insertions(lexicon: LexicalTable, bitext: Bitext) -> PhrasePairs:
