@@ -304,7 +304,8 @@ def _write_draft(draft: Path, kind: str, contents: Contents) -> str:
             file.flush()
             os.fsync(file)
     with (draft / MANIFEST).open("wb") as file:
-        file.write(json.dumps(manifest, indent=1).encode())
+        text = json.dumps(manifest, indent=1, ensure_ascii=False)
+        file.write(text.encode(errors="backslashreplace"))  # JSON's own escape for a surrogate
         file.flush()
         os.fsync(file)
     return folder
