@@ -33,6 +33,9 @@ class Encoded:
     spellings: Mapping[str, float] = field(default_factory=dict)
     """How words were written where folding changed them, as shares of each word's uses."""
 
+    def take(self, rows: I64) -> "Encoded":
+        return replace(self, sentences=self.sentences.take(rows))
+
 
 def learn_tokenizer(lines: Sequence[str], *, tokenized: bool = False) -> Tokenizer:
     return _learn_tokenizer(scan(block_of(lines)), tokenized)

@@ -45,73 +45,71 @@ class Segmented(NamedTuple):
     def language(self) -> Language:
         return Language(self.text.tokenizer, self.text.vocabulary, self.segmentation)
 
-    def only(self, pairs: I64) -> Encoded:
-        return replace(self.text, sentences=self.text.sentences.take(pairs))
-
 
 def ways_to_segment(
-    source: Encoded, target: Encoded, pairs: I64, target_too: bool
+    source: Encoded, target: Encoded, rows: I64, target_too: bool
 ) -> Iterator[tuple[Units, Segmented, Segmented]]:
-    """The units that are worth trying on the sentences `pairs`, and both texts in them."""
-    texts, sides = (source, target), range(1 + target_too)
-    sample = pairs[in_random_order(len(pairs))[:_PROBE_PAIRS]]
-    if _morphs_may_pay([Segmented(text).only(sample) for text in texts], sides, len(pairs)):
-        src, tgt = _both_in_morphs(texts, sides, pairs)
-        yield "morphs", src, tgt
-    src = Segmented(source)
-    if _sparseness(src.only(pairs)) >= _SPARSE:
-        src = _without_endings(source, pairs)
+    """The units that are worth trying, and both texts in them. Only the `rows` are learned from."""
+    texts, sides = (source, target), [0, 1] if target_too else [0]
+    if _morphs_may_pay(texts, sides, rows):
+        yield "morphs", *_in_morphs(texts, sides, rows)
+    is_sparse = sparseness(source, rows) >= _SPARSE
+    src = _without_endings(source, rows) if is_sparse else Segmented(source)
     yield "endings" if src.segmentation else "words", src, Segmented(target)
 
 
-def _morphs_may_pay(sample: Sequence[Encoded], sides: range, size: int) -> bool:
-    """The sample is small in any corpus, because more pairs hide how sparse a language is."""
-    texts = [*map(_compacted, sample)]
-    pairs = _affordable(texts[0], texts[1].sentences, _PROBE_WORK)
-    before = [_sparseness(Segmented(texts[n]).only(pairs)) for n in sides]
-    if max(before) < _PROBE_SPARSE:
+def sparseness(text: Encoded, rows: I64) -> float:
+    """The share of the words in those rows that occur only once there."""
+    counts = word_counts(text, rows)[[*map(has_letter, text.vocabulary.words)]]
+    return int(np.count_nonzero(counts == 1)) / max(int(counts.sum()), 1)
+
+
+def word_counts(text: Encoded, rows: I64) -> I64:
+    return np.bincount(text.sentences.take(rows).ids, minlength=len(text.vocabulary))
+
+
+def _morphs_may_pay(texts: Sequence[Encoded], sides: list[int], rows: I64) -> bool:
+    """By a sample that is small in any corpus, because more pairs hide how sparse a language is."""
+    drawn = rows[in_random_order(len(rows))[:_PROBE_PAIRS]]
+    sample = [_without_unused_words(text.take(drawn)) for text in texts]
+    first = _affordable(sample[0], sample[1].sentences, _PROBE_WORK)
+    as_words = {n: sparseness(sample[n], first) for n in sides}
+    sparse = [n for n in sides if as_words[n] >= _PROBE_SPARSE]
+    if not sparse:
         return False
-    after = [_sparseness(text.only(pairs)) for text in _both_in_morphs(texts, sides, pairs)]
-    factor = np.interp(size, [*_MOST_STILL_SPARSE], [*_MOST_STILL_SPARSE.values()])
-    return any(before[n] >= _PROBE_SPARSE and after[n] < factor * before[n] for n in sides)
+    as_morphs = [sparseness(side.text, first) for side in _in_morphs(sample, sides, first)]
+    factor = np.interp(len(rows), [*_MOST_STILL_SPARSE], [*_MOST_STILL_SPARSE.values()])
+    return any(as_morphs[n] < factor * as_words[n] for n in sparse)
 
 
-def _compacted(text: Encoded) -> Encoded:
-    """Without the words that it does not use."""
+def _without_unused_words(text: Encoded) -> Encoded:
     used, ids = np.unique(text.sentences.ids, return_inverse=True)
     vocabulary = Vocabulary([text.vocabulary.words[n] for n in used.tolist()])
     return Encoded(text.tokenizer, vocabulary, text.sentences._replace(ids=ids.astype(np.int32)))
 
 
 def _affordable(text: Encoded, other: Sentences, work: int) -> I64:
-    """The first sentences, as far as that much work goes."""
+    """The first rows, as far as that much work goes."""
     letters = np.array([*map(len, text.vocabulary.words)])[text.sentences.ids]
     return np.flatnonzero(np.cumsum(text.sentences.totals(letters) * other.lengths) <= work)
 
 
-def _without_endings(text: Encoded, pairs: I64) -> Segmented:
+def _without_endings(text: Encoded, rows: I64) -> Segmented:
     words = text.vocabulary.words
-    counts = np.bincount(text.sentences.take(pairs).ids, minlength=len(words)) * _segmentable(words)
-    segmentation = learn_endings(
-        {words[n]: int(counts[n]) for n in np.flatnonzero(counts).tolist()}
-    )
-    return _in_morphs(text, pairs, segmentation)
+    counts = (word_counts(text, rows) * _segmentable(words)).tolist()
+    endings = learn_endings({word: n for word, n in zip(words, counts, strict=True) if n})
+    return _segmented(text, rows, endings)
 
 
-def _both_in_morphs(texts: Sequence[Encoded], which: range, pairs: I64) -> list[Segmented]:
-    sides = [*map(Segmented, texts)]
-    # The sparser language goes first, so that its morphs can guide the other's.
-    for n in sorted(which, key=lambda n: -_sparseness(sides[n].only(pairs))):
-        segmentation = _learn(sides[n].only(pairs), sides[1 - n].only(pairs).sentences)
-        sides[n] = _in_morphs(texts[n], pairs, segmentation)
-    return sides
-
-
-def _sparseness(text: Encoded) -> float:
-    words = text.vocabulary.words
-    counts = np.bincount(text.sentences.ids, minlength=len(words))
-    counts = counts[[*map(has_letter, words)]]
-    return int(np.count_nonzero(counts == 1)) / max(int(counts.sum()), 1)
+def _in_morphs(
+    texts: Sequence[Encoded], sides: list[int], rows: I64
+) -> tuple[Segmented, Segmented]:
+    """The sparser language goes first, so that its morphs can guide the other's."""
+    done = [*map(Segmented, texts)]
+    for n in sorted(sides, key=lambda n: -sparseness(texts[n], rows)):
+        morphs = _learn_morphs(texts[n].take(rows), done[1 - n].text.sentences.take(rows))
+        done[n] = _segmented(texts[n], rows, morphs)
+    return done[0], done[1]
 
 
 def _segmentable(words: Sequence[str]) -> Bools:
@@ -120,45 +118,45 @@ def _segmentable(words: Sequence[str]) -> Bools:
     return np.array([may_be_segmented(word) and not is_verbatim(word) for word in words])
 
 
-def _learn(text: Encoded, other: Sentences) -> Segmentation:
+def _learn_morphs(text: Encoded, other: Sentences) -> Segmentation:
     """By EM on as many of the first sentences as it can afford. Later words follow their morphs."""
-    words, sentences = text.vocabulary.words, text.sentences
+    words, first = text.vocabulary.words, _affordable(text, other, _MOST_WORK)
+    sentences = text.sentences.take(first)
     is_word = _segmentable(words)[sentences.ids]
-    first = _affordable(text, other, _MOST_WORK)
-    is_word[sentences.starts[len(first)] :] = False
     if not is_word.any():
         return Segmentation()
     ids, tokens = np.unique(sentences.ids[is_word], return_inverse=True)
-    sentence_of = np.repeat(np.arange(sentences.size), sentences.lengths)[is_word]
+    sentence_of = np.repeat(first, sentences.lengths)[is_word]
     occurrences = Occurrences([words[n] for n in ids.tolist()], tokens, sentence_of)
     learned = learn_affixes(occurrences, other.take(first))
+    if not learned:
+        return learned
 
-    known = _ranked_morphs(words, sentences.take(first), learned)
-    later = (
-        words[n] for n in np.setdiff1d(sentences.ids, ids).tolist() if not is_verbatim(words[n])
-    )
-    found = {word: [morph.form for morph in learned.segment(word, known)] for word in later}
-    more = {word: forms for word, forms in found.items() if len(forms) > 1}
-    return replace(learned, morphs={**learned.morphs, **more}) if learned else learned
+    known, morphs = _ranked_morphs(text, first, learned), dict(learned.morphs)
+    for word in (words[n] for n in np.setdiff1d(text.sentences.ids, ids).tolist()):
+        if not is_verbatim(word) and len(parts := learned.segment(word, known)) > 1:
+            morphs[word] = [part.form for part in parts]
+    return replace(learned, morphs=morphs)
 
 
-def _ranked_morphs(words: Sequence[str], text: Sentences, by: Segmentation) -> dict[str, int]:
+def _ranked_morphs(text: Encoded, rows: I64, segmentation: Segmentation) -> dict[str, int]:
+    """Those in the rows, numbered from the commonest down."""
     counts: Counter[str] = Counter()
-    for word, count in zip(words, np.bincount(text.ids).tolist(), strict=False):
-        for morph in by.morphs.get(word, [word]) if count else ():
+    for word, count in zip(text.vocabulary.words, word_counts(text, rows).tolist(), strict=True):
+        for morph in segmentation.morphs.get(word, [word]) if count else ():
             counts[morph] += count
     return {morph: n for n, (morph, _) in enumerate(counts.most_common())}
 
 
-def _in_morphs(text: Encoded, pairs: I64, segmentation: Segmentation) -> Segmented:
+def _segmented(text: Encoded, rows: I64, segmentation: Segmentation) -> Segmented:
+    """The whole text, in the morphs that the rows have wherever it can be."""
     if not segmentation:
         return Segmented(text)
-    words = text.vocabulary.words
-    known = _ranked_morphs(words, text.sentences.take(pairs), segmentation)
+    known = _ranked_morphs(text, rows, segmentation)
     index = dict(known)
     spellings = Sentences.of(
         [index.setdefault(part.form, len(index)) for part in segmentation.segment(word, known)]
-        for word in words
+        for word in text.vocabulary.words
     )
     morphs = spellings.take(text.sentences.ids)
     sentences = Sentences(morphs.ids, morphs.starts[text.sentences.starts])

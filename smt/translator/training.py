@@ -2,13 +2,13 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from smt.align.aligner import Aligner
 from smt.align.matching import match
-from smt.align.stream.shards import Place
 from smt.core.arrays import I64, Sentences
 from smt.core.hashing import phrase_keys
 from smt.core.report import log
@@ -18,11 +18,13 @@ from smt.decode.features.word_model import NgramModel
 from smt.lm.model import LanguageModel
 from smt.text.encode import Encoded, encode
 from smt.text.monolingual import learn_target
+from smt.text.vocabulary import Vocabulary
+from smt.translator.dev import fault_of, usable_dev
 from smt.translator.linked import LinkedCorpus
 from smt.translator.model import Translator
 from smt.translator.plan import Plan, Recipe, Units
 from smt.translator.segmenting import Segmented, ways_to_segment
-from smt.translator.tuning import best_by_cross_validation, tuned_engine, usable_dev
+from smt.translator.tuning import best_by_cross_validation, with_tuned_weights
 from smt.translator.unknown import CopyRates
 
 Pair = tuple[str, str]
@@ -43,95 +45,49 @@ def train_translator(
     source = encode([source for source, _ in pairs], tokenized=recipe.tokenized)
     targets = [target for _, target in pairs]
     target, surface = learn_target(targets, monolingual, tokenized=recipe.tokenized)
-    arpa = None
-    if recipe.arpa:
-        arpa = LanguageModel.from_arpa(
-            recipe.arpa, encoding=recipe.encoding, tokenizer=target.tokenizer
-        )
+    parallel = target.take(np.arange(len(pairs)))  # the monolingual text follows these rows
+    word_model, arpa_words = _given_word_model(recipe, parallel)
 
-    parallel = Segmented(target).only(np.arange(len(pairs)))
-    aligner = _fit_aligner(source, parallel, glossary, recipe, workers, pairs, corpus.place)
-    lengths = np.stack([source.sentences.lengths, parallel.sentences.lengths])
-    usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
-    dev, may_tune = usable_dev(dev, aligner, recipe.max_length)
-    linker = _Linker(
-        replace(recipe, tune=recipe.tune and may_tune),
-        aligner,
-        glossary,
-        usable,
-        _new_sentences(target.sentences, len(pairs)),
-        _word_model(arpa, parallel) if arpa else None,
-        CopyRates.learn(pairs, source),
-        bool(dev),
-        workers,
-    )
-    pairs = [pairs[n] for n in usable.tolist()]
-    ways = ways_to_segment(source, target, usable, target_too=arpa is None)
-    linked = best_by_cross_validation([linker.link(*way) for way in ways], pairs, workers)
-    engine, plan = tuned_engine(linked, pairs, dev, workers)
-    log.info("Plan\n%s", textwrap.indent(str(plan), "  "))
-    aligner, arpa_words = aligner.of_languages(corpus), arpa.vocabulary if arpa else None
-    return Translator(engine, surface, aligner, list(glossary), arpa_words, plan)
-
-
-@dataclass(frozen=True)
-class _Linker:
-    """Links the corpus in any units."""
-
-    recipe: Recipe
-    word_aligner: Aligner
-    glossary: Sequence[Pair]
-    pairs: I64
-    monolingual: I64
-    """These two are the rows of the texts to learn from."""
-    word_model: NgramModel | None
-    copy_rates: CopyRates
-    has_dev: bool
-    workers: Workers
-
-    def link(self, units: Units, source: Segmented, target: Segmented) -> LinkedCorpus:
-        src, tgt, aligner = source.only(self.pairs), target.only(self.pairs), self.word_aligner
-        monolingual = target.only(self.monolingual).sentences
-        plan = Plan.of(self.recipe, units, src.sentences, tgt.sentences, monolingual, self.has_dev)
-        if units != "words":  # the aligner that is saved links whole words
-            longest = int(max(side.sentences.lengths.max() for side in (src, tgt)))
-            recipe = replace(self.recipe, max_length=longest)
-            aligner = _fit_aligner(src, tgt, self.glossary, recipe, self.workers)
-        links = aligner.link_ids(
-            src.sentences, tgt.sentences, threshold=_FAINTEST_LINK, workers=self.workers
-        )
-        return LinkedCorpus(
-            plan,
-            (source.language, target.language),
-            src.sentences,
-            tgt.sentences,
-            match(src, tgt, links, plan.matching, _FAINTEST_LINK) if plan.matching else links,
-            monolingual,
-            self.word_model,
-            self.copy_rates,
-        )
-
-
-def _fit_aligner(
-    source: Encoded,
-    target: Encoded,
-    glossary: Sequence[Pair],
-    recipe: Recipe,
-    workers: Workers,
-    examples: Sequence[Pair] = (),
-    place: Place | None = None,
-) -> Aligner:
-    return Aligner.fit(
-        source,
-        target,
+    fit_aligner = partial(
+        Aligner.fit,
         aligner=recipe.aligner,
         passes=recipe.passes,
         glossary=glossary,
-        max_length=recipe.max_length,
         workers=workers,
-        examples=examples,
-        place=place,
     )
+    aligner = fit_aligner(
+        source, parallel, max_length=recipe.max_length, examples=pairs, place=corpus.place
+    )
+    copy_rates = CopyRates.learn(pairs, source)
+    lengths = np.stack([source.sentences.lengths, parallel.sentences.lengths])
+    rows = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
+    monolingual_rows = _new_sentences(target.sentences, len(pairs))
+    pairs = [pairs[n] for n in rows.tolist()]
+    dev = usable_dev(dev, pairs, (source.tokenizer, target.tokenizer), recipe.max_length)
+
+    def link(units: Units, source_side: Segmented, target_side: Segmented) -> LinkedCorpus:
+        src, tgt = source_side.text.take(rows), target_side.text.take(rows)
+        sentences = src.sentences, tgt.sentences
+        more_text = target_side.text.sentences.take(monolingual_rows)
+        plan = Plan.of(recipe, units, *sentences, more_text, has_dev=bool(dev))
+        # The aligner that is saved links whole words, so other units need one of their own.
+        longest = int(max(side.lengths.max() for side in sentences))
+        linker = aligner if units == "words" else fit_aligner(src, tgt, max_length=longest)
+        links = linker.link_ids(*sentences, threshold=_FAINTEST_LINK, workers=workers)
+        if plan.matching:
+            links = match(src, tgt, links, plan.matching, _FAINTEST_LINK)
+        languages = source_side.language, target_side.language
+        return LinkedCorpus(plan, languages, *sentences, links, more_text, word_model, copy_rates)
+
+    ways = ways_to_segment(source, target, rows, target_too=word_model is None)
+    linked = best_by_cross_validation([link(*way) for way in ways], pairs, workers)
+    engine, plan = linked.learn(workers), linked.plan
+    if dev and (fault := fault_of(dev, (source, target), rows, engine, workers)):
+        log.warning("The weights keep their defaults, because %s", fault)
+        plan = replace(plan, tuning="length")
+    engine = with_tuned_weights(engine, replace(linked, plan=plan), pairs, dev, workers)
+    log.info("Plan\n%s", textwrap.indent(str(plan), "  "))
+    return Translator(engine, surface, aligner.of_languages(corpus), [*glossary], arpa_words, plan)
 
 
 def _new_sentences(text: Sentences, parallel: int) -> I64:
@@ -141,9 +97,18 @@ def _new_sentences(text: Sentences, parallel: int) -> I64:
     return parallel + np.flatnonzero(is_new)
 
 
-def _word_model(arpa: LanguageModel, target: Encoded) -> NgramModel:
+def _given_word_model(
+    recipe: Recipe, target: Encoded
+) -> tuple[NgramModel, Vocabulary] | tuple[None, None]:
+    """That of the ARPA file, if there is one, and its words."""
+    if not recipe.arpa:
+        return None, None
+    arpa = LanguageModel.from_arpa(
+        recipe.arpa, encoding=recipe.encoding, tokenizer=target.tokenizer
+    )
     ids = np.array(arpa.vocabulary.ids(target.vocabulary.words), np.int32)
-    known = (ids[target.sentences.ids] >= 0).mean()
-    if known < 0.5:
-        log.warning("The ARPA model knows only %.0f%% of the corpus's target tokens.", 100 * known)
-    return NgramModel.of(arpa.automaton, ids)
+    known = ids[target.sentences.ids] >= 0
+    if 2 * known.sum() < len(known):
+        share = 100 * known.mean()
+        log.warning("The ARPA model knows only %.0f%% of the corpus's target tokens.", share)
+    return NgramModel.of(arpa.automaton, ids), arpa.vocabulary

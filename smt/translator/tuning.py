@@ -9,48 +9,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from smt.align.aligner import Aligner
 from smt.core.arrays import Sentences, starts_of
-from smt.core.report import log
 from smt.core.workers import Workers
 from smt.text.segment.segmentation import letters_of
 from smt.translator.engine import Engine
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.linked import LinkedCorpus
-from smt.translator.plan import Plan, in_random_order
+from smt.translator.plan import in_random_order
 from smt.tune.tuner import DevSet, Task, chrf, fit_length, tune
 
 Pair = tuple[str, str]
 
-_FEWEST_DEV, _MOST_DEV = 100, 2000
 _FOLDS, _MOST_PILOT_PAIRS = 5, 50_000
 _TASK_SENTENCES = 100
-_LEAST_GAIN_OVER_CHANCE = 1.2
-
-
-def usable_dev(pairs: list[Pair], aligner: Aligner, max_length: int) -> tuple[list[Pair], bool]:
-    """The dev pairs to tune on, and whether to tune at all."""
-    tokenizers = aligner.source.tokenizer, aligner.target.tokenizer
-    usable = [
-        pair
-        for pair in pairs[:: 1 + max(len(pairs) - 1, 0) // _MOST_DEV]
-        if all(0 < len(tokenizers[n].words(pair[n])) <= max_length for n in (0, 1))
-    ]
-    if len(usable) < _FEWEST_DEV:
-        if pairs:
-            log.warning(
-                "Tuning needs %d dev pairs or more, so these %d are not used.",
-                *(_FEWEST_DEV, len(usable)),
-            )
-        return [], True
-    source, target = (" ".join(side) for side in zip(*usable[:_FEWEST_DEV], strict=True))
-    if aligner.count_known(target, source) > aligner.count_known(source, target):
-        log.warning(
-            "The two sides of dev.* are swapped, so the weights keep their defaults. "
-            "Swap them back to tune on it."
-        )
-        return [], False
-    return usable, True
 
 
 def best_by_cross_validation(
@@ -65,38 +36,23 @@ def best_by_cross_validation(
     return max(corpora, key=score) if len(corpora) > 1 else corpora[0]
 
 
-def tuned_engine(
-    corpus: LinkedCorpus, pairs: Sequence[Pair], dev: Sequence[Pair], workers: Workers
-) -> tuple[Engine, Plan]:
-    engine, plan, threads = corpus.learn(workers), corpus.plan, Workers(workers.threads)
-    if dev and not _is_parallel(engine, dev, threads):
-        log.warning(
-            "The lines of dev.* do not translate each other, so the weights keep their defaults. "
-            "Look for a missing or extra line."
-        )
-        plan = replace(plan, tuning="length")
-    if plan.tuning == "dev":
-        unseen = _dev_set(engine.target, [(engine, dev)])
+def with_tuned_weights(
+    engine: Engine,
+    corpus: LinkedCorpus,
+    pairs: Sequence[Pair],
+    dev: Sequence[Pair],
+    workers: Workers,
+) -> Engine:
+    """The engine that was learned from the corpus, tuned as its plan says."""
+    if corpus.plan.tuning == "dev":
+        unseen = dev_set(engine.target, [(engine, dev)])
     else:
         unseen = _cross_validation(corpus, pairs, workers)
+    threads = Workers(workers.threads)
     weights = fit_length(unseen, threads)
-    if plan.tuning != "length":
+    if corpus.plan.tuning != "length":
         weights = tune(unseen, weights, threads)
-    return replace(engine, decoder=engine.decoder.weighted(weights)), plan
-
-
-def _is_parallel(engine: Engine, dev: Sequence[Pair], threads: Workers) -> bool:
-    """Translations must fit their own references better than the next ones.
-
-    A missing line shifts all that follow, so the last pairs are tried.
-    """
-    sources, targets = zip(*dev[-_FEWEST_DEV:], strict=True)
-    own, shifted = (
-        _dev_set(engine.target, [(engine, [*zip(sources, references, strict=False)])])
-        for references in (targets, targets[1:])
-    )
-    weights = engine.decoder.weight_vector
-    return chrf(own, weights, threads) > _LEAST_GAIN_OVER_CHANCE * chrf(shifted, weights, threads)
+    return replace(engine, decoder=engine.decoder.weighted(weights))
 
 
 def _cross_validation(corpus: LinkedCorpus, pairs: Sequence[Pair], workers: Workers) -> DevSet:
@@ -109,10 +65,10 @@ def _cross_validation(corpus: LinkedCorpus, pairs: Sequence[Pair], workers: Work
             if len(fold) and len(rest):
                 yield corpus.only(rest).learn(workers), [pairs[n] for n in fold]
 
-    return _dev_set(corpus.languages[1], pilots())
+    return dev_set(corpus.languages[1], pilots())
 
 
-def _dev_set(target: Language, parts: Iterable[tuple[Engine, Sequence[Pair]]]) -> DevSet:
+def dev_set(target: Language, parts: Iterable[tuple[Engine, Sequence[Pair]]]) -> DevSet:
     """From engines and the pairs to try them on, which have words on both sides."""
     vocabulary, tasks = OpenVocabulary(target.vocabulary), []
     for engine, pairs in parts:

@@ -1,6 +1,8 @@
 """The plan, tuning, and results that do not depend on where the work is done."""
 
 import logging
+from codecs import encode
+from itertools import pairwise
 
 import pytest
 
@@ -44,17 +46,44 @@ def test_tuning_on_dev_raises_the_score_on_other_pairs(tmp_path):
     assert scores(tuned, test).length_ratio == pytest.approx(1, abs=0.02)
 
 
-@pytest.mark.parametrize("fault", ["swapped", "do not translate each other"])
-def test_a_faulty_dev_set_is_noticed_and_sets_no_weight(invented, tmp_path, caplog, fault):
-    sources, targets = zip(*invented[200:400], strict=True)
-    a_line_missing = zip(sources, targets[:50] + targets[51:], strict=False)
-    dev = zip(targets, sources, strict=True) if fault == "swapped" else a_line_missing
+FAULTS = {
+    "swapped": ("swapped", lambda n, f, e, later: (e, f)),
+    "partly swapped": ("swapped", lambda n, f, e, later: (e, f) if 60 < n < 140 else (f, e)),
+    "untranslated": ("target lines", lambda n, f, e, later: (f, f)),
+    "third language": ("few of the source", lambda n, f, e, later: (encode(f, "rot13"), e)),
+    "line missing": ("do not translate", lambda n, f, e, later: (f, later if n > 50 else e)),
+}
+
+
+@pytest.mark.parametrize(("message", "spoil"), FAULTS.values(), ids=FAULTS)
+def test_a_faulty_dev_set_is_noticed_and_sets_no_weight(invented, tmp_path, caplog, message, spoil):
+    dev = [
+        spoil(n, *pair, later) for n, (pair, (_, later)) in enumerate(pairwise(invented[200:400]))
+    ]
     folder = with_dev(tmp_path, invented[:200], dev)
     with caplog.at_level(logging.WARNING, "smt"):
         model = smt.train(folder)
-    assert fault in caplog.text
+    assert message in caplog.text
     assert model.plan.tuning == "length"
     assert model.engine.decoder.weights == smt.train(folder, tune=False).engine.decoder.weights
+
+
+def test_a_dev_set_that_was_cut_from_the_training_pairs_is_not_tuned_on(invented, tmp_path, caplog):
+    with caplog.at_level(logging.WARNING, "smt"):
+        model = smt.train(with_dev(tmp_path, invented[:200], invented[:150]))
+    assert "training pairs too" in caplog.text
+    assert model.plan.tuning == "length"
+
+
+def test_monolingual_text_that_has_the_sources_words_is_no_sign_of_a_swap(invented, tmp_path):
+    folder = with_dev(tmp_path, invented[:12], invented[200:400])
+    assert smt.train(folder, mono=[source for source, _ in invented]).plan.tuning == "dev"
+
+
+@pytest.mark.parametrize(("copies", "wanted"), [(1, "El perro."), (10, "El perro mailman.")])
+def test_one_use_without_a_link_drops_a_word_only_in_a_tiny_corpus(pairs, copies, wanted):
+    free = ("The cat sees the mailman bird.", "El gato ve el ave.")
+    assert smt.train([*pairs * copies, free]).translate("The dog mailman.") == wanted
 
 
 @pytest.mark.parametrize("size", [150, 199])
