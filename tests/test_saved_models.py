@@ -51,6 +51,12 @@ def test_a_translator_keeps_the_words_of_its_arpa_file():
     assert lm.score("the zebra will graze.") > lm.score("the okapi will browse.") + 2
 
 
+def test_a_word_still_gives_its_unit_mark():
+    model = smt.load(FORMAT_1 / "translator-units")
+    assert model.translate("The cat sees 7 euros.") == "El gato ve 7 €."
+    assert model.translate("The cat sees 7 percent.") == "El gato ve 7%."
+
+
 def test_a_word_that_was_learned_with_a_soft_hyphen():
     model = smt.load(FORMAT_1 / "translator-numbers")
     for word in ("window", "win\u00addow"):

@@ -6,7 +6,7 @@ the engine cannot break it. Its result is checked as any other model is, by `res
 
 from typing import Any
 
-from smt.core.migrations import aligner, numerals, text, translator
+from smt.core.migrations import aligner, numerals, translator
 
 
 def migrated(kind: str, version: int, contents: dict[str, Any]) -> dict[str, Any]:
@@ -14,7 +14,6 @@ def migrated(kind: str, version: int, contents: dict[str, Any]) -> dict[str, Any
     if version == 1:
         if kind == "numerals":
             return numerals.from_format_1(contents)
-        text.from_format_1(contents)
         own = translator.from_format_1(contents) if kind == "translator" else {}
         return own | {"aligner": aligner.from_format_1(contents["aligner"])}
     return contents

@@ -7,7 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.core.migrations.text import pack_strings, unpack_strings
+from smt.core.migrations.text import (
+    pack_strings,
+    tokenizer_from_format_1,
+    unpack_strings,
+    words_from_format_1,
+)
 
 _TEXTBOOK, _DIAGONAL, _HMM = range(3)
 
@@ -26,10 +31,11 @@ def from_format_1(old: dict[str, Any]) -> dict[str, Any]:
 
 def _side(old: dict[str, Any], lines: list[str]) -> dict[str, Any]:
     classes = old["classes"]
-    spellings = _spellings(unpack_strings(classes["level0"]), "\n".join(lines))
+    words = words_from_format_1(classes["level0"])
+    spellings = _spellings(unpack_strings(words), "\n".join(lines))
     return {
-        "tokenizer": old["tokenizer"],
-        "words": classes["level0"],
+        "tokenizer": tokenizer_from_format_1(old["tokenizer"]),
+        "words": words,
         "long_prefixes": classes["level1"],
         "short_prefixes": classes["level2"],
         "forms": classes["forms"],
@@ -43,9 +49,8 @@ def _spellings(words: list[str], sample: str) -> dict[str, float]:
     if sample == sample.lower():
         return {}
     counts = Counter([*sample.split(), *re.findall(r"\w+", sample)])
-    for word in words:
-        first = 1 + word.startswith("▁")  # SentencePiece's mark for the start of a word
-        counts.update([word, word[:first].upper() + word[first:]])
+    firsts = [1 + word.startswith("▁") for word in words]  # SentencePiece's mark for a word's start
+    counts.update(words + [w[:n].upper() + w[n:] for w, n in zip(words, firsts, strict=True)])
     totals = dict.fromkeys(words, 0)
     known = [
         (text, text.lower(), count) for text, count in counts.items() if text.lower() in totals
