@@ -27,7 +27,7 @@ from smt.core.report import log, progress
 from smt.corpus import read_lines
 from smt.text.chunks import scan
 from smt.text.encode import Encoder, block_of
-from smt.translator.source import is_verbatim
+from smt.translator.word import is_verbatim
 
 if TYPE_CHECKING:
     from smt.translator.model import Translator

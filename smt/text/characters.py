@@ -29,11 +29,11 @@ _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
 def is_word(text: str) -> bool:
     """Letters alone, with their combining marks, joiners and apostrophes."""
-    return text.isalpha() or bool(_WORD.fullmatch(text))
+    return text.isalpha() or bool(_WORD.fullmatch(text, concurrent=False))
 
 
 def has_letter(text: str) -> bool:
-    return text[:1].isalpha() or bool(_ANY_LETTER.search(text))
+    return text[:1].isalpha() or bool(_ANY_LETTER.search(text, concurrent=False))
 
 
 def has_digit(text: str) -> bool:

@@ -5,20 +5,22 @@ import zlib
 
 import regex
 
-from smt.text.characters import DIGIT, INVISIBLE
+from smt.text.characters import DIGIT, INVISIBLE, UNSPACED_SCRIPT
 
+_IN_WORD = rf"[\w--{UNSPACED_SCRIPT}]"
+"""What a sign or unit may not touch. Where there are no spaces, it touches any word."""
 _UNIT = r"[\p{Sc}%％٪‰‱°℃℉′″]"
-_CURRENCY = r"(?:\b[A-Z]{1,3})?\p{Sc}"
+_CURRENCY = rf"(?:(?<!{_IN_WORD})[A-Z]{{1,3}})?\p{{Sc}}"
 _LABEL = r"[#№§±∓]"
 _OPERATOR = r"[+−×÷]"
 _GAP = rf"[{INVISIBLE}]*+\p{{Zs}}?[{INVISIBLE}]*+"
-_SIGN = r"(?<![\w\p{Pd}])[-‐‑–−+＋－~≈≤≥]"
-_POINT = r"(?<![\w.)\]])\."
+_SIGN = rf"(?<![{_IN_WORD}\p{{Pd}}])[-‐‑–−+＋－~≈≤≥]"
+_POINT = rf"(?<![{_IN_WORD}.)\]])\."
 _INCHES = r"""(?<=\d['’]\d\d?)["”]"""
 _QUANTITY = rf"""
     (?:{_LABEL}{_GAP})? (?:{_SIGN})? (?:{_CURRENCY}{_GAP}|[%٪])? (?:{_SIGN})? (?:{_POINT})?
     (?: \d{{1,3}} (?:\p{{Zs}}\d{{3}}(?!\d))++ | {DIGIT}++ )
-    (?: {_GAP} (?: °\p{{Zs}}?[CFKNSEWС](?!\w) | {_UNIT} ) | \+(?!\d) | {_INCHES} )?
+    (?: {_GAP} (?: °\p{{Zs}}?[CFKNSEWС](?!{_IN_WORD}) | {_UNIT} ) | \+(?!\d) | {_INCHES} )?
 """
 _BETWEEN = rf"[.,:/'’٫٬·*^] | {_GAP} (?:[\p{{Pd}}=~～〜]|{_OPERATOR}) {_GAP} | (?<!\d)"
 _FLAGS = regex.VERBOSE | regex.V1
@@ -26,9 +28,12 @@ NUMBER = regex.compile(rf"{_QUANTITY} (?:(?:{_BETWEEN}) {_QUANTITY})*+", _FLAGS)
 """Such as `-5`, `.5`, `20 %`, `$5–$10`, `30°C`, `10 000` or `2×3`."""
 
 _KEPT = regex.compile(rf"&\#?\w+;|({DIGIT}+|{_UNIT}|{_LABEL}|{_OPERATOR})", _FLAGS)
+_ONE_NUMBER = regex.compile(rf"{DIGIT}+(?:[.,]\d{{3}})*\D*", _FLAGS)
 _COMPOUND = regex.compile(
-    rf"""(.*{DIGIT}) (?: [-‐]\p{{Cf}}* (\p{{L}}[\p{{L}}\p{{M}}\p{{Cf}}'’‐-]{{2,}})
-                       | ([\p{{L}}\p{{M}}--\p{{Cased}}]+) )""",
+    rf"""(?P<digits> .*{DIGIT})
+         (?: \p{{L}}{{0,2}} (?P<hyphen> [-‐]\p{{Cf}}*)
+             (?P<words> \p{{L}}[\p{{L}}\p{{M}}\p{{Cf}}'’‐-]{{2,}})
+           | (?P<hyphen>) (?P<words> [\p{{L}}\p{{M}}--\p{{Cased}}]+) )""",
     _FLAGS,
 )
 
@@ -48,7 +53,14 @@ def _value(character: str) -> float | str:
     return unicodedata.numeric(character, unicodedata.normalize("NFKC", character))
 
 
+def is_one_number(token: str) -> bool:
+    """One word might say it, as it might `12`, `1,000` or `19th`, but not `2:30`."""
+    return bool(_ONE_NUMBER.fullmatch(token))
+
+
 def split_compound(text: str) -> tuple[str, str] | None:
-    """The number and the words of `45-minute`, or of `3개` in a script that needs no hyphen."""
-    match = _COMPOUND.fullmatch(text)
-    return (match[1], match[2] or match[3]) if match and NUMBER.fullmatch(match[1]) else None
+    """The number and the words of `45-minute`, `21st-century` or, with no hyphen, `3개`."""
+    match = _COMPOUND.fullmatch(text, concurrent=False)
+    if match and NUMBER.fullmatch(match["digits"], concurrent=False):
+        return text[: match.start("hyphen")], match["words"]
+    return None

@@ -36,7 +36,7 @@ def split_sentences(line: str, tokenizer: Tokenizer) -> list[Span]:
         if first.start() < end.start() and _ends_sentence(line, end, first[0].isupper(), tokenizer):
             spans.append((start, end.start("gap")))
             start = end.end()
-            first = _ALPHANUMERIC.search(line, start)
+            first = _ALPHANUMERIC.search(line, start, concurrent=False)
     return [*spans, (start, stop)] if start < stop else spans
 
 
@@ -56,6 +56,7 @@ def _ends_sentence(
         return False
     if end["marks"] != "." or end["closers"]:
         return True
-    word = _LAST_WORD.search(visible(line[max(0, end.start() - _LOOK_AROUND) : end.start()]))[0]
+    before = visible(line[max(0, end.start() - _LOOK_AROUND) : end.start()])
+    word = _LAST_WORD.search(before, concurrent=False)[0]
     refers_to_number = following[0].isdigit() and word.istitle() and len(word) <= 3  # No. 5, Fig. 2
     return not (tokenizer.is_abbreviation(word) or refers_to_number)

@@ -29,7 +29,7 @@ def kind_of(word: str, clitics: frozenset[str]) -> str:
         return word
     if has_digit(word[0]) and has_digit(word[-1]):
         return NUMBER
-    return UNSPACED if _UNSPACED.match(word) else WORD
+    return UNSPACED if _UNSPACED.match(word, concurrent=False) else WORD
 
 
 def is_mark(word: str) -> bool:

@@ -47,7 +47,7 @@ class TargetToken(NamedTuple):
     """The source word that it translates, as typed."""
 
 
-class _Entry(NamedTuple):
+class _Writing(NamedTuple):
     """All that writing one word needs, worked out when the word first comes up."""
 
     form: str
@@ -76,7 +76,7 @@ class Surface:
 
     def __post_init__(self) -> None:
         self._varying = {context.partition(" ")[0] for context in self.exceptions}
-        self._entries = Cache(self._look_up, item_bytes=20)
+        self._writings = Cache(self._look_up, item_bytes=20)
         self._gaps = Cache(self._gap, item_bytes=1)
 
     @classmethod
@@ -107,11 +107,11 @@ class Surface:
         shouts = has_capitals and source_line.isupper() and _is_shouted(source_line)
         is_start = has_capitals and not first_word.islower()
         capitalises = is_start or (has_capitals and not source_line.islower())
-        entries, gaps = self._entries, self._gaps
+        writings, gaps = self._writings, self._gaps
         text = marks = last_word = left = open_quotes = ""
         spans: list[Span] = []
         for word, verbatim, space_before, source_text in tokens:
-            form, as_name, kind, is_punctuation, varies = entries[word]
+            form, as_name, kind, is_punctuation, varies = writings[word]
             if verbatim is not None:
                 form = verbatim
             elif shouts and not is_punctuation:
@@ -146,13 +146,13 @@ class Surface:
             left = kind
         return text, spans
 
-    def _look_up(self, word: str) -> _Entry:
+    def _look_up(self, word: str) -> _Writing:
         n = bisect_left(self.words, word)
         stored = self.forms[n] if self.words[n : n + 1] == [word] else word
         stored = stored.replace("’", "'").replace("'", self.apostrophes[word == "'"])
         as_name = stored[1:] if stored.startswith(" ") else None
         form = self.tokenizer.fold(as_name).replace("'", self.apostrophes[0]) if as_name else stored
-        return _Entry(
+        return _Writing(
             form,
             as_name,
             kind_of(word, self.tokenizer.clitics),
@@ -163,7 +163,7 @@ class Surface:
     def _exception(self, tokens: Sequence[TargetToken], n: int) -> str | None:
         before = tokens[n - 1].word if n else ""
         after = tokens[n + 1].word if n + 1 < len(tokens) else ""
-        form = self._entries[after].form
+        form = self._writings[after].form
         for context in contexts(before, tokens[n].word, after, form != form.lower()):
             if context in self.exceptions:
                 return self.exceptions[context]
@@ -182,7 +182,7 @@ class Surface:
         return marks % 2 == 1 or not _OPENS_QUOTE.search(source_line)
 
     def _capitalised(self, form: str) -> str:
-        if not _ORDINARY.fullmatch(form):
+        if not _ORDINARY.fullmatch(form, concurrent=False):
             return form
         first = self.tokenizer.upper("i") if form[0] == "i" else form[0].title()
         return composed(first + form[1:])
@@ -191,7 +191,7 @@ class Surface:
         if marks == "." and self.tokenizer.is_abbreviation(last_word):
             return False
         learned = self.capital_after.get(marks)
-        return bool(_ENDS_SENTENCE.search(marks)) if learned is None else learned
+        return bool(_ENDS_SENTENCE.search(marks, concurrent=False)) if learned is None else learned
 
     def contents(self) -> Contents:
         return {

@@ -49,8 +49,8 @@ _ABBREVIATED = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
-_APOSTROPHE = regex.compile("['’]")
-_VISIBLE = regex.compile(f"[^{INVISIBLE}]")
+_APOSTROPHE = re.compile("['’]")
+_VISIBLE = re.compile(f"[^{INVISIBLE}]")
 _OPENS_QUOTE = regex.compile(r"^\p{P}*['‘]\p{L}")
 _ENDS_IN_APOSTROPHE = regex.compile(r"[\p{L}\p{M}]['’]\p{P}*$")
 
@@ -118,7 +118,8 @@ class Tokenizer:
 
     def is_abbreviation(self, word: str) -> bool:
         """Whether a full stop after this word probably belongs to it."""
-        return bool(_ABBREVIATED.fullmatch(word)) or self.fold(word) in self.abbreviations
+        has_the_shape = _ABBREVIATED.fullmatch(word, concurrent=False)
+        return bool(has_the_shape) or self.fold(word) in self.abbreviations
 
     def cut(self, chunk: str) -> list[Span]:
         """The spans of one chunk's tokens."""
@@ -131,7 +132,7 @@ class Tokenizer:
         elif self.tokenized:
             return [(0, len(chunk))]
         pattern = _TOKEN_WITH_FINAL_APOSTROPHE if self.final_apostrophe else _TOKEN
-        spans = [match.span() for match in pattern.finditer(chunk)]
+        spans = [match.span() for match in pattern.finditer(chunk, concurrent=False)]
         if self.clitics and _APOSTROPHE.search(chunk):
             return [part for span in spans for part in self._cut_clitics(chunk, *span)]
         return spans

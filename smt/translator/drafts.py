@@ -10,8 +10,8 @@ from smt.text.segment.segmentation import Segmentation, is_prefix, is_suffix, le
 from smt.text.surface import TargetToken
 from smt.text.tokenizer import Tokenizer
 from smt.translator.language import Language, OpenVocabulary
-from smt.translator.source import Role, Word
 from smt.translator.unknown import WordOption
+from smt.translator.word import Role, Word
 
 _SIGN_LIKE = frozenset("-–.,:")
 """Marks that would change a number if they were joined to it."""

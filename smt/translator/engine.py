@@ -15,10 +15,12 @@ from smt.text.characters import is_punctuation
 from smt.text.spacing import is_mark
 from smt.text.vocabulary import UNKNOWN
 from smt.translator.drafts import Draft, drafts_of
+from smt.translator.glossary import Glossary
 from smt.translator.guesses import Orphans
 from smt.translator.language import Language, OpenVocabulary
-from smt.translator.source import Glossary, Role, SourceReader, Word
+from smt.translator.source import SourceReader
 from smt.translator.unknown import CopyRates, UnknownWords, WordOption
+from smt.translator.word import Role, Word
 
 _SPARE_DRAFTS = 20
 

@@ -13,7 +13,7 @@ from smt.core.store import Contents, Stored
 from smt.text.characters import is_word
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 from smt.translator.drafts import Draft
-from smt.translator.source import Role, Word
+from smt.translator.word import Role, Word
 
 _NONE = -1
 

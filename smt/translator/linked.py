@@ -21,8 +21,8 @@ from smt.translator.guesses import Orphans
 from smt.translator.language import Language
 from smt.translator.numbers import Numbers
 from smt.translator.plan import Plan
-from smt.translator.source import encloses, is_code, is_verbatim
 from smt.translator.unknown import CopyRates
+from smt.translator.word import encloses, is_code, is_verbatim
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,11 @@ from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
 from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
+from smt.translator.glossary import Glossary
 from smt.translator.language import Language
 from smt.translator.plan import Plan
-from smt.translator.source import Glossary, Word, index_glossary
 from smt.translator.translation import Translation
+from smt.translator.word import Word
 
 KIND = "translator"
 MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000
@@ -146,7 +147,7 @@ class Translator:
 
     @cached_property
     def _glossary(self) -> Glossary:
-        return index_glossary(self.terms, self.engine.source.tokenizer)
+        return Glossary(self.terms, self.engine.source.tokenizer)
 
     def _written(self, line: str, choices: list[list[Draft]]) -> list[Translation]:
         """Each choice has a draft of each sentence. Of those that read alike, the first stands."""

@@ -23,7 +23,7 @@ from smt.text.segment.segmentation import JOINER, Segmentation, may_be_segmented
 from smt.text.vocabulary import Vocabulary
 from smt.translator.language import Language
 from smt.translator.plan import Units, in_random_order
-from smt.translator.source import is_verbatim
+from smt.translator.word import is_verbatim
 
 _SPARSE = 0.2
 """A language is sparse if this share of its tokens are words that occur once."""

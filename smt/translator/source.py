@@ -2,100 +2,40 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import IntEnum
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise
-from typing import NamedTuple
-
-import regex
 
 from smt.text.cache import Cache
 from smt.text.characters import has_digit, visible
 from smt.text.numbers import NUMBER, split_compound
 from smt.text.segment.segmentation import Morph, Segmentation, letters_of
 from smt.text.sentences import split_sentences
-from smt.text.tokenizer import CHUNK, VERBATIM, Span, Tokenizer, fold
+from smt.text.tokenizer import CHUNK, Span, Tokenizer, fold
 from smt.text.vocabulary import UNKNOWN
+from smt.translator.glossary import Glossary
+from smt.translator.word import Role, Word, encloses, is_code
 
 _SHORTEST_UNKNOWN = 4
-_CODE = regex.compile(rf"(?!&)(?:{VERBATIM})", regex.VERBOSE | regex.V1)
-_HYPHEN = regex.compile("[-‐]")
-_ORDERED = regex.compile(r"<|%(?!\(|\d+\$|\{)|\{\}|\[X")
-_ENCLOSING = regex.compile(r"[[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\"]--['‘’‚]]|&quot;", regex.V1)
+_HYPHEN = re.compile("[-‐]")
+_ORDERED = re.compile(r"<|%(?!\(|\d+\$|\{)|\{\}|\[X")
 _CHUNK_WITH_MARKUP = re.compile(r"(?:</?[A-Za-z][^<>\n]{0,600}>|\{\{[^{}\n]{1,100}\}\}|[^ \t\n])+")
-
-
-class Role(IntEnum):
-    KNOWN = 0
-    UNKNOWN = 1
-    VERBATIM = 2
-    """A number with its marks, a URL or a named placeholder: copied, wherever it fits."""
-    MARKUP = 3
-    """A tag or unnamed placeholder: copied in its place."""
-    TERM = 4
-    """One or more tokens that the glossary translates."""
-    GUESSED = 5
-    """An unknown word, whose `folded` is the target word that it is taken for."""
-
-
-class Word(NamedTuple):
-    text: str
-    folded: str
-    id: int
-    """UNKNOWN unless the phrase table may translate it."""
-    role: Role
-    is_wall: bool
-    is_attached: bool
-    """No space stands before it."""
-    continues: bool = False
-    """It is a piece of a word, and not the first."""
-
-
-Glossary = Mapping[str, Mapping[tuple[str, ...], Sequence[str]]]
-"""By first word, and longest first: each term's words and its translations."""
-
-
-def is_code(word: str) -> bool:
-    """A URL, a tag, a placeholder or the like."""
-    return not word.isalpha() and bool(
-        _CODE.fullmatch(word.replace("[x", "[X").replace("x]", "X]"))
-    )
-
-
-def is_verbatim(word: str) -> bool:
-    return is_code(word) or (has_digit(word) and bool(NUMBER.fullmatch(word)))
-
-
-def encloses(word: str) -> bool:
-    return not word.isalpha() and bool(_ENCLOSING.fullmatch(word))
-
-
-def index_glossary(terms: Iterable[tuple[str, str]], tokenizer: Tokenizer) -> Glossary:
-    glossary: dict[str, dict[tuple[str, ...], list[str]]] = {}
-    entries = [(tuple(tokenizer.words(term)), translation) for term, translation in terms]
-    for words, translation in sorted(entries, key=lambda entry: -len(entry[0])):
-        if words and translation.strip():
-            glossary.setdefault(words[0], {}).setdefault(words, []).append(translation)
-    return glossary
 
 
 class SourceReader:
     def __init__(
         self, tokenizer: Tokenizer, segmentation: Segmentation, translatable: Mapping[str, int]
     ) -> None:
-        self._tokenizer, self._segmentation, self._translatable = (
-            tokenizer,
-            segmentation,
-            translatable,
-        )
+        self._tokenizer, self._segmentation = tokenizer, segmentation
+        self._translatable = translatable
         self._chunks = Cache(self._cut, item_bytes=250, limit=64 << 20)
 
     def words(self, text: str, glossary: Glossary) -> list[Word]:
         pattern = _CHUNK_WITH_MARKUP if "<" in text or "{{" in text else CHUNK
         words = [*chain(*map(self._chunks.__getitem__, pattern.findall(text)))]
-        if glossary:
-            words = list(_with_terms(words, glossary))
-        return self._with_numbers(text, words) if has_digit(text) else words
+        words = glossary.with_terms(words)
+        if not has_digit(text):
+            return words
+        return [part for word in _with_numbers(text, words) for part in self._freed(word, glossary)]
 
     def sentences(self, line: str, glossary: Glossary) -> list[list[Word]]:
         """The line's sentences. Markup and terms are found first, so no end falls inside one."""
@@ -175,40 +115,37 @@ class SourceReader:
             text, folded, word_id, role, role == Role.MARKUP or encloses(plain), is_attached
         )
 
-    def _with_numbers(self, text: str, words: list[Word]) -> list[Word]:
-        """Make one word of each number and its marks, so that nothing can come between them."""
-        spans = _spans(text, words)
-        starts, ends = [start for start, _ in spans], [end for _, end in spans]
-        continues = [False] * len(words)
-        for match in NUMBER.finditer(text):
-            first, stop = bisect_right(ends, match.start()), bisect_left(starts, match.end())
-            for n in range(first + 1, stop):
-                continues[n] = _may_be_in_number(words[n - 1]) and _may_be_in_number(words[n])
-        joined: list[Word] = []
-        firsts = [n for n in range(len(words)) if not continues[n]]
-        for first, stop in pairwise([*firsts, len(words)]):
-            word = words[first]
-            if stop > first + 1:
-                # The language model sees the numeral alone, which it may know.
-                numeral = next((w for w in words[first:stop] if has_digit(w.folded)), word).folded
-                typed = text[starts[first] : ends[stop - 1]]
-                word = Word(typed, numeral, UNKNOWN, Role.VERBATIM, False, word.is_attached)
-            joined += self._uncompounded(word) if word.role == Role.VERBATIM else [word]
-        return joined
-
-    def _uncompounded(self, word: Word) -> list[Word]:
+    def _freed(self, word: Word, glossary: Glossary) -> list[Word]:
         """Free the words in `45-minute` to be translated, unless they may be a name."""
-        if not (compound := split_compound(word.text)):
+        if word.role != Role.VERBATIM or not (compound := split_compound(word.text)):
             return [word]
         number, rest = compound
-        parts = [
-            self._word(part, is_attached=False) for part in _HYPHEN.split(rest) if visible(part)
-        ]
-        if parts[0].role != Role.KNOWN and not (
-            parts[0].text.islower() and len(rest) >= _SHORTEST_UNKNOWN
-        ):
-            return [word]
-        return [word._replace(text=number, folded=fold(number)), *parts]
+        texts = filter(visible, _HYPHEN.split(rest))
+        parts = glossary.with_terms([self._word(text, is_attached=False) for text in texts])
+        is_ordinary = parts[0].text.islower() and len(rest) >= _SHORTEST_UNKNOWN
+        if is_ordinary or parts[0].role in (Role.KNOWN, Role.TERM):
+            return [word._replace(text=number, folded=fold(number)), *parts]
+        return [word]
+
+
+def _with_numbers(text: str, words: list[Word]) -> Iterator[Word]:
+    """Make one word of each number and its marks, so that nothing can come between them."""
+    spans = _spans(text, words)
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    continues = [False] * len(words)
+    for match in NUMBER.finditer(text, concurrent=False):
+        first, stop = bisect_right(ends, match.start()), bisect_left(starts, match.end())
+        for n in range(first + 1, stop):
+            continues[n] = _may_be_in_number(words[n - 1]) and _may_be_in_number(words[n])
+    firsts = [n for n in range(len(words)) if not continues[n]]
+    for first, stop in pairwise([*firsts, len(words)]):
+        word = words[first]
+        if stop > first + 1:
+            # The language model sees the numeral alone, which it may know.
+            numeral = next((w for w in words[first:stop] if has_digit(w.folded)), word).folded
+            typed = text[starts[first] : ends[stop - 1]]
+            word = Word(typed, numeral, UNKNOWN, Role.VERBATIM, False, word.is_attached)
+        yield word
 
 
 def _may_be_in_number(word: Word) -> bool:
@@ -232,25 +169,3 @@ def _typed_offset(word: Word, offset: int) -> int:
     """Folding composes accents, so a place in the folded word may lie later in the typed one."""
     places = range(len(word.text) + 1)
     return bisect_right(places, offset, key=lambda end: len(fold(word.text[:end]))) - 1
-
-
-def _with_terms(words: list[Word], glossary: Glossary) -> Iterator[Word]:
-    folded, start = [word.folded for word in words], 0
-    while start < len(words):
-        word, length = words[start], 1
-        for term in glossary.get(word.folded, ()):
-            if tuple(folded[start : start + len(term)]) == term:
-                length = len(term)
-                rest = words[start + 1 : start + length]
-                text = word.text + "".join(
-                    " " * (not more.is_attached) + more.text for more in rest
-                )
-                word = Word(text, "\n".join(term), UNKNOWN, Role.TERM, False, word.is_attached)
-                break
-        yield word
-        start += length
-
-
-def translations_of(term: Word, glossary: Glossary) -> Sequence[str]:
-    words = tuple(term.folded.split("\n"))
-    return glossary[words[0]][words]

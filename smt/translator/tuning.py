@@ -13,6 +13,7 @@ from smt.core.arrays import Sentences, starts_of
 from smt.core.workers import Workers
 from smt.text.segment.segmentation import letters_of
 from smt.translator.engine import Engine
+from smt.translator.glossary import NO_GLOSSARY
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.linked import LinkedCorpus
 from smt.translator.plan import in_random_order
@@ -74,8 +75,9 @@ def dev_set(target: Language, parts: Iterable[tuple[Engine, Sequence[Pair]]]) ->
     for engine, pairs in parts:
         for start in range(0, len(pairs), _TASK_SENTENCES):
             sources, targets = zip(*pairs[start : start + _TASK_SENTENCES], strict=True)
-            sentences = [engine.reader.pieces(engine.reader.words(line, {})) for line in sources]
-            batch, _ = engine.prepare(sentences, {}, vocabulary)
+            read = (engine.reader.words(line, NO_GLOSSARY) for line in sources)
+            sentences = [*map(engine.reader.pieces, read)]
+            batch, _ = engine.prepare(sentences, NO_GLOSSARY, vocabulary)
             references = Sentences.of(vocabulary.ids(target.words(line)) for line in targets)
             tasks.append(Task(engine.decoder, batch, references))
     words = [*map(letters_of, [*target.vocabulary.words, *vocabulary.new])]

@@ -21,8 +21,9 @@ from smt.phrases.table import FEATURE_UNIT, MATCH, quantize
 from smt.text.characters import is_word, visible
 from smt.text.encode import Encoded
 from smt.text.segment.relatives import Relatives
+from smt.translator.glossary import Glossary
 from smt.translator.language import Language, OpenVocabulary
-from smt.translator.source import Glossary, Role, Word, translations_of
+from smt.translator.word import Role, Word
 
 Origin = Literal["learned", "copied", "glossary", "borrowed", "guessed"]
 
@@ -103,7 +104,7 @@ class UnknownWords:
         self, word: Word, is_first: bool, glossary: Glossary, target: OpenVocabulary
     ) -> Iterator[WordOption]:
         if word.role == Role.TERM:
-            for text in translations_of(word, glossary):
+            for text in glossary.translations[word.folded]:
                 words = self._target.tokenizer.words(text)
                 yield WordOption("glossary", target.ids(words), text, len(text))
         elif word.role == Role.GUESSED:

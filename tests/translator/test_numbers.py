@@ -30,6 +30,7 @@ SHAPES = [
 NUMERALS = st.sampled_from(["3", "5", "12", "19", "20", "45", "४५", "٣", "１２"])
 NUMBERS = st.builds(str.format, st.sampled_from(SHAPES), NUMERALS, NUMERALS)
 WORDS = st.sampled_from(["the", "dog", "sees", "bites", "cat", "birds", "will", "my", "Zorg"])
+NOUNS = [("dog", "perro"), ("cat", "gato"), ("bird", "ave")]
 CARELESS = 3 * [
     ("The 45-dog cat sees.", "El gato de perro ve."),
     ("The iPhone12 bites.", "El iPhone muerde."),
@@ -76,6 +77,19 @@ def test_the_word_in_a_compound_is_translated(words, number):
     assert words.translate(f"The {number}-dog sees.") == f"El {number} perro ve."
 
 
+def test_a_compound_may_have_an_ordinal(words):
+    assert words.translate("The 21st-dog sees.") == "El 21st perro ve."
+
+
+def test_the_word_in_a_compound_obeys_the_glossary(words):
+    assert words.with_glossary({"dog": "can"}).translate("The 45-dog sees.") == "El 45 can ve."
+
+
+@pytest.mark.parametrize("number", ["-5", ".5", "US$5", "30°C"])
+def test_a_number_keeps_its_marks_where_there_are_no_spaces(words, number):
+    assert words.decode(f"气温是{number}左右")[0].source == ["气", "温", "是", number, "左", "右"]
+
+
 def test_a_known_word_with_digits_is_translated(careless):
     assert careless.translate("The covid-19 bites the mp3.") == "El kovid-19 muerde el MP3."
 
@@ -98,6 +112,18 @@ def test_a_word_gives_the_digits_that_the_corpus_teaches(pairs, times):
     translator = smt.train(pairs + taught[:times])
     assert translator.translate("The bird sees twelve.") == "El ave ve 12."
     assert translator.translate("The bird sees 13.") == "El ave ve 13."
+
+
+def test_one_word_does_not_give_a_time_that_several_said(pairs):
+    taught = [(f"The {one} sees two thirty.", f"El {uno} ve 2:30.") for one, uno in NOUNS]
+    translator = smt.train(pairs + taught)
+    for line in ("The dog sees thirty.", "The dog sees two."):
+        assert not any("2:30" in translation.text for translation in translator.decode(line, 20))
+
+
+def test_a_word_gives_the_mark_that_the_corpus_teaches(pairs):
+    translator = smt.train([*pairs, ("The dog sees thirty euros.", "El perro ve 30 €.")])
+    assert translator.translate("The cat sees 5 euros.") == "El gato ve 5 €."
 
 
 def test_a_misaligned_pair_teaches_no_number(pairs):

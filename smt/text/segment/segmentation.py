@@ -56,7 +56,7 @@ def may_be_segmented(word: str) -> bool:
 
 def boundaries(word: str) -> Sequence[int]:
     """Where a morph may start or end. Accents and marks of length stay with their letters."""
-    return [0, *accumulate(map(len, _GRAPHEME.findall(word)))]
+    return [0, *accumulate(map(len, _GRAPHEME.findall(word, concurrent=False)))]
 
 
 @dataclass(frozen=True)
