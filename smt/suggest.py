@@ -164,7 +164,7 @@ def _survey(
     times = np.bincount(table.phrase_of_option, table.joint_count, table.source.size)
     np.maximum.at(met, in_table, np.repeat(times, table.source.lengths)[:, None])
     ids = np.array([words.index.get(word, -1) for word in model.aligner.source.vocabulary.words])
-    met[number_of[ids[ids >= 0]]] = model.aligner.table.source_tokens[ids >= 0]
+    met[number_of[ids[ids >= 0]]] = model.aligner.model.tokens[0][:-1][ids >= 0]
     return _Pool(sentences.starts, ngrams, worth, met), np.concatenate(frequencies)
 
 

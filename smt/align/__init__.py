@@ -4,6 +4,8 @@
     data.py, training.py   what EM reads, and the one loop that runs the passes of any model
     ibm1.py, ibm2.py       the textbook models, each whole; textbook.py joins two directions
     hmm/                   the default model
+    matching.py            no model: it sharpens any model's links for a tiny corpus's translator
+    forms.py, side.py      a language's words as the models read them
     links.py               from any model's posteriors to links; symmetrize.py has the heuristics
     dictionary.py          from any model's counts to word translations
     pair_classifier.py     whether a pair is a translation at all

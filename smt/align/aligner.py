@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.align.alignment import Alignment, Link
 from smt.align.data import TrainingData
-from smt.align.dictionary import Dictionary, WordTable
+from smt.align.dictionary import Dictionary
 from smt.align.forms import PrefixClasses
 from smt.align.links import Linker, Links, find_links
 from smt.align.options import AlignerOptions
@@ -205,12 +205,8 @@ class Aligner:
         return links if is_default else links._replace(probability=np.ones_like(links.probability))
 
     @cached_property
-    def table(self) -> WordTable:
-        return WordTable.of(self.model.link_counts())
-
-    @cached_property
     def dictionary(self) -> Dictionary:
-        return Dictionary(self.table, self.sides)
+        return Dictionary(self.model.link_counts(), self.model.tokens, self.sides)
 
     def contents(self) -> Contents:
         return {

@@ -11,17 +11,19 @@ EM learns t from sentence pairs alone, by repeating two steps:
     E step    p(aⱼ = i) = t(eⱼ | fᵢ) / Σₖ t(eⱼ | fₖ)      and add it to the count c(eⱼ, fᵢ)
     M step    t(e | f) = c(e, f) / c(f)                  where c(f) sums c(e, f) over all e
 
-A *cell* is one choice of j and i. Arrays of cells run through i, then j, then the sentence pairs.
+Words are numbers, and the corpus comes in *shards* of some sentence pairs each. A *cell* is one
+choice of j and i. Arrays of cells run through i, then j, then the pairs. In the code j counts from
+0, and `kernel` and `inline` only mean that numba compiles the function.
 """
+# ruff: noqa: E741
 
-from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from smt.align.data import GLOSSARY_WEIGHT, TrainingData
 from smt.align.stream.shards import Shard
-from smt.align.stream.tally import NO_SUMS, Sums, Tally, summed
+from smt.align.stream.tally import Sums, Tally, summed
 from smt.core.arrays import F32, F64, I32, I64, Sentences
 from smt.core.hashing import EMPTY, lookup, pair_key, table_of
 from smt.core.jit import inline, kernel
@@ -37,11 +39,11 @@ class TranslationTable(NamedTuple):
     """`pair_key(f, e)` of each entry."""
     probability: F32
     entries: I64
-    """A hash table from a key to its entry."""
+    """A hash table from a key to its place in those two arrays."""
     totals: F32
-    """c(f) of each source word, then of the empty word, and last of UNKNOWN."""
+    """c(f) of each source word, then of the empty word, and last of any unknown word."""
     unigram: F64
-    """p(e) of each target word, and last of UNKNOWN."""
+    """p(e) of each target word, and last of any unknown word."""
 
     @classmethod
     def of(cls, keys: I64, probability: F32, totals: F32, target_tokens: F32) -> Self:
@@ -53,107 +55,135 @@ class TranslationTable(NamedTuple):
         return len(self.totals) - 2
 
 
+class Cells(NamedTuple):
+    """What the E step finds in some sentence pairs."""
+
+    entry: I32
+    """For each cell, where the table has its two words, or EMPTY."""
+    posterior: F64
+    """For each cell, p(aⱼ = i)."""
+    log_probability: float
+    """Of the pairs."""
+
+
+@inline
+def entry_of(table: TranslationTable, e: int, f: int) -> int:
+    return lookup(table.entries, pair_key(f, e))
+
+
 @inline
 def t(table: TranslationTable, e: int, f: int) -> float:
     """t(e | f), also for new text: a word with no row of its own prefers no e to another."""
-    entry, is_empty_word = lookup(table.entries, pair_key(f, e)), f == len(table.totals) - 2
+    entry, is_empty_word = entry_of(table, e, f), f == len(table.totals) - 2
     least = 0.0 if is_empty_word else _NEVER_SEEN * table.unigram[e]
     if entry != EMPTY:
         return table.probability[entry] + least
     return table.unigram[e] if is_empty_word or table.totals[f] == 0 else least
 
 
-def train(data: TrainingData, table: TranslationTable) -> Iterator[tuple[TranslationTable, float]]:
-    """EM without end. Each pass gives its table, and the log-likelihood under the one before."""
-    while True:
-        counts, log_likelihood = Tally(data.options.budget.entries), 0.0
-        for links, log_probability in data.map("IBM 1", expect, table):
-            counts.add(links)
-            log_likelihood += log_probability
-        counts.add(count_glossary(data.glossary, table))
-        table = maximise(counts.sums, data)
-        yield table, log_likelihood
-
-
 def uniform(data: TrainingData) -> TranslationTable:
-    """Where EM starts: with no entries, and every target word equally likely."""
-    table = maximise(NO_SUMS, data)
-    table.unigram[:] = 1 / np.count_nonzero(data.corpus.tokens[1])
-    return table
-
-
-def expect(shard: Shard, table: TranslationTable) -> tuple[Sums, float]:
-    """The E step: c(e, f) in some of the sentence pairs, and the log of their probability."""
-    source = with_empty_word(shard.source, table)
-    posterior, log_probability = posteriors(table, source, shard.target)
-    return count_links(source, shard.target, posterior), log_probability
-
-
-def maximise(counts: Sums, data: TrainingData) -> TranslationTable:
-    """The M step."""
+    """Where EM starts: every target word is equally likely. If memory is short, rare pairs go."""
     source_tokens, target_tokens = data.corpus.tokens
-    f, _ = counts.words()
-    totals = np.bincount(f, counts.values, len(source_tokens) + 1)
-    probability = counts.values / np.maximum(totals[f], 1e-300)  # the empty word may starve
-    floats = (array.astype(np.float32) for array in (probability, totals, target_tokens))
-    return TranslationTable.of(counts.keys, *floats)
+    meetings = Tally(data.options.budget.entries)
+    for more in data.map("Pairing words", _meetings, len(source_tokens) - 1):
+        meetings.add(more)
+    terms = _word_pairs(*data.glossary)
+    meetings.add(Sums(terms, np.full(len(terms), GLOSSARY_WEIGHT)))
+    keys = np.sort(meetings.sums.keys)
+    probability = np.full(len(keys), 1 / np.count_nonzero(target_tokens), np.float32)
+    totals = np.zeros(len(source_tokens) + 1, np.float32)
+    return TranslationTable.of(keys, probability, totals, target_tokens.astype(np.float32))
+
+
+def em_pass(data: TrainingData, table: TranslationTable) -> tuple[TranslationTable, float]:
+    """The next table, and the corpus's log-likelihood under this one."""
+    counts, log_likelihood = glossary_counts(data.glossary, table), 0.0
+    for cells in data.map("IBM 1", expect, table):
+        add_at(counts, cells.entry, cells.posterior)
+        log_likelihood += cells.log_probability
+    return maximise(table, counts), log_likelihood
+
+
+def expect(shard: Shard, table: TranslationTable) -> Cells:
+    """The E step."""
+    return _expect(table, with_empty_word(shard.source, table.empty_word), shard.target)
 
 
 @kernel
-def posteriors(table: TranslationTable, source: Sentences, target: Sentences) -> tuple[F64, float]:
-    """p(aⱼ = i) of each cell, and the log of the pairs' probability."""
-    posterior, cell, log_probability = np.empty(cell_count(source, target)), 0, 0.0
+def _expect(table: TranslationTable, source: Sentences, target: Sentences) -> Cells:
+    size, cell, log_probability = cell_count(source, target), 0, 0.0
+    entry, posterior = np.empty(size, np.int32), np.empty(size)
     for n in range(len(source.starts) - 1):
         fs = source.ids[source.starts[n] : source.starts[n + 1]]
         es = target.ids[target.starts[n] : target.starts[n + 1]]
         for e in es:
             for i, f in enumerate(fs):
                 posterior[cell + i] = t(table, e, f) / len(fs)
+                entry[cell + i] = entry_of(table, e, f)
             log_probability += np.log(normalise(posterior, cell, cell + len(fs)))
             cell += len(fs)
-    return posterior, log_probability
+    return Cells(entry, posterior, log_probability)
+
+
+def maximise(table: TranslationTable, counts: F64) -> TranslationTable:
+    """The M step, from c(e, f) of each entry."""
+    f = table.keys >> 32
+    totals = np.bincount(f, counts, len(table.totals))
+    probability = counts / np.maximum(totals[f], 1e-300)  # the empty word may starve
+    return table._replace(
+        probability=probability.astype(np.float32), totals=totals.astype(np.float32)
+    )
 
 
 @kernel
-def viterbi(table: TranslationTable, source: Sentences, target: Sentences) -> I32:
-    """The most probable alignment: for each target word, aⱼ = argmaxᵢ t(eⱼ | fᵢ)."""
-    alignment = np.zeros(len(target.ids), np.int32)
-    for n in range(len(source.starts) - 1):
-        fs = source.ids[source.starts[n] : source.starts[n + 1]]
-        es = target.ids[target.starts[n] : target.starts[n + 1]]
-        for j, e in enumerate(es):
+def viterbi(posterior: F64, source_lengths: I64, target_lengths: I64) -> I32:
+    """The most probable alignment. Each target word chooses alone, so aⱼ = argmaxᵢ p(aⱼ = i)."""
+    alignment, word, cell = np.zeros(target_lengths.sum(), np.int32), 0, 0
+    for n in range(len(source_lengths)):
+        l, m = source_lengths[n], target_lengths[n]
+        for j in range(m):
             best = 0.0
-            for i, f in enumerate(fs):
-                score = t(table, e, f) * tie_breaker(i, j, len(fs) - 1, len(es))
+            for i in range(l + 1):
+                score = posterior[cell + i] * _tie_breaker(i, j, l, m)
                 if score > best:
-                    best, alignment[target.starts[n] + j] = score, i
+                    best, alignment[word] = score, i
+            word, cell = word + 1, cell + l + 1
     return alignment
 
 
 @inline
-def tie_breaker(i: int, j: int, source_length: int, target_length: int) -> float:
+def _tie_breaker(i: int, j: int, l: int, m: int) -> float:
     """Words that always occur together are exactly as likely. Prefer the one nearest the diagonal.
 
     Without this the first would win, and the two directions would agree on wrong links.
     """
-    distance = abs((i - 0.5) / source_length - (j + 0.5) / target_length) if i else 1.0
+    distance = abs((i - 0.5) / l - (j + 0.5) / m) if i else 1.0
     return 1 - 1e-5 * distance
 
 
-def with_empty_word(source: Sentences, table: TranslationTable) -> Sentences:
-    ids = np.insert(source.ids, source.starts[:-1], table.empty_word)
+def with_empty_word(source: Sentences, empty_word: int) -> Sentences:
+    ids = np.insert(source.ids, source.starts[:-1], empty_word)
     return Sentences(ids, source.starts + np.arange(len(source.starts)))
 
 
-def count_links(source: Sentences, target: Sentences, posterior: F64) -> Sums:
-    """Add up the cells by their two words. Cells with an UNKNOWN word have negative keys."""
-    keys = _word_pairs(source, target)
-    return summed(Sums(keys, posterior).take(np.flatnonzero(keys >= 0)))[0]
+def glossary_counts(glossary: Shard, table: TranslationTable) -> F64:
+    """What c(e, f) starts from: a term counts as several sentence pairs with no empty word."""
+    counts, cells = np.zeros(len(table.keys)), _expect(table, *glossary)
+    add_at(counts, cells.entry, GLOSSARY_WEIGHT * cells.posterior)
+    return counts
 
 
-def count_glossary(glossary: Shard, table: TranslationTable) -> Sums:
-    """A term counts as several sentence pairs that have no empty word."""
-    return count_links(*glossary, GLOSSARY_WEIGHT * posteriors(table, *glossary)[0])
+def _meetings(shard: Shard, empty_word: int) -> Sums:
+    """How many cells each pair of words has. A cell with an unknown word has a negative key."""
+    keys = _word_pairs(with_empty_word(shard.source, empty_word), shard.target)
+    return summed(Sums(keys[keys >= 0], np.ones(np.count_nonzero(keys >= 0))))[0]
+
+
+@kernel
+def add_at(counts: F64, entries: I32, amounts: F64) -> None:
+    for cell, entry in enumerate(entries):
+        if entry != EMPTY:
+            counts[entry] += amounts[cell]
 
 
 @kernel

@@ -8,20 +8,19 @@ probability that is learned for each pair of sentence lengths l and m:
     E step    p(aⱼ = i) ∝ t(eⱼ | fᵢ) a(i | j, l, m)      and add it to c(eⱼ, fᵢ) and c(i, j, l, m)
     M step    t as in Model 1, and a(i | j, l, m) = c(i, j, l, m) / Σₖ c(k, j, l, m)
 
-EM starts from the t that Model 1 has learned, and a uniform a.
+EM starts from the t that Model 1 has learned, and a uniform a. Read `ibm1.py` first: the notation
+is its own, and so are the table t and `viterbi`.
 """
 # ruff: noqa: E741
 
-from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from smt.align import ibm1
 from smt.align.data import TrainingData
-from smt.align.ibm1 import TranslationTable, cell_count, normalise, t, tie_breaker
+from smt.align.ibm1 import Cells, TranslationTable, add_at, cell_count, entry_of, normalise, t
 from smt.align.stream.shards import Shard
-from smt.align.stream.tally import Sums, Tally
 from smt.core.arrays import F32, F64, I32, I64, Sentences, spread, starts_of
 from smt.core.hashing import EMPTY, lookup, pair_key, table_of
 from smt.core.jit import inline, kernel
@@ -55,22 +54,6 @@ def a(table: AlignmentTable, i: int, j: int, l: int, m: int) -> float:
     return 1 / (l + 1) if first == EMPTY else table.probability[first + j * (l + 1) + i] + 1e-30
 
 
-def train(data: TrainingData, model: Model2) -> Iterator[tuple[Model2, float]]:
-    """EM without end. Each pass gives its model, and the log-likelihood under the one before."""
-    while True:
-        counts, log_likelihood = Tally(data.options.budget.entries), 0.0
-        position_counts = np.zeros(len(model.a.probability))
-        for links, positions, log_probability in data.map("IBM 2", expect, model):
-            counts.add(links)
-            np.add.at(position_counts, *positions)
-            log_likelihood += log_probability
-        counts.add(ibm1.count_glossary(data.glossary, model.t))
-        model = Model2(
-            ibm1.maximise(counts.sums, data), maximise(model.a.l, model.a.m, position_counts)
-        )
-        yield model, log_likelihood
-
-
 def uniform(data: TrainingData) -> AlignmentTable:
     l, m = data.corpus.distinct_lengths()
     cells = int((m * (l + 1)).sum())
@@ -78,27 +61,27 @@ def uniform(data: TrainingData) -> AlignmentTable:
     return maximise(l, m, np.ones(cells))
 
 
-def expect(shard: Shard, model: Model2) -> tuple[Sums, Sums, float]:
-    """The E step: c(e, f) and c(i, j, l, m) in some pairs, and the log of their probability."""
-    source = ibm1.with_empty_word(shard.source, model.t)
-    posterior, log_probability = posteriors(model, source, shard.target)
-    l, m = shard.source.lengths, shard.target.lengths
-    places = spread(find_all(model.a.first_cells, pair_keys(l, m)), m * (l + 1))
-    links = ibm1.count_links(source, shard.target, posterior)
-    return links, Sums(places, posterior), log_probability
+def em_pass(data: TrainingData, model: Model2) -> tuple[Model2, float]:
+    """The next model, and the corpus's log-likelihood under this one."""
+    t_counts, log_likelihood = ibm1.glossary_counts(data.glossary, model.t), 0.0
+    a_counts = np.zeros(len(model.a.probability))
+    for cells, a_entries in data.map("IBM 2", _expect_with_positions, model):
+        add_at(t_counts, cells.entry, cells.posterior)
+        add_at(a_counts, a_entries, cells.posterior)
+        log_likelihood += cells.log_probability
+    model = Model2(ibm1.maximise(model.t, t_counts), maximise(model.a.l, model.a.m, a_counts))
+    return model, log_likelihood
 
 
-def maximise(l: I32, m: I32, counts: F64) -> AlignmentTable:
-    """The M step for a. Each j, l and m has a row of l + 1 counts."""
-    widths = np.repeat(l + 1, m)
-    counts /= np.repeat(np.add.reduceat(counts, starts_of(widths)[:-1]), widths)
-    return AlignmentTable.of(l, m, counts.astype(np.float32))
+def expect(shard: Shard, model: Model2) -> Cells:
+    """The E step."""
+    return _expect(model, ibm1.with_empty_word(shard.source, model.t.empty_word), shard.target)
 
 
 @kernel
-def posteriors(model: Model2, source: Sentences, target: Sentences) -> tuple[F64, float]:
-    """p(aⱼ = i) of each cell, and the log of the pairs' probability."""
-    posterior, cell, log_probability = np.empty(cell_count(source, target)), 0, 0.0
+def _expect(model: Model2, source: Sentences, target: Sentences) -> Cells:
+    size, cell, log_probability = cell_count(source, target), 0, 0.0
+    entry, posterior = np.empty(size, np.int32), np.empty(size)
     for n in range(len(source.starts) - 1):
         fs = source.ids[source.starts[n] : source.starts[n + 1]]
         es = target.ids[target.starts[n] : target.starts[n + 1]]
@@ -106,23 +89,21 @@ def posteriors(model: Model2, source: Sentences, target: Sentences) -> tuple[F64
         for j, e in enumerate(es):
             for i, f in enumerate(fs):
                 posterior[cell + i] = t(model.t, e, f) * a(model.a, i, j, l, m)
+                entry[cell + i] = entry_of(model.t, e, f)
             log_probability += np.log(normalise(posterior, cell, cell + l + 1))
             cell += l + 1
-    return posterior, log_probability
+    return Cells(entry, posterior, log_probability)
 
 
-@kernel
-def viterbi(model: Model2, source: Sentences, target: Sentences) -> I32:
-    """The most probable alignment: for each target word, aⱼ = argmaxᵢ t(eⱼ | fᵢ) a(i | j, l, m)."""
-    alignment = np.zeros(len(target.ids), np.int32)
-    for n in range(len(source.starts) - 1):
-        fs = source.ids[source.starts[n] : source.starts[n + 1]]
-        es = target.ids[target.starts[n] : target.starts[n + 1]]
-        l, m = len(fs) - 1, len(es)
-        for j, e in enumerate(es):
-            best = 0.0
-            for i, f in enumerate(fs):
-                score = t(model.t, e, f) * a(model.a, i, j, l, m) * tie_breaker(i, j, l, m)
-                if score > best:
-                    best, alignment[target.starts[n] + j] = score, i
-    return alignment
+def _expect_with_positions(shard: Shard, model: Model2) -> tuple[Cells, I32]:
+    """The E step, and where the table a has each cell."""
+    l, m = shard.source.lengths, shard.target.lengths
+    entries = spread(find_all(model.a.first_cells, pair_keys(l, m)), m * (l + 1))
+    return expect(shard, model), entries.astype(np.int32)
+
+
+def maximise(l: I32, m: I32, counts: F64) -> AlignmentTable:
+    """The M step for a. Each j, l and m has a row of l + 1 counts."""
+    widths = np.repeat(l + 1, m)
+    counts /= np.repeat(np.add.reduceat(counts, starts_of(widths)[:-1]), widths)
+    return AlignmentTable.of(l, m, counts.astype(np.float32))

@@ -12,6 +12,7 @@ import numpy as np
 
 from smt.align.links import Links
 from smt.core.arrays import F64, I64, Sentences, spread, starts_of
+from smt.core.numbering import pair_keys
 from smt.text.encode import Encoded
 from smt.text.spacing import is_mark
 
@@ -68,13 +69,13 @@ def match(source: Encoded, target: Encoded, hints: Links, share: float, faintest
     """
     src, tgt = source.sentences, target.sentences
     grid = _Grid.of(src, tgt)
-    e, f = src.ids[grid.source_at], tgt.ids[grid.target_at]
+    f, e = src.ids[grid.source_at], tgt.ids[grid.target_at]
     marks = [np.array([*map(is_mark, side.vocabulary.words)]) for side in (source, target)]
-    may_link = marks[0][e] == marks[1][f]
+    may_link = marks[0][f] == marks[1][e]
     hinted = grid.filled(hints) * may_link
 
-    word_pair = np.unique(e.astype(np.int64) << 32 | f, return_inverse=True)[1]
-    uses = (np.bincount(src.ids)[e] + np.bincount(tgt.ids)[f]) / 2 + _UNSEEN_USES
+    word_pair = np.unique(pair_keys(f, e), return_inverse=True)[1]
+    uses = (np.bincount(src.ids)[f] + np.bincount(tgt.ids)[e]) / 2 + _UNSEEN_USES
     repeats = np.maximum(_repeats(src)[grid.source_at], _repeats(tgt)[grid.target_at])
     meeting = np.bincount(word_pair, may_link / repeats)[word_pair] / uses
     linking, linked = meeting, np.zeros_like(meeting)

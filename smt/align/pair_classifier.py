@@ -95,9 +95,9 @@ def held_out(model: AlignmentModel, sides: Sides, examples: int) -> HmmModel:
     """The model by which pairs are judged, to which its own corpus is as good as new."""
     smoothing = Smoothing.for_corpus(2 * max(examples, 1))
     if not isinstance(model, HmmModel):  # which has no smoothing to fall back on
-        f, e, forward, reverse, _, seen = model.link_counts()
+        f, e, forward, reverse, _ = model.link_counts()
         links = Sums(pair_keys(f, e), np.minimum(forward, reverse, dtype=np.float64))
-        tokens = seen[0].astype(np.float64), seen[1].astype(np.float64)
+        tokens = model.tokens[0].astype(np.float64), model.tokens[1].astype(np.float64)
         model = estimate(links, np.zeros(JUMPS_SHAPE), tokens, sides, smoothing, model.max_length)
     return without_own_links(model, sides, smoothing)
 

@@ -33,6 +33,9 @@ class AlignerSide:
         """Gives the forms of whole blocks of text."""
         return Encoder(self.tokenizer, self.classes.form, FORM_WIDTH, _ENCODER_BYTES)
 
+    def id_of(self, word: str) -> int | None:
+        return self.vocabulary.index.get(self.tokenizer.fold(word))
+
     def forms(self, sentences: Sequence[Sequence[Token]]) -> Forms:
         forms = [self.classes.form(token.word) for tokens in sentences for token in tokens]
         rows = np.frombuffer(bytearray().join(forms), np.int32).reshape(-1, FORM_WIDTH)

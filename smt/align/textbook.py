@@ -16,8 +16,7 @@ from smt.align.links import Posteriors
 from smt.align.options import MOST_TOKENS
 from smt.align.side import Sides
 from smt.align.stream.shards import Shard, usable
-from smt.align.stream.tally import Sums
-from smt.core.arrays import F32, F64, I32, I64, Bools, Sentences
+from smt.core.arrays import F32, F64, I32, I64, Bools
 from smt.core.hashing import EMPTY
 from smt.core.jit import kernel
 from smt.core.numbering import find_all, pair_keys
@@ -45,19 +44,20 @@ class TextbookModel:
         return replace(self, max_length=max_length)
 
     def posteriors(self, source: Forms, target: Forms, faintest: float) -> Posteriors:
-        pairs, (src, tgt) = self._usable(source, target)
-        forward, reverse = _posteriors(self.forward, src, tgt), _posteriors(self.reverse, tgt, src)
-        size = int(src.lengths @ tgt.lengths)
+        pairs, words = self._usable(source, target)
+        both = _posteriors(self.forward, words), _posteriors(self.reverse, words.reversed())
+        size = int(words.cells().sum())
         cells = Posteriors(*np.empty((3, size), np.int32), *np.empty((2, size), np.float32))
-        _pair_up(pairs, src.lengths, tgt.lengths, forward, reverse, cells)
+        _pair_up(pairs, words.source.lengths, words.target.lengths, *both, cells)
         return cells
 
     def best_links(self, cells: Posteriors, source: Forms, target: Forms) -> tuple[Bools, Bools]:
-        pairs, (src, tgt) = self._usable(source, target)
+        pairs, words = self._usable(source, target)
+        forward, reverse = _viterbi(self.forward, words), _viterbi(self.reverse, words.reversed())
         pair = np.searchsorted(pairs, cells.pair)
         return (
-            _viterbi(self.forward, src, tgt)[tgt.starts[pair] + cells.j] == cells.i + 1,
-            _viterbi(self.reverse, tgt, src)[src.starts[pair] + cells.i] == cells.j + 1,
+            forward[words.target.starts[pair] + cells.j] == cells.i + 1,
+            reverse[words.source.starts[pair] + cells.i] == cells.j + 1,
         )
 
     def _usable(self, source: Forms, target: Forms) -> tuple[I64, Shard]:
@@ -65,14 +65,11 @@ class TextbookModel:
         return pairs, Shard(source.words(), target.words()).take(pairs)
 
     def link_counts(self) -> LinkCounts:
-        tables = _t(self.forward), _t(self.reverse)
-        (links, target_unlinked), (_, source_unlinked) = map(_counts, tables)
-        f, e = links.words()
-        entries = find_all(tables[1].entries, pair_keys(e, f))
-        reverse = tables[1].probability[entries] * tables[1].totals[e] * (entries != EMPTY)
-        return LinkCounts(
-            f, e, links.values, reverse, (source_unlinked, target_unlinked), self.tokens
-        )
+        forward, reverse = _t(self.forward), _t(self.reverse)
+        f, e, links, target_unlinked = _counts(forward)
+        entries = find_all(reverse.entries, pair_keys(e, f))
+        back = reverse.probability[entries] * reverse.totals[e] * (entries != EMPTY)
+        return LinkCounts(f, e, links, back, (_counts(reverse)[3], target_unlinked))
 
     def contents(self) -> Contents:
         return {
@@ -102,53 +99,38 @@ def train(
     data: TrainingData, done: int, model: TextbookModel | None
 ) -> Iterator[tuple[TextbookModel, float]]:
     """The passes after the first `done`, which gave `model`, each with its log-likelihood."""
-    source_tokens, target_tokens = (side.astype(np.float32) for side in data.corpus.tokens)
-    forward = _train_direction(data, done, model.forward if model else None)
-    reverse = _train_direction(data.reversed(), done, model.reverse if model else None)
-    for n in range(done, len(pass_names(data))):
-        (there, log_likelihood), (back, _) = next(forward), next(reverse)
+    ways, (source_tokens, target_tokens) = (data, data.reversed()), data.corpus.tokens
+    tokens = source_tokens.astype(np.float32), target_tokens.astype(np.float32)
+    # The tables of positions come first, as they may be refused.
+    positions = [ibm2.uniform(way) for way in ways if data.options.aligner == "ibm2"]
+    both: list[Direction] = [model.forward, model.reverse] if model else [*map(ibm1.uniform, ways)]
+    for n, name in enumerate(pass_names(data)[done:], done):
+        if name == "IBM 2" and not isinstance(both[0], Model2):
+            both = [Model2(_t(way), positions.pop(0)) for way in both]
+        both[0], log_likelihood = _em_pass(ways[0], both[0])
+        both[1], _ = _em_pass(ways[1], both[1])
         # Each target word gives out one link in all, so what is missing was forgotten.
-        if n == 0 and _t(there).totals.sum(dtype=float) < 0.9999 * data.corpus.tokens[1].sum():
+        if n == 0 and _t(both[0]).totals.sum(dtype=float) < 0.9999 * target_tokens.sum():
             log.warning("To fit in memory, this textbook model drops its rarest word pairs.")
-        model = TextbookModel(there, back, (source_tokens, target_tokens), data.options.max_length)
-        yield model, log_likelihood / data.corpus.tokens[1].sum()
+        model = TextbookModel(both[0], both[1], tokens, data.options.max_length)
+        yield model, log_likelihood / target_tokens.sum()
 
 
-def _train_direction(
-    data: TrainingData, done: int, model: Direction | None
-) -> Iterator[tuple[Direction, float]]:
-    names = pass_names(data)[done:]
-    positions = ibm2.uniform(data) if "IBM 2" in names else None  # first, as it may be refused
-    model = model or ibm1.uniform(data)
-    if isinstance(model, TranslationTable):
-        passes = ibm1.train(data, model)
-        for _ in range(names.count("IBM 1")):
-            model, log_likelihood = next(passes)
-            yield model, log_likelihood
-        del passes
-        if positions is None:
-            return
-        model = Model2(model, positions)
-    del positions
-    yield from ibm2.train(data, model)
+def _em_pass(data: TrainingData, model: Direction) -> tuple[Direction, float]:
+    return ibm2.em_pass(data, model) if isinstance(model, Model2) else ibm1.em_pass(data, model)
 
 
 def _t(model: Direction) -> TranslationTable:
     return model.t if isinstance(model, Model2) else model
 
 
-def _posteriors(model: Direction, given: Sentences, generated: Sentences) -> F64:
-    given = ibm1.with_empty_word(given, _t(model))
-    if isinstance(model, Model2):
-        return ibm2.posteriors(model, given, generated)[0]
-    return ibm1.posteriors(model, given, generated)[0]
+def _posteriors(model: Direction, pairs: Shard) -> F64:
+    cells = ibm2.expect(pairs, model) if isinstance(model, Model2) else ibm1.expect(pairs, model)
+    return cells.posterior
 
 
-def _viterbi(model: Direction, given: Sentences, generated: Sentences) -> I32:
-    given = ibm1.with_empty_word(given, _t(model))
-    if isinstance(model, Model2):
-        return ibm2.viterbi(model, given, generated)
-    return ibm1.viterbi(model, given, generated)
+def _viterbi(model: Direction, pairs: Shard) -> I32:
+    return ibm1.viterbi(_posteriors(model, pairs), pairs.source.lengths, pairs.target.lengths)
 
 
 @kernel
@@ -168,12 +150,12 @@ def _pair_up(
         reverse_at += rows[n] * (columns[n] + 1)
 
 
-def _counts(table: TranslationTable) -> tuple[Sums, F64]:
-    """c(e, f) of the real words, and of the empty word by e."""
+def _counts(table: TranslationTable) -> tuple[I64, I64, F64, F64]:
+    """f, e and c(e, f) of the real words, and then the empty word's counts by e."""
     f, e = np.divmod(table.keys, 2**32)
-    counts, is_empty = table.probability * table.totals[f].astype(float), f == table.empty_word
-    unlinked = np.bincount(e[is_empty], counts[is_empty], len(table.unigram)).astype(np.float64)
-    return Sums(table.keys, counts).take(np.flatnonzero(~is_empty)), unlinked
+    counts, is_real = table.probability * table.totals[f].astype(float), f != table.empty_word
+    unlinked = np.bincount(e[~is_real], counts[~is_real], len(table.unigram)).astype(np.float64)
+    return f[is_real], e[is_real], counts[is_real], unlinked
 
 
 def _contents(model: Direction, generated_tokens: F32) -> Contents:

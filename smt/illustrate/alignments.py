@@ -29,7 +29,7 @@ def replay(aligner: Aligner, pairs: list[tuple[str, str]]) -> list[Step]:
     wanted = list(aligner.alignments(pairs))
     tokens = sum(len(one.source_tokens) for one in wanted if one.target_tokens)
     is_known = all(t.word in aligner.source.vocabulary for one in wanted for t in one.source_tokens)
-    if not is_known or tokens != aligner.table.source_tokens.sum():
+    if not is_known or tokens != aligner.model.tokens[0].sum():
         return []
     tokenized, was_disabled, log.disabled = aligner.source.tokenizer.tokenized, log.disabled, True
     try:

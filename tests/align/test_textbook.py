@@ -51,18 +51,18 @@ def check(pairs, kind, passes):
         on_pass=lambda _name, likelihood, _aligner: heard.append(likelihood),
     )
     schedule = passes, passes * (kind == "ibm2")
-    forward, _, likelihoods = naive(pairs, *schedule)
+    forward, a, likelihoods = naive(pairs, *schedule)
     reverse, _, _ = naive([pair[::-1] for pair in pairs], *schedule)
-    table = aligner.table
-    names = [
-        (aligner.source.vocabulary.words[f], aligner.target.vocabulary.words[e])
-        for f, e in zip(table.source, table.target, strict=True)
-    ]
-    assert set(names) == {(f, e) for e, f in forward if f}
-    assert table.forward == pytest.approx([forward[e, f] for f, e in names], abs=2e-4)
-    assert table.reverse == pytest.approx([reverse[f, e] for f, e in names], abs=2e-4)
-    empty = {e: p for f, e, p in aligner.dictionary.rows() if f is None}
-    assert empty == pytest.approx({e: p for (e, f), p in forward.items() if not f}, abs=2e-4)
+    rows = {(e, f): p for f, e, p in aligner.dictionary.rows()}
+    assert rows == pytest.approx(forward, abs=2e-4)
+    model, back = aligner.model.forward, aligner.model.reverse
+    if kind == "ibm2":
+        back, lengths = back.t, zip(model.a.l, model.a.m, strict=True)
+        wanted = [a[i, j, (n, m)] for n, m in lengths for j in range(m) for i in range(n + 1)]
+        assert model.a.probability == pytest.approx(wanted, abs=2e-4)
+    sources, targets = ([*side.vocabulary.words, None] for side in aligner.sides)
+    names = [(sources[f], targets[e]) for e, f in zip(*divmod(back.keys, 2**32), strict=True)]
+    assert dict(zip(names, back.probability, strict=True)) == pytest.approx(reverse, abs=2e-4)
     assert heard == pytest.approx(likelihoods, abs=2e-4)
     return aligner
 
@@ -86,9 +86,9 @@ def test_any_corpus_equals_the_naive_model(pairs, kind):
 
 
 def test_rows_sum_to_one_when_a_word_repeats():
-    table = check([(["a", "."], ["x", "."]), (["b", "b", "."], ["z", "."])], "ibm1", 1).table
-    for word in set(table.source):
-        assert table.forward[table.source == word].sum() == pytest.approx(1)
+    aligner = check([(["a", "."], ["x", "."]), (["b", "b", "."], ["z", "."])], "ibm1", 1)
+    for word in "a", "b", ".", None:
+        assert sum(p for f, _, p in aligner.dictionary.rows() if f == word) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("kind", ["ibm1", "ibm2"])

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import smt
-from smt.align.matching import matched
 from smt.corpus import open_corpus
 from smt.evaluation import score_translations
 from smt.text.segment.em import Lattice
@@ -92,12 +91,6 @@ def test_the_lattice_sums_over_every_cut():
         expected[path] += weights[path].prod()
         total += weights[path].prod()
     assert lattice.posteriors(weights) == pytest.approx(expected / total)
-
-
-def test_matching_is_exact_where_rivals_form_no_loop():
-    # The matchings are none, each cell alone, and the first cell with the last.
-    found = matched(np.array([2.0, 3.0, 5.0]), np.array([0, 0, 1]), np.array([0, 1, 1]))
-    assert found == pytest.approx(np.array([2 + 10, 3, 5 + 10]) / 21)
 
 
 @pytest.mark.accuracy

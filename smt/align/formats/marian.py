@@ -7,12 +7,14 @@ word gets the word's row, and each target word's probability is shared among its
 from typing import TextIO
 
 from smt.align.side import AlignerSide, Sides
-from smt.core.arrays import F32, I32
+from smt.core.arrays import F32, I32, I64
 
 _LEAST_WRITTEN = 1e-5
 
 
-def write_shortlist(stream: TextIO, f: I32, e: I32, probability: F32, sides: Sides) -> None:
+def write_shortlist(
+    stream: TextIO, f: I32 | I64, e: I32 | I64, probability: F32, sides: Sides
+) -> None:
     sources, targets = map(_spellings, sides)
     stream.writelines(
         f"{target} {source} {p * share:.7f}\n"
@@ -25,10 +27,10 @@ def write_shortlist(stream: TextIO, f: I32, e: I32, probability: F32, sides: Sid
 
 def _spellings(side: AlignerSide) -> list[dict[str, float]]:
     """For each word, its spellings with their shares."""
-    words, index = side.vocabulary.words, side.vocabulary.index
+    words = side.vocabulary.words
     shares = [{word: 1.0} for word in words]
     for spelling, share in side.spellings.items():
-        if (n := index.get(side.tokenizer.fold(spelling))) is not None:
+        if (n := side.id_of(spelling)) is not None:
             shares[n][words[n]] -= share
             shares[n][spelling] = share
     return [

@@ -41,11 +41,8 @@ class Stage(NamedTuple):
 
 
 def schedule(data: TrainingData) -> list[Stage]:
-    cells, passes, repeats = (
-        data.corpus.cells,
-        data.options.passes,
-        min(data.repeats, _MOST_REPEATS),
-    )
+    cells, passes = data.corpus.cells, data.options.passes
+    repeats = min(data.repeats, _MOST_REPEATS)
     sample = min(max(cells // 30, _SAMPLE_CELLS.start), _SAMPLE_CELLS.stop)
     whole = Stage("HMM", None)
     wide = whole._replace(cells=max(cells // 3, _WIDE_CELLS)) if cells > _WIDE_CELLS else whole

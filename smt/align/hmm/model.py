@@ -62,6 +62,10 @@ class HmmModel:
 
     name = "hmm"
 
+    @property
+    def tokens(self) -> tuple[F32, F32]:
+        return self.source.tokens, self.target.tokens
+
     @cached_property
     def ratio_table(self) -> RatioTable:
         backoffs = self.source.backoff, self.target.backoff
@@ -91,13 +95,11 @@ class HmmModel:
 
     def link_counts(self) -> LinkCounts:
         f, e = self.pairs[: len(self.counts)].T
-        tokens = self.source.tokens, self.target.tokens
         source_unlinked, target_unlinked = (
             np.maximum(seen - np.bincount(words, self.counts, len(seen)), 0)
-            for words, seen in zip((f, e), tokens, strict=True)
+            for words, seen in zip((f, e), self.tokens, strict=True)
         )
-        unlinked = source_unlinked, target_unlinked
-        return LinkCounts(f, e, self.counts, self.counts, unlinked, tokens)
+        return LinkCounts(f, e, self.counts, self.counts, (source_unlinked, target_unlinked))
 
     def with_positions(self, **changes: Any) -> Self:
         """Change fields that the ratio table does not depend on, without building it again."""
