@@ -9,6 +9,7 @@
     links.py               from any model's posteriors to links; symmetrize.py has the heuristics
     dictionary.py          from any model's counts to word translations
     pair_classifier.py     whether a pair is a translation at all
+    renumber.py            what keeps the corpus out of a saved aligner
     stream/, formats/      bounded memory; other tools' files
 
 Throughout, `f` is a source word at position `i`, and `e` a target word at position `j`. The forward

@@ -16,6 +16,7 @@ from smt.align.forms import PrefixClasses
 from smt.align.links import Linker, Links, find_links
 from smt.align.options import AlignerOptions
 from smt.align.pair_classifier import PairClassifier, held_out
+from smt.align.renumber import renumbered
 from smt.align.side import AlignerSide, Sides
 from smt.align.stream.blocks import Pair, PairSample, ScannedCorpus, batches
 from smt.align.stream.budget import DEFAULT_MEMORY, MemoryBudget
@@ -237,7 +238,8 @@ class Aligner:
     def save(self, path: str | os.PathLike[str]) -> None:
         """An aligner is passed around as a lexicon, so it holds no sentence of its corpus."""
         classifier = self.pair_classifier or self.scoring().pair_classifier
-        bare = replace(self, examples=(), pair_classifier=classifier)
+        sides, model = renumbered(self.sides, self.model)
+        bare = Aligner(*sides, model, (), classifier, self.source_language, self.target_language)
         store.save(path, "aligner", {"aligner": bare.contents()})
 
     @classmethod

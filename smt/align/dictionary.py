@@ -49,7 +49,8 @@ class Dictionary:
         self._sides, self._tokens, self._unlinked = sides, tokens, counts.unlinked
         # The word pairs, by source word and then from the likeliest translation down.
         order = np.lexsort((counts.e, -counts.forward, counts.f))
-        f, e, forward, reverse = (column[order] for column in counts[:4])
+        f, e = counts.f[order], counts.e[order]
+        forward, reverse = counts.forward[order], counts.reverse[order]
         self._words = f, e
         self._links = (forward + reverse) / 2
         self._given = _shares(f, forward), _shares(e, reverse)

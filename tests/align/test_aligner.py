@@ -153,6 +153,35 @@ def test_a_saved_aligner_holds_no_sentence_and_scores_as_before(invented, tmp_pa
     assert scores[:-1].mean() > 0.9 and scores[-1] < 0.5
 
 
+@pytest.mark.parametrize("kind", ALIGNERS)
+@pytest.mark.parametrize("learn", [Aligner.train, lambda *a, **k: smt.train(*a, **k).aligner])
+def test_a_saved_aligner_does_not_keep_the_order_of_the_text(tmp_path, kind, learn):
+    pairs = [
+        ("Patient Zygmunt Has Measles", "Chory Zygmunt Ma Odrę"),
+        ("Nurse Anna", "Siostra Anna"),
+    ]
+    learn(pairs, aligner=kind).save(tmp_path)
+    saved = Aligner.load(tmp_path)
+    for side in saved.sides:
+        lists = [*(list(level.words) for level in side.classes.levels), list(side.spellings)]
+        assert all(len(words) > 4 and words == sorted(words) for words in lists)
+    entries = saved.model.link_counts()
+    assert (np.diff(entries.f * 100 + entries.e) > 0).all()
+
+
+@pytest.mark.parametrize("kind", ALIGNERS)
+def test_an_unspaced_sentence_is_not_saved_as_a_word(invented, tmp_path, kind):
+    secrets = [("他得了麻疹。", "he has measles"), ("ผู้ป่วยคนนี้เป็นโรคหัดมาสามวันแล้ว", "so has he")]
+    pairs = [*secrets * 30, *invented[:200], ("麻疹", "measles")]
+    aligner = Aligner.train(pairs, aligner=kind, tokenized=True)
+    aligner.save(tmp_path)
+    saved = b"".join(file.read_bytes() for file in tmp_path.rglob("*.*"))
+    assert not any(source[:4].encode() in saved for source, _ in secrets)
+    assert lines_of(pairs[60:], model=tmp_path) == lines_of(pairs[60:], model=aligner)
+    with pytest.raises(InputError, match="Leave out --tokenized"):
+        Aligner.train(secrets, aligner=kind, tokenized=True).save(tmp_path)
+
+
 @pytest.mark.parametrize("method", ["posterior", *METHODS])
 def test_a_pair_has_the_same_links_alone_and_in_a_batch(trained, invented, method):
     pairs = [(invented[n][0], invented[n - n % 2][1]) for n in range(60)]

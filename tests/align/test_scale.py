@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 
+import numpy as np
 import pytest
 
 from smt.align import Aligner
@@ -48,7 +49,7 @@ def test_a_run_resumes_to_the_same_result(invented, trained, cache, caplog, afte
     caplog.clear()
     resumed = Aligner.train(invented)
     assert f"after pass {after} of 7" in caplog.text and f"Pass {after} of" not in caplog.text
-    assert resumed.model.ratios.tobytes() == trained.model.ratios.tobytes()
+    assert np.array_equal(resumed.model.contents()["ratios"], trained.model.contents()["ratios"])
     assert not list(cache.iterdir())
 
 
@@ -60,6 +61,14 @@ def test_a_textbook_run_resumes_to_the_same_result(invented, cache, caplog, afte
     interrupt(pairs, after, **options)
     assert Aligner.train(pairs, **options).align_many(pairs) == wanted
     assert f"after pass {after} of 4" in caplog.text
+
+
+@pytest.mark.parametrize(("kind", "name"), [("hmm", "class_pairs"), ("ibm1", "given_words")])
+def test_a_checkpoint_has_no_words_and_not_their_order(invented, cache, kind, name):
+    interrupt([(f"secret {source}", target) for source, target in invented[:50]], 1, aligner=kind)
+    assert not any(b"secret" in file.read_bytes() for file in cache.rglob("*.*"))
+    ids = np.load(next(cache.rglob(f"*{name}.npy")))
+    assert (np.diff(ids.reshape(len(ids), -1)[:, 0]) >= 0).all()
 
 
 def test_a_textbook_model_fits_its_budget_or_is_refused(invented, monkeypatch, caplog):

@@ -16,6 +16,7 @@ from smt.align.links import Posteriors
 from smt.align.options import MOST_TOKENS
 from smt.align.side import Sides
 from smt.core.arrays import F32, I32, I64, Bools
+from smt.core.numbering import pair_keys
 from smt.core.store import Contents, Stored
 
 _FAINTEST = 0.01
@@ -115,14 +116,16 @@ class HmmModel:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def contents(self) -> Contents:
+        # Training finds the entries in the order of the corpus, which could be read back from them.
+        order = np.argsort(pair_keys(*self.pairs.T))
         return {
             "name": self.name,
             "max_length": self.max_length,
             "source": self.source.contents(),
             "target": self.target.contents(),
-            "class_pairs": self.pairs,
-            "ratios": self.ratios,
-            "link_counts": self.counts,
+            "class_pairs": self.pairs[order],
+            "ratios": self.ratios[order],
+            "link_counts": self.counts[order[: len(self.counts)]],
             "lookalike_ratio": self.lookalike,
             "jumps": self.jumps,
             "diagonal_tension": self.tension,

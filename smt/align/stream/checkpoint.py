@@ -1,6 +1,7 @@
 """The last finished pass of a long run, kept in the user's cache so that the run can resume.
 
-A checkpoint is named by a hash of all that decides the result. It holds numbers, and no words.
+A checkpoint is named by a hash of all that decides the result. It holds no words, and its
+numbers are not in the order of the text.
 """
 
 import hashlib
