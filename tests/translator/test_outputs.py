@@ -51,7 +51,7 @@ def test_threads_do_not_change_the_model(corpus, request, tmp_path):
 
 
 def test_morphs_that_spell_the_same_words_are_listed_once():
-    pairs = [pair[::-1] for pair in Tongue(5).pairs(30)]
+    pairs = [pair[::-1] for pair in Tongue(1).pairs(30)]
     translator = smt.train(pairs[:20])
     for source, _ in pairs[20:]:
         assert len({translation.text for translation in translator.decode(source, 30)}) == 30

@@ -10,6 +10,7 @@ import smt
 from smt.decode.features import UNTUNED
 from smt.evaluation import score_translations
 from smt.phrases import count
+from smt.translator import tuning
 from tests.translator.puzzles import Tongue
 
 
@@ -44,6 +45,27 @@ def test_tuning_on_dev_raises_the_score_on_other_pairs(tmp_path):
     assert moved(untuned) <= {"words"}
     assert scores(tuned, test).bleu.value > scores(untuned, test).bleu.value + 3
     assert scores(tuned, test).length_ratio == pytest.approx(1, abs=0.02)
+
+
+def test_the_length_is_set_even_without_tuning(monkeypatch):
+    pairs = Tongue(4).pairs(300)
+    monkeypatch.setitem(UNTUNED, "words", 2.4)  # left so, it would nearly treble the length
+    assert scores(smt.train(pairs[:100], tune=False), pairs[200:]).length_ratio < 1.25
+
+
+def test_a_pilot_has_not_learned_the_pairs_that_it_is_tried_on(monkeypatch):
+    tried, dev_set = [], tuning.dev_set
+
+    def watched(target, parts):
+        parts = list(parts)
+        for engine, pairs in parts:
+            learned = {engine.source.vocabulary.words[n] for n in engine.decoder.table.source.ids}
+            tried.extend(source in learned for source, _ in pairs)
+        return dev_set(target, parts)
+
+    monkeypatch.setattr(tuning, "dev_set", watched)
+    smt.train([(letter, letter + "o") for letter in "bcdfghjklm"])
+    assert tried == [False] * 10
 
 
 FAULTS = {
