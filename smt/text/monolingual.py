@@ -23,6 +23,8 @@ _FINAL_MARK = regex.compile(r"(\s?)(\p{Terminal_Punctuation})(?!\S)")
 _SPLIT_WORD = regex.compile(r"\b(\w++)( ?['’] ?| [-‐] | (?=\w['’]))(?=(\w++(?:['’]\w++)?))")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _SAMPLED_LINES = 5000
+_MINOR_WORD = 3
+"""Even a headline may leave words of this many letters small."""
 
 
 def learn_target(
@@ -32,9 +34,7 @@ def learn_target(
     given = [" ".join(composed(line).split()) for line in monolingual]
     lines = given if tokenized or not given else list(_detokenized(given, parallel))
     has_capitals = any(line != line.lower() for line in parallel)
-    recased = (
-        {line for line in lines if line.islower() or line.isupper()} if has_capitals else set()
-    )
+    recased = _recased(lines, parallel) if lines and has_capitals else set()
     cased = [line for line in lines if has_capitals and line not in recased]
     raw = [
         line for line, was in zip(lines, given, strict=True) if line == was and line not in recased
@@ -45,6 +45,19 @@ def learn_target(
     ]
     text = encode([*parallel, *sentences], tokenizer=tokenizer)
     return text, Surface.learn(parallel, tokenizer, more=cased)
+
+
+def _recased(lines: Sequence[str], parallel: Sequence[str]) -> set[str]:
+    """The lines in one case, and headlines, which give capitals to words that have none."""
+    chunks = {chunk for line in parallel for chunk in line.split()}
+    miscased = {chunk.capitalize() for chunk in chunks if chunk.islower()}
+
+    def is_headline(line: str) -> bool:
+        rest = line.split()[1:]
+        capitals = sum(map(miscased.__contains__, rest))
+        return capitals > 0 and capitals >= sum(len(w) > _MINOR_WORD and w.islower() for w in rest)
+
+    return {line for line in lines if line.islower() or line.isupper() or is_headline(line)}
 
 
 def _detokenized(lines: Sequence[str], parallel: Sequence[str]) -> Iterator[str]:

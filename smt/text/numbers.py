@@ -14,13 +14,15 @@ _CURRENCY = rf"(?:(?<!{_IN_WORD})[A-Z]{{1,3}})?\p{{Sc}}"
 _LABEL = r"[#№§±∓]"
 _OPERATOR = r"[+−×÷]"
 _GAP = rf"[{INVISIBLE}]*+\p{{Zs}}?[{INVISIBLE}]*+"
-_SIGN = rf"(?<![{_IN_WORD}\p{{Pd}}])[-‐‑–−+＋－~≈≤≥]"
+_SIGN = rf"(?<![{_IN_WORD}\p{{Pd}}])(?:\+/[-−]|[<>]=?|[-‐‑–−+＋－~≈≤≥])"
 _POINT = rf"(?<![{_IN_WORD}.)\]])\."
+_FEET = r"['’](?!\w)(?<!(?<!\w)['‘][^'’]{1,200}.)"  # unless it closes a quote
 _INCHES = r"""(?<=\d['’]\d\d?)["”]"""
 _QUANTITY = rf"""
     (?:{_LABEL}{_GAP})? (?:{_SIGN})? (?:{_CURRENCY}{_GAP}|[%٪])? (?:{_SIGN})? (?:{_POINT})?
     (?: \d{{1,3}} (?:\p{{Zs}}\d{{3}}(?!\d))++ | {DIGIT}++ )
-    (?: {_GAP} (?: °\p{{Zs}}?[CFKNSEWС](?!{_IN_WORD}) | {_UNIT} ) | \+(?!\d) | {_INCHES} )?
+    (?: {_GAP} (?: °\p{{Zs}}?[CFKNSEWС](?!{_IN_WORD}) | {_UNIT} )
+      | \+(?!\d) | {_FEET} | {_INCHES} )?
 """
 _BETWEEN = rf"[.,:/'’٫٬·*^] | {_GAP} (?:[\p{{Pd}}=~～〜]|{_OPERATOR}) {_GAP} | (?<!\d)"
 _FLAGS = regex.VERBOSE | regex.V1

@@ -55,7 +55,8 @@ class _Writing(NamedTuple):
     """Its form if the source word is a name."""
     kind: str
     is_mark: bool
-    has_exceptions: bool
+    varies: bool
+    """Some contexts give it another form."""
 
 
 @dataclass

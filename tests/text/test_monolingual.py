@@ -35,6 +35,10 @@ def test_prepared_text_gives_the_same_words_and_spoils_no_writing(tokenized):
     assert surface == learned([])[1]
 
 
+def test_headlines_teach_no_capitals():
+    assert learned(50 * ["The Man Saw the Dog", "A Boy and His Cat Saw It"])[1] == learned([])[1]
+
+
 def test_an_elided_article_is_joined_again():
     parallel = [f"Un {noun} et l'{noun}." for noun in ["ami", "arbre", "homme", "os", "air"]]
     assert learned(["l' eau est là ."], parallel)[0][-5:] == ["l'", "eau", "est", "là", "."]

@@ -13,7 +13,7 @@ import smt
 SHAPES = [
     *("{}", "-{}", "−{}", "+{}", "±{}", ".{}", "#{}", "${}", "-${}", "$ {}", "{}€", "{}\u00a0€"),
     *("{}%", "{} %", "%{}", "{}°C", "{}rd", "{}km", "iPhone{}", "mp{}", "covid-{}", "{}½", "{}+"),
-    *("US${}", "{}'{}\""),
+    *("US${}", "{}'{}\"", "{}'", "+/-{}", "<{}", ">={}"),
     *(
         "{}–{}",
         "{}-{}",
@@ -88,6 +88,10 @@ def test_the_word_in_a_compound_obeys_the_glossary(words):
 @pytest.mark.parametrize("number", ["-5", ".5", "US$5", "30°C"])
 def test_a_number_keeps_its_marks_where_there_are_no_spaces(words, number):
     assert words.decode(f"气温是{number}左右")[0].source == ["气", "温", "是", number, "左", "右"]
+
+
+def test_a_closing_quote_is_not_a_mark_of_feet(words):
+    assert words.decode("'dog 5' sees 6'")[0].source == ["'", "dog", "5", "'", "sees", "6'"]
 
 
 def test_a_known_word_with_digits_is_translated(careless):
