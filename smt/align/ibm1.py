@@ -1,8 +1,9 @@
 """IBM Model 1 (Brown, Della Pietra, Della Pietra and Mercer 1993), in one direction.
 
-The source words f₁ … fₗ generate the target words e₁ … eₘ. (The paper generates f from e.) Each
-target word picks a source position, all equally likely, and is drawn from that word's row of the
-table t. Position 0 holds the *empty word*, which generates the words that translate nothing.
+The source words f₁ … fₗ generate the target words e₁ … eₘ. (Koehn's textbook has it this way too,
+and calls the lengths l_f and l_e. The paper generates f from e.) Each target word picks a source
+position, all equally likely, and is drawn from that word's row of the table t. Position 0 holds the
+*empty word*, or NULL, which generates the words that translate nothing.
 
     p(e₁ … eₘ | f₁ … fₗ) = Πⱼ Σᵢ t(eⱼ | fᵢ) / (l + 1)
 
@@ -74,6 +75,7 @@ def entry_of(table: TranslationTable, e: int, f: int) -> int:
 @inline
 def t(table: TranslationTable, e: int, f: int) -> float:
     """t(e | f), also for new text: a word with no row of its own prefers no e to another."""
+    # In training every pair has an entry, so only its probability matters there.
     entry, is_empty_word = entry_of(table, e, f), f == len(table.totals) - 2
     least = 0.0 if is_empty_word else _NEVER_SEEN * table.unigram[e]
     if entry != EMPTY:
@@ -84,6 +86,7 @@ def t(table: TranslationTable, e: int, f: int) -> float:
 def uniform(data: TrainingData) -> TranslationTable:
     """Where EM starts: every target word is equally likely. If memory is short, rare pairs go."""
     source_tokens, target_tokens = data.corpus.tokens
+    # Only words that meet in a sentence pair can ever get a count, so only they get an entry.
     meetings = Tally(data.options.budget.entries)
     for more in data.map("Pairing words", _meetings, len(source_tokens) - 1):
         meetings.add(more)

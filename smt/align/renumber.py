@@ -42,7 +42,7 @@ class _Renumbered(NamedTuple):
     @classmethod
     def of(cls, side: AlignerSide, tokens: F32) -> Self:
         words, counts = side.vocabulary.words, tokens.tolist()
-        kept = [n for n, word in enumerate(words) if not _SENTENCE.search(word)]
+        kept = [n for n, word in enumerate(words) if word.isascii() or not _SENTENCE.search(word)]
         if 2 * tokens[kept].sum() < tokens[:-1].sum():
             raise InputError(
                 "With --tokenized, each sentence without spaces is one word, and a saved aligner "
