@@ -70,7 +70,7 @@ def read_memory(file: Input, wanted: Choice) -> Reading:
     chosen = _choose_languages(seen, usual, wanted, file.name)
 
     known = {tag.lower() for tags in seen for tag in tags}
-    is_usual = not any(wanted) or (len(known) == 2 and bool(matching(usual, chosen[:1])))
+    is_usual = not any(wanted) or (len(known) == 2 and matching(usual, chosen) == [0])
 
     @lru_cache(1024)
     def places(tags: Tags) -> list[int]:

@@ -226,7 +226,10 @@ def _name_of(paths: list[Path], reading: Reading, wanted: Choice) -> str:
     name, language = paths[0].stem, reading.languages.target
     if name in _SPLITS and paths[0].parent.name not in ("", ".."):
         name = f"{paths[0].parent.name}-{name}"
-    if len(paths) == 2 and not all(reading.languages):
+    if len(paths) == 2 and paths[0].name == paths[1].name:  # de/text.txt and en/text.txt
+        folders = zip(*(reversed(path.absolute().parts) for path in paths), strict=False)
+        name = paths[0].stem + next((f".{a}-{b}" for a, b in folders if a != b), "")
+    elif len(paths) == 2 and not all(reading.languages):
         name = f"{name}{paths[0].suffix}-{paths[1].name}"
     elif len(paths) == 2 and name in reading.languages:  # de.txt and en.txt
         return "{}-{}".format(*reading.languages)

@@ -100,8 +100,12 @@ def with_direction(name: str, reading: Reading, wanted: Choice) -> str:
     """`memory` as it is read without options, and else such as `memory.fr-en`."""
     if reading.is_usual:
         return name
-    sides = (option or found for option, found in zip(wanted, reading.languages, strict=True))
-    return name + "." + re.sub(r"[^\w-]+", "_", "-".join(filter(None, sides)))[:80]
+    source, target = (
+        wanted.source or reading.languages.source,
+        wanted.target or reading.languages.target,
+    )
+    direction = f"{source}-{target}" if source and target else target or f"from-{source}"
+    return name + "." + re.sub(r"[^\w-]+", "_", direction)[:80]
 
 
 def no_pairs(where: str) -> InputError:
