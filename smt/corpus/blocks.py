@@ -76,14 +76,15 @@ class Reading(NamedTuple):
     def turned(self, wanted: Choice, where: str, *, is_declared: bool = False) -> "Reading":
         """In the direction that the options ask for. They also name languages that had no name.
 
-        A name that is not declared, such as a file's ending, counts only if it is a known language.
+        A file's ending declares nothing, so only two known languages can contradict each other.
         """
         by_number = wanted.source == "2" or wanted.target == "1"
         wanted = Choice(*(None if name in ("1", "2") else name for name in wanted))
         reading = self.reversed() if by_number or is_reversed(wanted, self.languages) else self
         for side, name, found in zip(Choice._fields, wanted, reading.languages, strict=True):
-            is_named = is_declared or is_language(found or "")
-            if name and found and is_named and not matching(name, [found]):
+            if not name or not found or matching(name, [found]):
+                continue
+            if is_declared or (is_language(name) and is_language(found)):
                 raise InputError(
                     f"The {side} language of {where} is {found}, and not {name}. "
                     f"Pass --{side} {found}, or name another file."

@@ -122,7 +122,7 @@ def matching(wanted: str, names: Sequence[str]) -> list[int]:
     return (
         [n for n, name in enumerate(names) if name.strip() == wanted]
         or [n for n, other in enumerate(tags) if other == tag]
-        or [n for n, other in enumerate(tags) if other.startswith(tag + "-")]
+        or [n for n, other in enumerate(tags) if other.startswith((tag + "-", tag + "@"))]
         or [n for n in range(len(names)) if is_broader(n)]
     )
 

@@ -1,5 +1,6 @@
 """From whatever names a corpus or glossary to its pairs."""
 
+import operator
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -157,10 +158,15 @@ def _words_say_backwards(owner: object, corpus: Corpus) -> bool | None:
     start = islice(filter(any, corpus.pairs()), _SAMPLE_PAIRS)
     sample = [[text[:_SAMPLE_CHARACTERS] for text in pair] for pair in start]
     sources, targets = (" ".join(pair[side] for pair in sample) for side in (0, 1))
-    forwards, backwards = count_known(sources, targets), count_known(targets, sources)
-    if max(forwards, backwards) < 2 * min(forwards, backwards) + _FEWEST_TELLING_WORDS:
+    forwards = count_known(sources, ""), count_known("", targets)
+    backwards = count_known("", sources), count_known(targets, "")
+    fewer, more = sorted((sum(forwards), sum(backwards)))
+    if more < 2 * fewer + _FEWEST_TELLING_WORDS:
         return None
-    return backwards > forwards
+    if sum(forwards) == more:
+        return False
+    # One side is not enough: a glossary's terms may be borrowed from the target language.
+    return all(map(operator.gt, backwards, forwards)) or None
 
 
 def _are_alike(own: Choice, found: Choice) -> bool:
@@ -186,18 +192,16 @@ def read_glossary(
     glossary: CorpusLike | Mapping[str, str] | None,
     *,
     owner: object = None,
-    source: str | None = None,
-    target: str | None = None,
     encoding: str | None = None,
 ) -> list[Pair]:
     """The distinct term pairs of a glossary in any corpus format, in order and trimmed.
 
-    If it names its languages, it is read in the direction of `owner`, as by `open_for`.
+    It is read in the direction of `owner`, as by `open_for`.
     """
     if glossary is None or (isinstance(glossary, Mapping | list) and not glossary):
         return []
     terms = list(glossary.items()) if isinstance(glossary, Mapping) else glossary
-    corpus = open_for(owner, terms, source=source, target=target, encoding=encoding)
+    corpus = open_for(owner, terms, encoding=encoding)
     pairs = [(term.strip(), translation.strip()) for term, translation in corpus.pairs()]
     left_out = LeftOut()
     for n, pair in enumerate(pairs):

@@ -6,7 +6,7 @@ import pytest
 
 from smt import Aligner
 from smt.core.errors import InputError
-from smt.corpus import open_corpus, open_for
+from smt.corpus import open_corpus, open_for, read_glossary
 
 PAIRS = list(open_corpus("arcturan").pairs())
 BACKWARDS = [pair[::-1] for pair in PAIRS]
@@ -112,3 +112,11 @@ def test_a_files_language_is_not_relabelled(saved):
     paths = [saved("Hund\n", "a.de"), saved("dog\n", "a.en")]
     with pytest.raises(InputError, match="is en, and not fr"):
         open_corpus(paths, target="fr")
+    assert open_corpus(paths, target="pcm").target_language == "pcm"
+    catalog = saved(FILES["app.po"].replace("de", "ca@valencia"))
+    assert open_corpus(catalog, target="ca").target_language == "ca"
+
+
+def test_terms_borrowed_from_the_target_language_turn_nothing(model):
+    terms = {PAIRS[0][1]: "NATO"}
+    assert read_glossary(terms, owner=model) == list(terms.items())
