@@ -26,8 +26,7 @@ def numeral_examples(pairs: CorpusLike) -> list[Example] | None:
     corpus = open_corpus(pairs)
     filled = ((n, pair) for n, pair in enumerate(corpus.pairs()) if all(map(str.strip, pair)))
     start = list(islice(filled, _SAMPLE_PAIRS))
-    # A number that is copied across, as in any translation, tells nothing.
-    sample = [pair for _, pair in start if pair[0] != pair[1]]
+    sample = [pair for _, pair in start if not _is_copied(*pair)]
     side = next((side for side in (1, 0) if mostly_numbers(pair[side] for pair in sample)), None)
     if side is None:
         return None
@@ -51,6 +50,12 @@ def numeral_examples(pairs: CorpusLike) -> list[Example] | None:
     if odd_rows.counts:
         log.warning("%s is a list of numerals. Rows left out: %s.", corpus.where, odd_rows)
     return examples
+
+
+def _is_copied(source: str, target: str) -> bool:
+    """Any translation has such pairs, like `1,500` and `1.500`, so they tell nothing."""
+    number = whole_number(source)
+    return source == target or (number is not None and number == whole_number(target))
 
 
 def _are_sentences(phrases: list[str], numbers: list[str]) -> bool:

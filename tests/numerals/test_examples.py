@@ -42,3 +42,8 @@ def test_a_corpus_with_some_numbers_is_no_list():
     sentences = [("a dog", "un perro")] * 1000
     assert numeral_examples([*sentences[:3], ("zwölf", "12"), ("7", "7"), ("8", "8")]) is None
     assert numeral_examples([("ten", "10")] * 300 + sentences) is None
+
+
+@pytest.mark.parametrize("figures", [("1,500", "1.500"), ("48", "४८"), ("7", "7 ")])
+def test_a_translated_report_of_mostly_figures_is_no_list(figures):
+    assert numeral_examples([figures] * 9 + [("Net income", "Ingresos netos")]) is None
