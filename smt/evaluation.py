@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import regex
 
 from smt.core.errors import InputError, SmtError
-from smt.corpus.languages import is_language, standard_tag
+from smt.corpus.languages import is_language, language_of
 from smt.text.characters import UNSPACED_SCRIPT
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def bleu_metric(tokenize: str, lowercase: bool = False) -> "BLEU":
 
 def _tokenizer_for(language: str, references: Sequence[str]) -> str:
     """By the language if it is a known one, and otherwise by the script of most of the words."""
-    if is_language(code := standard_tag(language).partition("-")[0]):
+    if is_language(code := language_of(language)):
         return _TOKENIZER_OF.get(code, "13a")
     text = " ".join(references)
     spaced, unspaced_characters = regex.subn(_UNSPACED, " ", text)

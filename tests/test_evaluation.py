@@ -17,7 +17,7 @@ GERMAN = "Er sagte 你好世界你好 und ging."
     ("text", "languages", "tokenizer"),
     [
         (CHINESE, ["zh", "zh_CN", "zh-Hant", "Chinese", "zho", "yue", "target", None], "zh"),
-        (JAPANESE, ["ja", "ja-JP", None], "char"),
+        (JAPANESE, ["ja", "ja-JP", "Japanese (Japan)", None], "char"),
         (TIBETAN, ["bo", "dz", "xct", None], "char"),
         (THAI, ["th", None], "char"),
         ("ខ្ញុំរៀនភាសាខ្មែរ", ["km", None], "char"),

@@ -2,7 +2,7 @@
 
 import re
 
-from smt.corpus.languages import standard_tag
+from smt.corpus.languages import language_of, matching, standard_tag
 
 # LibreTranslate's own codes, the regions that stand for a script, and gettext's and Java's ways.
 _ALIASES = {"pb": "pt-BR", "zh": "zh-Hans", "zt": "zh-Hant"}
@@ -35,6 +35,8 @@ def listed_codes(code: str) -> list[str]:
 
     To its users and LibreTranslate's, `pt-BR` is a language of its own and `pt` is Portugal's.
     """
+    if "(" in code and matching(standard_code(language_of(code)), [code]):  # English (Canada)
+        return [code, language_of(code)]
     return [code] if code == "pt-BR" else [*dict.fromkeys([code, _REGION.sub("", code)])]
 
 

@@ -47,7 +47,7 @@ def chosen_by_weblate(catalogue, source, target):
         ("en-GB", {"en_GB": 0}),
     ],
 )
-@pytest.mark.parametrize("english", ["en", "en_US", "English"])
+@pytest.mark.parametrize("english", ["en", "en_US", "English", "English (United States)"])
 def test_weblate_finds_each_model_and_so_does_its_own_code(serving, english, served, projects):
     catalogue = serving(*(f"{english}:{code}" for code in served.split()))
     assert {code: chosen_by_weblate(catalogue, "en", code) for code in projects} == projects
