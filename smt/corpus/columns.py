@@ -14,7 +14,7 @@ from smt.corpus.blocks import LeftOut, Pair, Piece, Reading, pieces_of
 from smt.corpus.languages import Choice, is_language, matching
 from smt.corpus.numbers import mostly_numbers, whole_number
 from smt.corpus.parallel import no_pairs
-from smt.corpus.placeholders import NOT_TEXT
+from smt.corpus.placeholders import why_not_text
 
 Row = list[str]
 NumberedRows = Iterator[tuple[int, Row]]
@@ -256,7 +256,7 @@ def _filled(cells: Row) -> int:
 
 
 def _is_figure(cell: str) -> bool:
-    return not cell or cell in NOT_TEXT or bool(_FIGURE.fullmatch(cell))
+    return not cell or bool(why_not_text(cell) or _FIGURE.fullmatch(cell))
 
 
 def _counts_rows(column: Row) -> bool:

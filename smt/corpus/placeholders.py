@@ -9,19 +9,25 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from smt.corpus.blocks import LeftOut, Lines, Piece
-from smt.corpus.numbers import whole_number
 
 DATE, NO_VALUE = "#DATE!", "#FORMULA!"
 """What the reader of workbooks writes for these cells, in the style of Excel's own errors."""
-_ERRORS = "#N/A #NAME? #VALUE! #REF! #DIV/0! #NUM! #NULL! #SPILL! #CALC! #ERROR!"
-NOT_TEXT = dict.fromkeys(_ERRORS.split(), "with a spreadsheet's error") | {
-    DATE: "with a date for text",
-    NO_VALUE: "with a formula whose value was not saved",
-}
 VERSE_RANGE = "<range>"
 """eBible's mark for a verse that is translated together with the one above."""
-_PLACEHOLDERS = {text.encode() for text in (*NOT_TEXT, VERSE_RANGE)}
+_REASONS = {
+    DATE: "with a date for text",
+    NO_VALUE: "with a formula whose value was not saved",
+    VERSE_RANGE: "joined to the verse above",
+}
+# A CSV file has them in the spreadsheet's language: #VALUE!, #WERT!, #¡VALOR!; #N/A, #N/D, #NV.
+_ERROR = re.compile(r"#(?:[¡¿]?[^\W\d]{3,12}(?:/0)?[!?]|\w/\w|NV)")
 _TOTAL = re.compile(r"\s*(grand )?totals?\s*:?\s*", re.IGNORECASE)
+_AMOUNT = re.compile(r"\W*\d[\d\W]*")
+
+
+def why_not_text(cell: str) -> str | None:
+    is_error = _ERROR.fullmatch(cell) and cell.isupper()
+    return _REASONS.get(cell, "with a spreadsheet's error" if is_error else None)
 
 
 def without_placeholders(
@@ -50,12 +56,13 @@ def _joined(first: Lines, second: Lines) -> Lines:
 
 def _placeholder_rows(block: Piece) -> dict[int, str]:
     found = {}
-    for data, ends in block:
-        starts = np.concatenate(([0], ends[:-1]))
-        initials = np.frombuffer(data, np.uint8)[starts]
-        for n in np.flatnonzero((initials == ord("#")) | (initials == ord("<"))).tolist():
-            if (text := bytes(data[starts[n] : ends[n] - 1])) in _PLACEHOLDERS:
-                found[n] = NOT_TEXT.get(text.decode(), VERSE_RANGE)
+    for side in block:
+        text = np.frombuffer(side.data, np.uint8)
+        initials = text[:1].tobytes() + text.take(side.ends[:-1]).tobytes()
+        if b"#" in initials or b"<" in initials:
+            for mark in re.finditer(b"[#<]", initials):
+                if reason := why_not_text(_line(side, mark.start())):
+                    found[mark.start()] = reason
     return found
 
 
@@ -65,7 +72,7 @@ def _total_row(block: Piece) -> dict[int, str]:
     for n in filled[-1:].tolist():
         cells = [_line(side, n) for side in block]
         for label, number in (cells, cells[::-1]):
-            if _TOTAL.fullmatch(label) and whole_number(number) is not None:
+            if _TOTAL.fullmatch(label) and _AMOUNT.fullmatch(number):
                 return {n: "with a total"}
     return {}
 
@@ -75,13 +82,13 @@ def _mended(block: Piece, reasons: dict[int, str], first_row: int, left_out: Lef
         return block
     source, target = sides = [bytes(side.data).split(b"\n") for side in block]
     for n, reason in sorted(reasons.items()):
-        left_out.add(
-            "joined to the verse above" if reason == VERSE_RANGE else reason, f"row {first_row + n}"
-        )
+        left_out.add(reason, f"row {first_row + n}")
     for n in sorted(reasons, reverse=True):
         for lines in sides:
-            if reasons[n] == VERSE_RANGE and n and lines[n]:
-                verses = [verse for verse in lines[n - 1 : n + 1] if verse not in _PLACEHOLDERS]
+            if reasons[n] == _REASONS[VERSE_RANGE] and n and lines[n]:
+                verses = [
+                    verse for verse in lines[n - 1 : n + 1] if not why_not_text(verse.decode())
+                ]
                 lines[n - 1] = b" ".join(filter(None, verses))
             lines[n] = b""
     return Lines.of(b"\n".join(source)), Lines.of(b"\n".join(target))

@@ -125,7 +125,7 @@ def _fields(record: Any) -> Any:
     """Hugging Face nests a pair's texts: by language, or as a list beside a list of languages."""
     if not isinstance(record, dict):
         return record
-    if len(record) == 1 and record.get("translation", "") is None:
+    if record.keys() <= {"id", "translation"} and record.get("translation", "") is None:
         return None
     inner = record.get("translation", record.get("translations"))
     fields = inner if isinstance(inner, dict) else record

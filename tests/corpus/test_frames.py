@@ -51,3 +51,8 @@ def test_parquet_and_hugging_faces_layouts(read, columns):
     assert read(frame.to_json(orient="records", lines=True)) == PAIRS
     with pytest.raises(InputError, match="not a whole Parquet file"):
         read(frame.to_parquet()[:-9])
+
+
+def test_a_missing_translation_beside_its_id_is_an_empty_row():
+    table = pa.table({"id": ["1", "2"], "translation": [{"de": "Hund", "en": "dog"}, None]})
+    assert list(as_pairs(table)) == [("Hund", "dog"), ("", "")]

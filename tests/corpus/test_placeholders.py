@@ -45,6 +45,13 @@ def test_errors_and_totals_in_text(read, gap, messages):
     assert read(f"dog{gap}Hund\nTotal{gap}Summe\n")[-1] == ("Total", "Summe")
 
 
+def test_errors_and_totals_in_other_locales(read):
+    errors = ["#NV", "#WERT!", "#¡DIV/0!", "#¿NOMBRE?", "#Н/Д", "#ЗНАЧ!"]
+    texts = ["#Yes!", "#NASA", "#1!"]
+    rows = "".join(f"dog\t{cell}\n" for cell in (*errors, *texts)) + "Total\t1.234,50 €\n"
+    assert read(rows) == [EMPTY] * len(errors) + [("dog", text) for text in texts] + [EMPTY]
+
+
 def test_weblates_exports(read, messages):
     rows = [
         ("location", "source", "target", "fuzzy", "context"),
