@@ -145,6 +145,9 @@ class _Queue:
             self.ends = [np.concatenate(self.ends)]
         return self.ends[0]
 
+    def first_line(self) -> bytes:
+        return bytes(next(filter(None, self.parts))[: self.line_ends()[0] - 1])
+
     def take(self, count: int) -> Lines:
         ends = self.line_ends()
         wanted = missing = int(ends[count - 1])
@@ -159,8 +162,11 @@ class _Queue:
         return Lines(b"".join(taken), ends[:count])
 
 
-def blocks_of(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Cut after each pair that fills a block, so that the cuts depend on the text alone."""
+def blocks_of(pieces: Iterable[Piece]) -> Iterator[tuple[Piece, Block | None]]:
+    """Cut after each pair that fills a block, so that the cuts depend on the text alone.
+
+    Each block comes with the pair that follows it, or with None if it is the last.
+    """
     source, target = _Queue(), _Queue()
     for piece in pieces:
         source.add(piece[0])
@@ -169,8 +175,9 @@ def blocks_of(pieces: Iterable[Piece]) -> Iterator[Piece]:
             count = min(len(source.line_ends()), len(target.line_ends()))
             sizes = source.line_ends()[:count] + target.line_ends()[:count]
             last = int(np.searchsorted(sizes, BLOCK_BYTES))
-            if last == count:
+            if last + 1 >= count:
                 break
-            yield source.take(last + 1), target.take(last + 1)
+            block = source.take(last + 1), target.take(last + 1)
+            yield block, (source.first_line(), target.first_line())
     if count := len(source.line_ends()):
-        yield source.take(count), target.take(count)
+        yield (source.take(count), target.take(count)), None

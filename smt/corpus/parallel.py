@@ -55,9 +55,10 @@ class Corpus:
         Both sides have equally many lines. The cuts depend only on the text.
         """
         left_out, is_empty = LeftOut(), True
-        blocks = blocks_of(self._reading.pieces(left_out))
-        if self._reading.first_row:
-            blocks = without_placeholders(blocks, self._reading.first_row, left_out)
+        cut, first_row = blocks_of(self._reading.pieces(left_out)), self._reading.first_row
+        blocks = (
+            without_placeholders(cut, first_row, left_out) if first_row else (b for b, _ in cut)
+        )
         for source, target in blocks:
             is_empty = False
             yield bytes(source.data), bytes(target.data)

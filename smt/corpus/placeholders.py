@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from smt.corpus.blocks import LeftOut, Lines, Piece
+from smt.corpus.blocks import Block, LeftOut, Lines, Piece
 
 DATE, NO_VALUE = "#DATE!", "#FORMULA!"
 """What the reader of workbooks writes for these cells, in the style of Excel's own errors."""
@@ -31,19 +31,17 @@ def why_not_text(cell: str) -> str | None:
 
 
 def without_placeholders(
-    blocks: Iterable[Piece], first_row: int, left_out: LeftOut
+    blocks: Iterable[tuple[Piece, Block | None]], first_row: int, left_out: LeftOut
 ) -> Iterator[Piece]:
-    """Each block waits for the next, which may finish its last verse."""
-    held = None
-    for block in blocks:
-        if held and any(_line(side, 0) == VERSE_RANGE for side in block):
+    held = None  # a block whose last verse ends in the next
+    for block, following in blocks:
+        if held:
             block = _joined(held[0], block[0]), _joined(held[1], block[1])
-        elif held:
-            yield _mended(held, _placeholder_rows(held), first_row, left_out)
-            first_row += len(held[0].ends)
-        held = block
-    if held:
-        yield _mended(held, _placeholder_rows(held) | _total_row(held), first_row, left_out)
+        held = block if following and VERSE_RANGE.encode() in following else None
+        if not held:
+            reasons = _placeholder_rows(block) | ({} if following else _total_row(block))
+            yield _mended(block, reasons, first_row, left_out)
+            first_row += len(block[0].ends)
 
 
 def _line(lines: Lines, n: int) -> str:
@@ -58,11 +56,10 @@ def _placeholder_rows(block: Piece) -> dict[int, str]:
     found = {}
     for side in block:
         text = np.frombuffer(side.data, np.uint8)
-        initials = text[:1].tobytes() + text.take(side.ends[:-1]).tobytes()
-        if b"#" in initials or b"<" in initials:
-            for mark in re.finditer(b"[#<]", initials):
-                if reason := why_not_text(_line(side, mark.start())):
-                    found[mark.start()] = reason
+        initials = np.concatenate((text[:1], text.take(side.ends[:-1])))
+        for n in np.flatnonzero((initials == ord("#")) | (initials == ord("<"))).tolist():
+            if reason := why_not_text(_line(side, n)):
+                found[n] = reason
     return found
 
 
