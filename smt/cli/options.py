@@ -5,16 +5,13 @@ import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from smt.core.report import log
 from smt.report import show_messages
-
-if TYPE_CHECKING:
-    from smt.corpus import Corpus
 
 _SHELL_EXPANDS = os.name != "nt"
 
@@ -117,19 +114,6 @@ def require_corpus(paths: tuple[Path, ...]) -> None:
     """With no CORPUS a command reads stdin, but nobody types a corpus at a terminal."""
     if not paths and sys.stdin.isatty():
         raise click.UsageError("Name a CORPUS: a folder, one file of pairs, or two files.")
-
-
-def open_corpus(
-    paths: tuple[Path, ...],
-    split: str,
-    source: str | None,
-    target: str | None,
-    encoding: str | None,
-) -> "Corpus":
-    from smt.corpus import open_corpus
-
-    require_corpus(paths)
-    return open_corpus(paths, split=split, source=source, target=target, encoding=encoding)
 
 
 def files_of(*paths: Path | None) -> list[Path]:

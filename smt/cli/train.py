@@ -63,8 +63,10 @@ def command(
     from smt.cli import numerals
     from smt.core import store
     from smt.core.report import log
+    from smt.corpus import open_corpus
 
-    opened = options.open_corpus(corpus, "train", source, target, settings["encoding"])
+    options.require_corpus(corpus)
+    opened = open_corpus(corpus, source=source, target=target, encoding=settings["encoding"])
     output = output or store.MODELS_FOLDER / opened.name
     store.check_destination(output)
     test = opened.split("test")

@@ -55,7 +55,7 @@ class Layout(NamedTuple):
         self, rows: NumberedRows, where: str, separator: str, left_out: LeftOut
     ) -> Iterator[Pair]:
         """The pair in each numbered row."""
-        needed = max(self.source, self.target) + 1
+        needed, fuzzy = max(self.source, self.target) + 1, self.fuzzy
         for n, (line, row) in enumerate(rows):
             if n < self.skip:
                 continue
@@ -65,7 +65,7 @@ class Layout(NamedTuple):
                 row = [""] * needed
             if self.width and len(row) > self.width and any(map(str.strip, row[self.width :])):
                 raise self.too_many(where, line, separator)
-            if self.fuzzy is not None and _is_fuzzy(row[self.fuzzy : self.fuzzy + 1]):
+            if fuzzy is not None and fuzzy < len(row) and row[fuzzy].strip().lower() in _FUZZY:
                 left_out.add("fuzzy", f"row {n + 1}")
                 row = [""] * needed
             yield row[self.source], row[self.target]
@@ -84,10 +84,6 @@ class Layout(NamedTuple):
             "belongs to the sentence, remove it or save the file from a spreadsheet. To ignore "
             f"the extra column, pass --source {self.source + 1} --target {self.target + 1}."
         )
-
-
-def _is_fuzzy(cells: Row) -> bool:
-    return any(cell.strip().lower() in _FUZZY for cell in cells)
 
 
 def read_rows(
@@ -147,7 +143,7 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
     if any(name and not name.isdecimal() and matching(name, row) for name in wanted):
         return True
     cells = [cell.casefold() for cell in row if cell]
-    if _count_known(row) >= 2:
+    if len({cell.casefold() for cell in row if _role(cell) or is_language(_bare(cell))}) >= 2:
         return True
     # Most three-letter codes are also words, so an unlisted one counts only beside English.
     if {"en", "eng"} & set(cells) and all(re.fullmatch("[a-z]{2,3}", cell) for cell in cells):
@@ -161,10 +157,6 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
         and not next(filter(None, column)).isalpha()
         for name, column in zip(row, _columns(below, len(row)), strict=False)
     )
-
-
-def _count_known(row: Row) -> int:
-    return len({cell.casefold() for cell in row if _role(cell) or is_language(_bare(cell))})
 
 
 def _title_rows(rows: list[Row]) -> int:

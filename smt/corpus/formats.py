@@ -13,18 +13,9 @@ from smt.corpus.streams import Input
 from smt.corpus.tables import read_table
 
 _XML_SUFFIXES = (".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
-_TABLE_SUFFIXES = (
-    ".tsv",
-    ".tab",
-    ".csv",
-    ".txt",
-    ".xlsx",
-    ".parquet",
-    ".jsonl",
-    ".ndjson",
-    ".json",
-)
-PAIR_SUFFIXES = frozenset((*_XML_SUFFIXES, *_TABLE_SUFFIXES, ".po", ".mo"))
+_TABLE_SUFFIXES = (".tsv", ".tab", ".csv", ".txt", ".xlsx", ".parquet")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+PAIR_SUFFIXES = frozenset((*_XML_SUFFIXES, *_TABLE_SUFFIXES, *_JSON_SUFFIXES, ".po", ".mo"))
 """Endings that name a format, where others name a language."""
 
 _SNIFFED_BYTES = 1 << 16

@@ -141,12 +141,12 @@ def _open_in(own: Choice, corpus: CorpusLike, split: str, encoding: str | None) 
     found = _languages(opened)
     if any(found):
         is_settled = _are_alike(own, found) or (
-            _are_alike(own, Choice(*found[::-1])) and not opened.siblings
+            _are_alike(own, found[::-1]) and not opened.siblings
         )
     else:
         # A header of little-known languages passes for a pair, until they are asked for by name.
-        first = Choice(*next(opened.pairs()))
-        is_settled = not (_are_alike(own, first) or _are_alike(own, Choice(*first[::-1])))
+        first = next(opened.pairs())
+        is_settled = not (_are_alike(own, first) or _are_alike(own, first[::-1]))
     return (None if is_settled else by_name()) or opened
 
 
@@ -169,7 +169,7 @@ def _words_say_backwards(owner: object, corpus: Corpus) -> bool | None:
     return all(map(operator.gt, backwards, forwards)) or None
 
 
-def _are_alike(own: Choice, found: Choice) -> bool:
+def _are_alike(own: Choice, found: Sequence[str | None]) -> bool:
     sides = [(mine, other) for mine, other in zip(own, found, strict=True) if mine and other]
     return bool(sides) and all(matching(mine, [other]) for mine, other in sides)
 
