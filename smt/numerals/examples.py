@@ -1,7 +1,6 @@
 """Recognising a corpus of numerals."""
 
 from itertools import chain, islice, pairwise
-from math import ceil
 
 from smt.core.errors import InputError
 from smt.core.report import log
@@ -62,7 +61,8 @@ def _are_sentences(phrases: list[str], numbers: list[str]) -> bool:
     words = {word for phrase in phrases for word in phrase.casefold().split()}
     letter_pairs = {letters for word in words for letters in pairwise(word)}
     # A language may write each group of three digits as one word.
-    groups = sum(ceil(sum(map(str.isdigit, number)) / 3) for number in numbers)
+    grouped = (f"{whole_number(number) or 0:,}".split(",") for number in numbers)
+    groups = max(len({group for each in grouped for group in enumerate(each[::-1])}), len(numbers))
     closed = sum(phrase.endswith(_FULL_STOPS) and " " in phrase for phrase in phrases)
     return (
         len(words) > _WORDS_FOR_THREE_DIGITS * groups + _SPARE_WORDS

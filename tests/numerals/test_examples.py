@@ -47,3 +47,10 @@ def test_a_corpus_with_some_numbers_is_no_list():
 @pytest.mark.parametrize("figures", [("1,500", "1.500"), ("48", "४८"), ("7", "7 ")])
 def test_a_translated_report_of_mostly_figures_is_no_list(figures):
     assert numeral_examples([figures] * 9 + [("Net income", "Ingresos netos")]) is None
+
+
+def test_long_ids_excuse_no_more_words_than_short_ones():
+    rng = random.Random(0)
+    labels = [" ".join("".join(rng.choices("ptkaiu", k=5)) for _ in range(3)) for _ in range(30)]
+    with pytest.raises(InputError, match="If they are ids"):
+        numeral_examples([(str(20270100000 + n), label) for n, label in enumerate(labels)])
