@@ -1,12 +1,12 @@
 """From source words to drafts of their translation: the decoder, and what stands around it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from smt.core.arrays import Sentences, starts_of
+from smt.core.arrays import F32, Sentences, starts_of
 from smt.core.store import Contents, Stored
 from smt.decode.decoder import Decoder
 from smt.decode.options import Batch
@@ -40,6 +40,9 @@ class Engine:
     @cached_property
     def reader(self) -> SourceReader:
         return SourceReader(self.source.tokenizer, self.source.segmentation, self._unknown.known)
+
+    def weighted(self, weights: F32) -> "Engine":
+        return replace(self, decoder=self.decoder.weighted(weights))
 
     def translate(
         self,

@@ -5,36 +5,47 @@ same plan without each fold, and the real one then learns from everything.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from smt.core.arrays import Sentences, starts_of
+from smt.core.arrays import Sentences
 from smt.core.workers import Workers
+from smt.decode.search import SearchLimits
 from smt.text.segment.segmentation import letters_of
 from smt.translator.engine import Engine
 from smt.translator.glossary import NO_GLOSSARY
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.linked import LinkedCorpus
 from smt.translator.plan import in_random_order
-from smt.tune.tuner import DevSet, Task, chrf, fit_length, tune
+from smt.translator.word import Word
+from smt.tune.metric import scores_of_words, spellings
+from smt.tune.tuner import DevSet, Task, fit_length, tune
 
 Pair = tuple[str, str]
 
 _FOLDS, _MOST_PILOT_PAIRS = 5, 50_000
 _TASK_SENTENCES = 100
+_SENTENCES_FOR_BLEU = 100  # on fewer, it hangs on a lucky 4-gram
 
 
 def best_by_cross_validation(
     corpora: Sequence[LinkedCorpus], pairs: Sequence[Pair], workers: Workers
 ) -> LinkedCorpus:
-    """By chrF, which counts letters and so compares any units. The first wins a tie."""
+    """By BLEU plus chrF on whole words, which compares any units. The first wins a tie."""
 
     def score(corpus: LinkedCorpus) -> float:
-        folds, threads = _cross_validation(corpus, pairs, workers), Workers(workers.threads)
-        return chrf(folds, fit_length(folds, threads), threads)
+        pilots, target = [*_pilots(corpus, pairs, workers)], corpus.languages[1]
+        weights = fit_length(dev_set(target, pilots), Workers(workers.threads))
+        translations, references = [], []
+        for engine, fold in pilots:
+            sentences = _read(engine, [source for source, _ in fold])
+            drafts = engine.weighted(weights).translate(sentences, NO_GLOSSARY, SearchLimits(), 1)
+            translations += [[token.word for token in best.tokens] for (best,) in drafts]
+            references += [target.tokenizer.words(line) for _, line in fold]
+        bleu, chrf = scores_of_words(translations, references)
+        return float(chrf + bleu * min(len(references) / _SENTENCES_FOR_BLEU, 1))
 
-    return max(corpora, key=score) if len(corpora) > 1 else corpora[0]
+    return max(corpora, key=score) if len(corpora) > 1 and len(pairs) > 1 else corpora[0]
 
 
 def with_tuned_weights(
@@ -48,25 +59,28 @@ def with_tuned_weights(
     if corpus.plan.tuning == "dev":
         unseen = dev_set(engine.target, [(engine, dev)])
     else:
-        unseen = _cross_validation(corpus, pairs, workers)
+        unseen = dev_set(engine.target, _pilots(corpus, pairs, workers))
     threads = Workers(workers.threads)
     weights = fit_length(unseen, threads)
     if corpus.plan.tuning != "length":
         weights = tune(unseen, weights, threads)
-    return replace(engine, decoder=engine.decoder.weighted(weights))
+    return engine.weighted(weights)
 
 
-def _cross_validation(corpus: LinkedCorpus, pairs: Sequence[Pair], workers: Workers) -> DevSet:
+def _pilots(
+    corpus: LinkedCorpus, pairs: Sequence[Pair], workers: Workers
+) -> Iterator[tuple[Engine, list[Pair]]]:
+    """For each fold, an engine that has learned without it."""
     order = in_random_order(len(pairs))
     held_out = order[: corpus.plan.held_out]
+    for fold in np.array_split(held_out, -(-_FOLDS * len(held_out) // len(pairs))):
+        rest = np.sort(order[~np.isin(order, fold)][:_MOST_PILOT_PAIRS])
+        if len(fold) and len(rest):
+            yield corpus.only(rest).learn(workers), [pairs[n] for n in fold]
 
-    def pilots() -> Iterator[tuple[Engine, list[Pair]]]:
-        for fold in np.array_split(held_out, -(-_FOLDS * len(held_out) // len(pairs))):
-            rest = np.sort(order[~np.isin(order, fold)][:_MOST_PILOT_PAIRS])
-            if len(fold) and len(rest):
-                yield corpus.only(rest).learn(workers), [pairs[n] for n in fold]
 
-    return dev_set(corpus.languages[1], pilots())
+def _read(engine: Engine, lines: Iterable[str]) -> list[Sequence[Word]]:
+    return [engine.reader.pieces(engine.reader.words(line, NO_GLOSSARY)) for line in lines]
 
 
 def dev_set(target: Language, parts: Iterable[tuple[Engine, Sequence[Pair]]]) -> DevSet:
@@ -75,11 +89,8 @@ def dev_set(target: Language, parts: Iterable[tuple[Engine, Sequence[Pair]]]) ->
     for engine, pairs in parts:
         for start in range(0, len(pairs), _TASK_SENTENCES):
             sources, targets = zip(*pairs[start : start + _TASK_SENTENCES], strict=True)
-            read = (engine.reader.words(line, NO_GLOSSARY) for line in sources)
-            sentences = [*map(engine.reader.pieces, read)]
-            batch, _ = engine.prepare(sentences, NO_GLOSSARY, vocabulary)
+            batch, _ = engine.prepare(_read(engine, sources), NO_GLOSSARY, vocabulary)
             references = Sentences.of(vocabulary.ids(target.words(line)) for line in targets)
             tasks.append(Task(engine.decoder, batch, references))
     words = [*map(letters_of, [*target.vocabulary.words, *vocabulary.new])]
-    letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.int32).copy()
-    return DevSet(tasks, Sentences(letters, starts_of([*map(len, words)])))
+    return DevSet(tasks, spellings(words))

@@ -6,7 +6,7 @@ the references' is charged as well.
 
 import numpy as np
 
-from smt.core.arrays import F32, F64, I32, I64, Sentences, int64
+from smt.core.arrays import F32, F64, I32, I64, Sentences, int64, starts_of
 from smt.core.hashing import EMPTY, EMPTY_PHRASE, KEY, VALUE, extend_key, find_row, new_table
 from smt.core.jit import kernel
 
@@ -42,6 +42,23 @@ def scores(summed: F64, reference_totals: F64) -> tuple[F64, F64]:
     bleu = np.exp(np.log(precision[..., :WORD_ORDERS]).mean(axis=-1) + brevity)
     p, r = precision[..., WORD_ORDERS:].mean(axis=-1), recall[..., WORD_ORDERS:].mean(axis=-1)
     return 100 * bleu, 100 * (1 + _RECALL_WEIGHT) * p * r / (_RECALL_WEIGHT * p + r)
+
+
+def scores_of_words(translations: list[list[str]], references: list[list[str]]) -> tuple[F64, F64]:
+    """BLEU and chrF of one translation of each reference."""
+    index: dict[str, int] = {}
+    found, wanted = (
+        Sentences.of([index.setdefault(word, len(index)) for word in row] for row in rows)
+        for rows in (translations, references)
+    )
+    letters = spellings(list(index))
+    each = statistics(found, letters, np.arange(found.size, dtype=np.int32), wanted)
+    return scores(each.sum(axis=0, dtype=float), totals(wanted, letters).sum(axis=0, dtype=float))
+
+
+def spellings(words: list[str]) -> Sentences:
+    letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.int32)
+    return Sentences(letters.copy(), starts_of([*map(len, words)]))
 
 
 def length_ratios(summed: F64, reference_totals: F64) -> tuple[F64, F64]:

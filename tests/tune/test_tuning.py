@@ -51,6 +51,13 @@ def test_the_merit_is_sacrebleus_bleu_plus_chrf_less_a_charge_for_length():
     assert merit == pytest.approx(wanted - 400 * (ratio - 1) ** 2, abs=0.05)
 
 
+def test_words_are_scored_as_sacrebleu_scores_them():
+    found, wanted = ["the big dog bit the old cat"] * 50, ["the big dog bit a cat"] * 50
+    scores = metric.scores_of_words(*([line.split() for line in side] for side in (found, wanted)))
+    theirs = [one.corpus_score(found, [wanted]).score for one in (BLEU(), CHRF())]
+    assert scores == pytest.approx(theirs, abs=0.05)
+
+
 def random_lists(sentences=200, size=8, features=12):
     """Lists in which the first feature alone foretells the matches."""
     random = np.random.default_rng(1)
