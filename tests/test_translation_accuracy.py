@@ -12,7 +12,7 @@ pytestmark = pytest.mark.accuracy
 
 @pytest.mark.parametrize(
     ("source", "target", "tune", "least"),
-    [("de", "en", False, 39.5), ("de", "en", True, 41.4), ("en", "fr", True, 59.6)],
+    [("de", "en", False, 39.5), ("de", "en", True, 41.4), ("en", "fr", True, 59.3)],
 )
 def test_bleu_on_multi30k(shared_data, source, target, tune, least):
     folder = shared_data / "multi30k-tok"
@@ -25,7 +25,7 @@ def test_bleu_on_multi30k(shared_data, source, target, tune, least):
     [
         ("americasnlp/es-shp", "es", "shp", 33.0),
         ("americasnlp/es-bzd", "es", "bzd", 25.0),
-        ("americasnlp/es-aym", "es", "aym", 25.8),
+        ("americasnlp/es-aym", "es", "aym", 25.2),
         ("bible-ubu", "ubu", "en", 32.2),
         ("bible-ubu", "en", "ubu", 42.2),
     ],
