@@ -25,14 +25,16 @@ def learn_abbreviations(chunks: Chunks, fold: Callable[[str], str]) -> frozenset
     has_stop = np.array([chunk[-1] == "." for chunk in distinct], np.bool_)[ids]
     has_stop[starts[starts > 0] - 1] = False
     inner = np.flatnonzero(has_stop)
-    if not len(inner):
-        return frozenset()
     bare = [chunk.strip(_MARKS) for chunk in distinct]
+    ends_word = [c.endswith(f"{w}.") and is_word(w) for c, w in zip(distinct, bare, strict=True)]
+    stopped = inner[np.array(ends_word, np.bool_)[ids[inner]]]
+    if not len(stopped):
+        return frozenset()
     written: Counter[str] = Counter()
     for word, count in zip(bare, np.bincount(ids).tolist(), strict=True):
         written[word] += count
-    firsts = ids[starts[:-1][chunks.lines.lengths > 0]].tolist()
-    has_capitals = 2 * sum(bare[n][:1].isupper() for n in firsts) > len(firsts)
+    firsts = ids[starts[:-1][chunks.lines.lengths > 0]]
+    has_capitals = np.array([word[:1].isupper() for word in bare])[firsts].mean() > 0.5
 
     def runs_on(word: str) -> bool:
         """It is a number, a name or a small word, and not a common word with a capital."""
@@ -42,10 +44,9 @@ def learn_abbreviations(chunks: Chunks, fold: Callable[[str], str]) -> frozenset
 
     stops: Counter[str] = Counter()
     continued: Counter[str] = Counter()
-    for word, following in zip(ids[inner].tolist(), ids[inner + 1].tolist(), strict=True):
-        if is_word(bare[word]) and distinct[word].endswith(f"{bare[word]}."):
-            stops[bare[word]] += 1
-            continued[bare[word]] += has_capitals and runs_on(bare[following])
+    for word, following in zip(ids[stopped].tolist(), ids[stopped + 1].tolist(), strict=True):
+        stops[bare[word]] += 1
+        continued[bare[word]] += bool(has_capitals and runs_on(bare[following]))
     surprise = math.log(len(ids) / len(inner))
     return frozenset(
         fold(word)
