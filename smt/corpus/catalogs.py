@@ -32,7 +32,7 @@ _ESCAPED = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True)) | {"\n": ""
 _LAST_SEGMENT = 0xFFFFFFFF
 
 
-class _Entry(NamedTuple):
+class _Message(NamedTuple):
     line: int | None
     sources: list[str]
     """The singular, and the plural if there is one."""
@@ -62,7 +62,7 @@ def _singular_and_plural(plural_forms: str) -> tuple[int, int] | None:
 
 
 def _pairs(
-    entries: list[_Entry], rule: tuple[int, int] | None, left_out: LeftOut
+    entries: list[_Message], rule: tuple[int, int] | None, left_out: LeftOut
 ) -> Iterator[Pair]:
     for line, sources, forms, flaw in entries:
         chosen = [0] if len(sources) == 1 else rule or [0, len(forms) - 1]
@@ -85,7 +85,7 @@ def _declared_charset(data: bytes) -> str:
     return declared[1].decode() if declared else "utf-8"
 
 
-def _po_entries(file: Input) -> Iterator[_Entry]:
+def _po_entries(file: Input) -> Iterator[_Message]:
     charset = _declared_charset(file.start(READ_BYTES))
     text = file.whole(file.chunks(file.encoding or charset)).decode()
 
@@ -103,7 +103,7 @@ def _po_entries(file: Input) -> Iterator[_Entry]:
         *before_obsolete, comments = _OBSOLETE.split(gap[0])
         for before in before_obsolete:
             line += before.count("\n")
-            yield _Entry(line, [], [], "obsolete")
+            yield _Message(line, [], [], "obsolete")
         line += comments.count("\n")
         if gap.end() == len(text):
             return
@@ -116,17 +116,17 @@ def _po_entries(file: Input) -> Iterator[_Entry]:
         except (UnicodeError, LookupError) as error:
             problem = f"the escaped bytes are not {charset}. Correct the header's charset."
             raise file.error(line, problem) from error
-        yield _Entry(line, sources, forms, "fuzzy" if _FUZZY.search(comments) else None)
+        yield _Message(line, sources, forms, "fuzzy" if _FUZZY.search(comments) else None)
         position, line = entry.end(), line + entry[0].count("\n")
 
 
-def _mo_entries(file: Input) -> Iterator[_Entry]:
+def _mo_entries(file: Input) -> Iterator[_Message]:
     data = file.whole(file.raw_chunks())
     encoding = file.encoding or _declared_charset(data)
     try:
         for sources, forms in zip(*_mo_strings(data), strict=True):
             without_context = sources.decode(encoding).rpartition("\x04")[2]
-            yield _Entry(None, without_context.split("\0"), forms.decode(encoding).split("\0"))
+            yield _Message(None, without_context.split("\0"), forms.decode(encoding).split("\0"))
     except (UnicodeError, LookupError) as error:
         problem = f"its text is not {encoding}. Name its encoding with --encoding."
         raise InputError(f"{file.name}: {problem}") from error

@@ -109,7 +109,7 @@ def tune(dev: DevSet, prior: F32, workers: Workers) -> F32:
 
     Few sentences favour some weights by luck, so they move the prior only part of the way.
     """
-    reference_totals, pool, radius = dev.reference_totals(), _Pool(), _FIRST_RADIUS
+    reference_totals, pool, radius = dev.reference_totals(), _PooledLists(), _FIRST_RADIUS
     weights, best, best_merit = prior, prior, -np.inf
     with progress("Tuning", _ROUNDS + 1) as advance:
         for done in range(_ROUNDS + 1):
@@ -127,7 +127,7 @@ def tune(dev: DevSet, prior: F32, workers: Workers) -> F32:
     return prior + np.float32(trust) * (best - prior)
 
 
-class _Pool:
+class _PooledLists:
     """The distinct translations of every round."""
 
     def __init__(self) -> None:
