@@ -109,7 +109,7 @@ def _test_examples(pairs: Pairs) -> list[tuple[str, int]]:
 
     examples = numeral_examples(pairs)
     if examples is None:
-        raise InputError("To test a numeral model, every pair must be a phrase and a whole number.")
+        raise InputError("To test a numeral model, the pairs must be phrases and whole numbers.")
     return examples
 
 

@@ -3,6 +3,7 @@
 A grammar turns a number into a tree of words and junctions, a speller gives each of those its
 letters, and the two together are a whole number system. An ensemble of the best few answers.
 
+examples.py   which corpora are lists of numerals; letters.py has their phrases as letters
 grammar/      rules, and the tree that they make of a number
 induce/       examples to grammars, by minimum description length
 spell/        trees to phrases, and how that is learned

@@ -184,7 +184,7 @@ def _caution(speller: Speller, nodes: Sequence[Node]) -> str | None:
         never_free = node.symbol >= 0 and node.role == FREE and node[:2] not in speller.attested
         if never_free or (len(nodes) == 1 and len(speller.morphemes[node.symbol].spellings) > 1):
             return f"no example has the word for {node.symbol} by itself"
-        tree = speller.rule(node).tree_at(nodes, k)
+        tree = speller.spelling_rule(node).tree_at(nodes, k)
         varies = not isinstance(tree, str) and not speller.shows(node)
         if varies and is_untried(tree, speller.environments.at(nodes, k)):
             return f"a part of {abs(node.owner)} varies, and no example has it in just this place"

@@ -13,7 +13,7 @@ Example = tuple[str, int]
 _SAMPLE_PAIRS = 200
 # Numerals are built from a few words. These bounds are above those of every list that was tried.
 _WORDS_FOR_THREE_DIGITS, _SPARE_WORDS = 1.3, 25
-_MOST_LETTER_PAIRS = 250
+_MOST_LETTER_PAIRS, _SPARE_IF_CLOSED = 250, 8
 _FULL_STOPS = (".", "?", "!", "。", "।")
 
 
@@ -29,13 +29,6 @@ def numeral_examples(pairs: CorpusLike) -> list[Example] | None:
     side = next((side for side in (1, 0) if mostly_numbers(pair[side] for pair in sample)), None)
     if side is None:
         return None
-    phrases, numbers = ([pair[n].strip() for pair in sample] for n in (1 - side, side))
-    if _are_sentences(phrases, numbers):
-        raise InputError(
-            f"{corpus.where} has numbers such as {numbers[0]:.20} beside text that is too varied "
-            f"to be their names, such as {phrases[0][:60]!r}. If they are ids, add the "
-            "translations, or choose the two columns of text with --source and --target."
-        )
     examples, odd_rows = [], LeftOut()
     for n, pair in chain(start, filled):
         if (number := whole_number(pair[side])) is not None:
@@ -46,6 +39,13 @@ def numeral_examples(pairs: CorpusLike) -> list[Example] | None:
             odd_rows.add("with no whole number", f"{corpus.place(n)}: {pair[side].strip()[:30]!r}")
     if odd_rows.counts.total() >= len(examples):  # A sorted corpus may begin with numbers.
         return None
+    phrases, numbers = ([pair[n].strip() for pair in sample] for n in (1 - side, side))
+    if _are_sentences(phrases, numbers):
+        raise InputError(
+            f"{corpus.where} has numbers such as {numbers[0]:.20} beside text that is too varied "
+            f"to be their names, such as {phrases[0][:60]!r}. If they are ids, add the "
+            "translations, or choose the two columns of text with --source and --target."
+        )
     if odd_rows.counts:
         log.warning("%s is a list of numerals. Rows left out: %s.", corpus.where, odd_rows)
     return examples
@@ -67,5 +67,5 @@ def _are_sentences(phrases: list[str], numbers: list[str]) -> bool:
     return (
         len(words) > _WORDS_FOR_THREE_DIGITS * groups + _SPARE_WORDS
         or len(letter_pairs) > _MOST_LETTER_PAIRS
-        or (2 * closed > len(phrases) and len(words) > len(phrases))
+        or (2 * closed > len(phrases) and len(words) > len(phrases) + _SPARE_IF_CLOSED)
     )

@@ -42,6 +42,19 @@ def test_a_corpus_with_some_numbers_is_no_list():
     sentences = [("a dog", "un perro")] * 1000
     assert numeral_examples([*sentences[:3], ("zwölf", "12"), ("7", "7"), ("8", "8")]) is None
     assert numeral_examples([("ten", "10")] * 300 + sentences) is None
+    assert (
+        numeral_examples(
+            [("7", "7")] * 199
+            + [("2019", "It was in the spring of that year, as far as I can now remember.")]
+            + sentences
+        )
+        is None
+    )
+
+
+def test_a_short_list_may_have_full_stops():
+    rows = [("twenty one.", 21), ("thirty two.", 32), ("forty five.", 45)]
+    assert numeral_examples(rows) == rows
 
 
 @pytest.mark.parametrize("figures", [("1,500", "1.500"), ("48", "४८"), ("7", "7 ")])

@@ -65,13 +65,13 @@ class Speller:
                 self.attested[node[:2]][piece] += 1
                 self._attested_in[node[:3]][piece] += 1  # a slot, within one number
 
-    def rule(self, node: Node) -> SpellingRule:
+    def spelling_rule(self, node: Node) -> SpellingRule:
         morpheme = self.morphemes[node.symbol]
         return morpheme.roles.get(node.role, morpheme.elsewhere)
 
     def chance(self, node: Node) -> float:
         """How likely the spelling chosen for a node is to be right, in a number not yet seen."""
-        return self.rule(node).chances[node.owner in self.teens]
+        return self.spelling_rule(node).chances[node.owner in self.teens]
 
     def shows(self, node: Node) -> bool:
         """Whether an example has this very node, inside this very number."""
