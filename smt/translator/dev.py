@@ -7,12 +7,13 @@ import numpy as np
 from smt.core.arrays import I64
 from smt.core.report import log
 from smt.core.workers import Workers
+from smt.corpus.blocks import Pair
 from smt.text.characters import has_letter
 from smt.text.encode import Encoded
 from smt.text.tokenizer import Tokenizer
 from smt.translator.engine import Engine
 from smt.translator.segmenting import sparseness, word_counts
-from smt.translator.tuning import Pair, dev_set
+from smt.translator.tuning import dev_set
 from smt.tune.tuner import chrf
 
 _FEWEST, _MOST = 100, 2000

@@ -14,6 +14,7 @@ from smt.core.hashing import phrase_keys
 from smt.core.report import log
 from smt.core.workers import Workers
 from smt.corpus import Corpus
+from smt.corpus.blocks import Pair
 from smt.decode.features.word_model import NgramModel
 from smt.lm.model import LanguageModel
 from smt.text.encode import Encoded, encode
@@ -26,8 +27,6 @@ from smt.translator.plan import Plan, Recipe, Units
 from smt.translator.segmenting import Segmented, ways_to_segment
 from smt.translator.tuning import best_by_cross_validation, with_tuned_weights
 from smt.translator.unknown import CopyRates
-
-Pair = tuple[str, str]
 
 _FAINTEST_LINK = 0.04
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from smt.core.arrays import Sentences
 from smt.core.workers import Workers
+from smt.corpus.blocks import Pair
 from smt.decode.search import SearchLimits
 from smt.text.segment.segmentation import letters_of
 from smt.translator.engine import Engine
@@ -20,8 +21,6 @@ from smt.translator.plan import in_random_order
 from smt.translator.word import Word
 from smt.tune.metric import scores_of_words, spellings
 from smt.tune.tuner import DevSet, Task, fit_length, tune
-
-Pair = tuple[str, str]
 
 _FOLDS, _MOST_PILOT_PAIRS = 5, 50_000
 _TASK_SENTENCES = 100

@@ -70,8 +70,6 @@ def _decode_all(dev: DevSet, weights: F32, nbest: int, workers: Workers) -> tupl
 
 
 def chrf(dev: DevSet, weights: F32, workers: Workers) -> float:
-    if not dev.tasks:
-        return 0.0
     return float(metric.scores(_decode_all(dev, weights, 1, workers)[1], dev.reference_totals())[1])
 
 
