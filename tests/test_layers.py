@@ -16,7 +16,7 @@ LAYERS = [
     "translator numerals evaluation",
     "tune",
     "decode",
-    "align lm phrases",
+    "align lm phrases documents",
     "corpus viz",
     "text report",
     "core",

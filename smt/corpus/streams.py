@@ -71,7 +71,7 @@ class Input:
 
     def utf8_bytes(self) -> Iterator[bytes]:
         """For the formats that have no limit on the length of a line."""
-        return (piece for _, piece in _as_utf8(self.raw_chunks(), self.name, self.encoding))
+        return (piece for _, piece in as_utf8(self.raw_chunks(), self.name, self.encoding))
 
     def whole(self, chunks: Iterator[bytes]) -> bytes:
         """For the formats that cannot be streamed."""
@@ -248,7 +248,7 @@ def _whole_lines(pieces: Iterator[bytes], name: str, encoding: str | None) -> It
             chunk = chunk.removeprefix(codecs.BOM_UTF8)
         return chunk.replace(b"\r\n", b"\n") if b"\r" in chunk else chunk
 
-    for line, piece in _as_utf8(pieces, name, encoding):
+    for line, piece in as_utf8(pieces, name, encoding):
         end = piece.rfind(b"\n") + 1
         if len(rest) + (piece.find(b"\n") if end else len(piece)) > MAX_LINE_BYTES:
             raise InputError(
@@ -263,7 +263,7 @@ def _whole_lines(pieces: Iterator[bytes], name: str, encoding: str | None) -> It
         yield finished(rest + b"\n")
 
 
-def _as_utf8(
+def as_utf8(
     pieces: Iterator[bytes], name: str, encoding: str | None
 ) -> Iterator[tuple[int, bytes]]:
     """Each piece as checked UTF-8, with the line that it starts on."""

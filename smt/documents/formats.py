@@ -1,0 +1,20 @@
+"""The formats. Each is a module with one function: `read(original: Original) -> Document`."""
+
+from pathlib import PurePath
+from typing import NamedTuple
+
+
+class Format(NamedTuple):
+    module: str
+    suffixes: tuple[str, ...]
+
+
+FORMATS = {
+    "json": Format("messages", (".json", ".arb")),
+}
+
+
+def format_of(name: str) -> str | None:
+    """The format that a file's name tells."""
+    suffix = PurePath(name).suffix.lower()
+    return next((name for name, format in FORMATS.items() if suffix in format.suffixes), None)

@@ -1,0 +1,21 @@
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.documents.harness import WORDS, check_translated, check_unchanged, quick
+
+VALUES = st.recursive(
+    st.lists(WORDS).map(" ".join) | st.integers() | st.none(),
+    lambda values: st.lists(values) | st.dictionaries(WORDS, values),
+    max_leaves=8,
+)
+
+
+@quick
+@given(st.dictionaries(WORDS, VALUES), st.sampled_from([None, 2]), st.booleans(), st.integers())
+def test_any_file(messages, indent, is_ascii, seed):
+    data = json.dumps(messages, indent=indent, ensure_ascii=is_ascii).encode()
+    check_unchanged(data, "json")
+    for written in check_translated(data, "json", seed=seed):
+        assert list(json.loads(written)) == list(messages)
