@@ -9,23 +9,13 @@ from typing import Self, TextIO
 from smt.core.arrays import F64, Sentences
 from smt.core.errors import InputError
 from smt.corpus import read_lines
-from smt.lm.arpa import MAX_ORDER, read_arpa, write_arpa
+from smt.lm.arpa import read_arpa, write_arpa
 from smt.lm.automaton import Automaton, build, score_rows
 from smt.lm.kneser_ney import estimate
+from smt.lm.order import check_order, choose_order
 from smt.text.encode import encode
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
-
-# The tokens of text from which bigrams, trigrams, 4-grams and 5-grams pay for their size.
-_TOKENS_FOR_ORDER = {2: 0, 3: 10_000, 4: 50_000, 5: 1_000_000}
-
-
-def choose_order(tokens: int, asked: int | None = None) -> int:
-    if asked is None:
-        return max(order for order, least in _TOKENS_FOR_ORDER.items() if tokens >= least)
-    if not 1 <= asked <= MAX_ORDER:
-        raise InputError(f"The order must be from 1 to {MAX_ORDER}, not {asked}.")
-    return asked
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,11 +33,12 @@ class LanguageModel:
         tokenized: bool = False,
     ) -> Self:
         """Learn from sentences, or from a file with one on each line."""
+        check_order(order)
         lines = list(read_lines(text) if isinstance(text, str | os.PathLike) else text)
         encoded = encode(lines, tokenized=tokenized)
         if not len(encoded.vocabulary):
             raise InputError("The text for the language model has no words.")
-        order = choose_order(len(encoded.sentences.ids), order)
+        order = order or choose_order(encoded.sentences)
         levels = estimate(encoded.sentences, len(encoded.vocabulary), order)
         return cls(encoded.tokenizer, encoded.vocabulary, build(levels))
 

@@ -9,7 +9,7 @@ import numpy as np
 from smt.core.arrays import I64, Sentences
 from smt.core.errors import InputError
 from smt.core.store import Contents, Stored
-from smt.lm.model import choose_order
+from smt.lm.order import check_order, choose_order
 from smt.phrases.table import LONGEST_PHRASE
 
 Units = Literal["words", "endings", "morphs"]
@@ -42,7 +42,7 @@ class Recipe:
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        choose_order(0, self.order)
+        check_order(self.order)
         if not 1 <= self.phrase_length <= LONGEST_PHRASE:
             raise InputError(f"phrase_length must be from 1 to {LONGEST_PHRASE}.")
 
@@ -85,7 +85,7 @@ class Plan:
             matching=_MOST_MATCHING * (1 - _ramp(pairs, _MATCHING_FADES)) * (units == "morphs"),
             phrase_length=recipe.phrase_length,
             pruning=1 - (1 - largeness) ** 2,  # slowly at the end, for the last phrases cost most
-            order=choose_order(len(target.ids) + len(monolingual.ids), recipe.order),
+            order=recipe.order or choose_order(Sentences.join([target, monolingual])),
             context_model=len(target.ids) >= _TOKENS_FOR_CONTEXT,
             tuning="dev" if has_dev else "held-out" if may_tune else "length",
             held_out=min(max(tenth, _FEWEST_HELD_OUT), _MOST_HELD_OUT, pairs),
