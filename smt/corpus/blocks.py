@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +42,11 @@ class LeftOut:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         self.places: dict[str, list[str]] = {}
+        self.file: str | None = None
+        """The one that is being read, if there are several."""
 
     def add(self, reason: str, place: str | None) -> None:
+        place = f"{self.file} {place}" if self.file and place else place
         self.counts[reason] += 1
         places = self.places.setdefault(reason, [])
         if place and len(places) <= _SHOWN_PLACES and place not in places:
@@ -65,6 +69,10 @@ class Reading(NamedTuple):
     """The row of the first pair, in the formats where each row is a pair."""
     is_usual: bool = True
     """Whether the same pairs are read, in the same direction, without any option."""
+    origin: str | None = None
+    """What the pairs come from, if the user could not tell by the names that were given."""
+    files: tuple[Path, ...] = ()
+    """Those that are read, if they are several files of pairs or were found in folders."""
 
     def reversed(self) -> "Reading":
         return self._replace(

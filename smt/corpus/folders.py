@@ -8,11 +8,13 @@ from itertools import islice
 from pathlib import Path
 
 from smt.core.errors import InputError
-from smt.corpus.formats import PAIR_SUFFIXES, read_files
+from smt.corpus.formats import PAIR_SUFFIXES
 from smt.corpus.languages import Choice, choose
 from smt.corpus.numbers import mostly_numbers
 from smt.corpus.parallel import Corpus, with_direction
-from smt.corpus.streams import read_lines, without_compression
+from smt.corpus.paths import read_files, read_sides
+from smt.corpus.several import files_under, read_several
+from smt.corpus.streams import Input, read_lines, without_compression
 
 _PACKAGE = Path(__file__).parent.parent
 _NOT_LANGUAGES = {"gold", "links", "align", "bak", "orig", "log", "out", "md"}
@@ -43,8 +45,9 @@ def open_folder(path: Path, split: str, wanted: Choice, encoding: str | None) ->
         return corpus
     needed = " and ".join(f"{split}.{name or 'LANGUAGE'}" for name in folder.wanted)
     found = ", ".join(sorted(entry.name for entry in path.iterdir())[:12]) or "nothing"
+    catalogues = ", and no PO, MO, TMX or XLIFF file" if split == "train" else ""
     raise InputError(
-        f"{path} has neither {needed} nor {split}.tsv. It holds {found}. "
+        f"{path} has neither {needed} nor {split}.tsv{catalogues}. It holds {found}. "
         "Add those files, or name the files to read in place of the folder."
     )
 
@@ -88,9 +91,8 @@ class _Folder:
         paths: tuple[Path, ...]
         if source and target:
             paths = source, target
-            reading = read_files(paths, Choice(), self.encoding)._replace(
-                languages=self.wanted, is_usual=True
-            )
+            reading = read_sides(Input(source, self.encoding), Input(target, self.encoding))
+            reading = reading._replace(languages=self.wanted, is_usual=True)
         elif table := self.table(name):
             paths = (table,)
             # corpus.toml names the columns in their order, so the options may turn them round.
@@ -99,13 +101,24 @@ class _Folder:
                 reading = reading.turned(self.wanted, str(table))
             else:
                 reading = read_files(paths, self.wanted, self.encoding)
+        elif name == "train" and (paths := self.catalogues()):
+            wanted = self.wanted if any(self.wanted) else self.declared
+            files = [Input(path, self.encoding) for path in paths]
+            reading = read_several(files, wanted, str(self.path))
         else:
             return None
         reading = reading._replace(is_usual=reading.is_usual and self.is_usual)
         label = with_direction(self.path.resolve().name, reading, self.wanted)
-        corpus = Corpus(label, " and ".join(map(str, paths)), paths, reading)
+        where = str(self.path) if reading.origin else " and ".join(map(str, paths))
+        corpus = Corpus(label, where, paths, reading)
         corpus.siblings = self
         return corpus
+
+    def catalogues(self) -> tuple[Path, ...]:
+        """Those anywhere in the tree, which stand for `train.*` if there is none."""
+        held_out = {*self.files("dev").values(), *self.files("test").values()}
+        found = [] if self.languages("train") else files_under(self.path)
+        return tuple(path for path in found if path not in held_out)
 
     def likely_direction(self, languages: list[str]) -> Choice:
         """What the folder shows without a corpus.toml. Only a choice of two can be settled."""

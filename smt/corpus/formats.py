@@ -1,14 +1,11 @@
 """Which reader a file needs."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
 
 from smt.core.errors import InputError
 from smt.corpus.blocks import Reading
 from smt.corpus.languages import Choice
 from smt.corpus.records import is_record, read_json, read_parquet
-from smt.corpus.separated import two_files
 from smt.corpus.streams import Input
 from smt.corpus.tables import read_table
 
@@ -17,6 +14,8 @@ _TABLE_SUFFIXES = (".tsv", ".tab", ".csv", ".txt", ".xlsx", ".parquet")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 PAIR_SUFFIXES = frozenset((*_XML_SUFFIXES, *_TABLE_SUFFIXES, *_JSON_SUFFIXES, ".po", ".mo"))
 """Endings that name a format, where others name a language."""
+CATALOGUE_SUFFIXES = (*_XML_SUFFIXES, ".po", ".mo", ".gmo")
+"""Endings of the files that are known to hold translations, wherever they lie."""
 
 _SNIFFED_BYTES = 1 << 16
 _SIGNATURES = {
@@ -32,44 +31,9 @@ _PO = re.compile(r'(?:#.*+\s*+)*+(?:msgid|msgctxt)\s*"')
 _JSON_LIST = re.compile(r'\[\s*+(?:\{\s*+"|\[\s*+")')
 
 
-def read_files(paths: Sequence[Path], wanted: Choice, encoding: str | None) -> Reading:
-    if len(paths) > 2:
-        raise InputError(
-            f"A corpus is a folder, one file of pairs or two line-aligned files, "
-            f"but {len(paths)} paths were given."
-        )
-    if len(paths) == 2 and str(paths[0]) == str(paths[1]) == "-":
-        raise InputError("Only one of the two files can be stdin.")
-    files = [Input(path, encoding) for path in paths]
-    return _read_two(*files, wanted=wanted) if len(files) == 2 else _read_one(files[0], wanted)
-
-
-def _read_two(source: Input, target: Input, *, wanted: Choice) -> Reading:
-    for file in (source, target):
-        if file.suffix in PAIR_SUFFIXES and _format_of(file) != "table":
-            raise InputError(
-                f"{file.name} holds pairs of its own. Name it alone: two files are read as "
-                "plain text, one language in each."
-            )
-    languages = _languages_in_names(source, target)
-    # The order of the files is itself a choice, so neither order is the usual one.
-    reading = Reading(languages, lambda _: two_files(source, target), 1, is_usual=False)
-    return reading.turned(wanted, f"{source.name} and {target.name}")
-
-
-def _languages_in_names(source: Input, target: Input) -> Choice:
-    """The last part in which the names differ, as in `train.de` and `train.en`, or `de.txt`."""
-    parts = (reversed(file.bare_name.name.split(".")) for file in (source, target))
-    for names in zip(*parts, strict=False):
-        if names[0] != names[1]:
-            are_names = all(n[:1].isalpha() and f".{n}" not in PAIR_SUFFIXES for n in names)
-            return Choice(*names) if are_names else Choice()
-    return Choice()
-
-
-def _read_one(file: Input, wanted: Choice) -> Reading:
+def read_file(file: Input, wanted: Choice) -> Reading:
     # Each format's library is imported only when a file needs it.
-    match _format_of(file):
+    match format_of(file):
         case "xml":
             from smt.corpus.memories import read_memory
 
@@ -94,7 +58,7 @@ def _read_one(file: Input, wanted: Choice) -> Reading:
     return read_table(file, wanted)
 
 
-def _format_of(file: Input) -> str:
+def format_of(file: Input) -> str:
     return guess_format(file.start(_SNIFFED_BYTES), file.suffix)
 
 

@@ -14,9 +14,9 @@ from smt.core.errors import InputError
 from smt.core.report import log
 from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
 from smt.corpus.folders import bundled_corpus, open_folder
-from smt.corpus.formats import read_files
 from smt.corpus.languages import Choice, is_language, is_reversed, language_of, matching
 from smt.corpus.parallel import Corpus, with_direction
+from smt.corpus.paths import described, read_files
 from smt.corpus.records import cell_text, is_frame, read_frame
 from smt.corpus.streams import StrPath, without_compression
 
@@ -43,7 +43,7 @@ def open_corpus(
     target: str | None = None,
     encoding: str | None = None,
 ) -> Corpus:
-    """Open a folder, a bundled corpus by name, one file of pairs, two files, pairs or a frame.
+    """Open a folder, a bundled corpus by name, files of pairs, two sides, pairs or a frame.
 
     `-` and the empty tuple of paths are stdin. `split` picks a folder's files. `source` and
     `target` choose languages or columns, by name or by number from 1.
@@ -221,9 +221,17 @@ def _open_paths(paths: list[Path], split: str, wanted: Choice, encoding: str | N
         return open_folder(paths[0], split, wanted, encoding)
     reading = read_files(paths, wanted, encoding)
     names = ["stdin" if str(path) == "-" else str(path) for path in paths]
-    files = tuple(path for path in paths if str(path) != "-")
+    files = reading.files or tuple(path for path in paths if str(path) != "-")
+    if reading.files:
+        name = with_direction(_shared_name(paths), reading, wanted)
+        return Corpus(name, described(paths), files, reading)
     name = _name_of([without_compression(Path(name)) for name in names], reading, wanted)
-    return Corpus(name, " and ".join(names), files, reading)
+    return Corpus(name, described(paths), files, reading)
+
+
+def _shared_name(paths: list[Path]) -> str:
+    """Such as `django+2`, for `django.po` and two more."""
+    return f"{without_compression(paths[0].absolute()).stem}+{len(paths) - 1}"
 
 
 def _name_of(paths: list[Path], reading: Reading, wanted: Choice) -> str:

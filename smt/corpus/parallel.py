@@ -8,7 +8,7 @@ from typing import Protocol
 
 from smt.core.errors import InputError
 from smt.core.report import log
-from smt.corpus.blocks import Block, LeftOut, Pair, Reading, blocks_of
+from smt.corpus.blocks import Block, LeftOut, Pair, Piece, Reading, blocks_of
 from smt.corpus.languages import Choice
 from smt.corpus.placeholders import without_placeholders
 from smt.corpus.streams import lines_of
@@ -54,22 +54,20 @@ class Corpus:
 
         Both sides have equally many lines. The cuts depend only on the text.
         """
-        left_out, is_empty = LeftOut(), True
-        cut, first_row = blocks_of(self._reading.pieces(left_out)), self._reading.first_row
-        blocks = (
-            without_placeholders(cut, first_row, left_out) if first_row else (b for b, _ in cut)
-        )
-        for source, target in blocks:
-            is_empty = False
+        left_out, total = LeftOut(), 0
+        for source, target in blocks_in(self._reading, left_out):
+            total += len(source.ends)
             yield bytes(source.data), bytes(target.data)
         counts = str(left_out)
-        if is_empty and counts:
+        if not total and counts:
             raise InputError(f"{self.where} has no finished translation. Its entries: {counts}.")
-        if is_empty:
+        if not total:
             raise no_pairs(self.where)
+        if self._reading.origin and not self._reported:
+            log.info("Read %s pairs in %s.", f"{total:,}", self._reading.origin)
         if counts and not self._reported:
             log.warning("%s: entries left out: %s.", self.where, counts)
-            self._reported = True
+        self._reported = True
 
     def place(self, n: int) -> str:
         """What a message calls the pair at index `n`: its row, where it has one."""
@@ -97,6 +95,13 @@ class Corpus:
         return [path] if path else []
 
 
+def blocks_in(reading: Reading, left_out: LeftOut) -> Iterator[Piece]:
+    cut = blocks_of(reading.pieces(left_out))
+    if reading.first_row:
+        return without_placeholders(cut, reading.first_row, left_out)
+    return (block for block, _ in cut)
+
+
 def with_direction(name: str, reading: Reading, wanted: Choice) -> str:
     """`memory` as it is read without options, and else such as `memory.fr-en`."""
     if reading.is_usual:
@@ -109,5 +114,9 @@ def with_direction(name: str, reading: Reading, wanted: Choice) -> str:
     return name + "." + re.sub(r"[^\w-]+", "_", direction)[:80]
 
 
+class NoPairsError(InputError):
+    """A file is empty. That is no fault in one of many."""
+
+
 def no_pairs(where: str) -> InputError:
-    return InputError(f"{where} is empty: there are no pairs. Give a text and its translation.")
+    return NoPairsError(f"{where} is empty: there are no pairs. Give a text and its translation.")

@@ -10,7 +10,7 @@ from smt.corpus.blocks import Reading
 from smt.corpus.columns import SAMPLE_ROWS, NumberedRows, Row, find_layout, read_rows
 from smt.corpus.languages import Choice
 from smt.corpus.numbers import whole_number
-from smt.corpus.parallel import no_pairs
+from smt.corpus.parallel import NoPairsError, no_pairs
 from smt.corpus.separated import bar_separated, tab_separated
 from smt.corpus.streams import MAX_LINE_BYTES, Input
 
@@ -47,6 +47,21 @@ def read_table(file: Input, wanted: Choice) -> Reading:
         layout = find_layout([line.split("\t") for line in sample], file.name, wanted)
         return layout.reading(lambda _: tab_separated(file, layout))
     return read_rows(rows, file.name, wanted, _NAMES[separator])
+
+
+def paired_rows(file: Input) -> list[Row]:
+    """The first rows, if the file is plainly a table and not sentences that have some commas."""
+    try:
+        lines = [line for line in _sample(file) if line.strip()]
+    except NoPairsError:
+        return []
+    for mark, share in ("|||", 0.5), ("\t", 0.5), ("=", 0.9):
+        if sum(mark in line.strip() for line in lines) > share * len(lines):
+            return [line.split(mark) for line in lines]
+    for mark in ";," if file.suffix == ".csv" else "":
+        if _even_share(lines, mark) > 0.7:
+            return list(_csv_reader(lines, mark, strict=False))
+    return []
 
 
 def _sample(file: Input) -> list[str]:

@@ -98,7 +98,7 @@ def test_pairs_in_memory():
     [
         ("missing.tsv", "no file or folder missing.tsv"),
         ("x" * 5000, "Cannot read"),
-        (["a", "b", "c"], "3 paths"),
+        (["a", "b", "c"], "no file or folder a"),
         ([], "is empty"),
         ([("a", "b"), ("c",)], "Pair 2"),
     ],
