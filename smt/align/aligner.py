@@ -25,9 +25,10 @@ from smt.align.training import AlignmentModel, learn, restore_model
 from smt.core import store
 from smt.core.arrays import I32, Sentences
 from smt.core.collector import collector_paused
-from smt.core.store import Contents, Stored, pack_strings
+from smt.core.store import Contents, Stored
 from smt.core.workers import Workers, make_workers
 from smt.text.encode import Encoded
+from smt.text.pairs import PackedPairs
 
 if TYPE_CHECKING:
     from smt.corpus import Corpus, CorpusLike
@@ -214,7 +215,6 @@ class Aligner:
             "source": self.source.contents(),
             "target": self.target.contents(),
             "model": self.model.contents(),
-            "examples": pack_strings([line for pair in self.examples for line in pair]),
             "pair_classifier": self.pair_classifier and self.pair_classifier.contents(),
             "source_language": self.source_language,
             "target_language": self.target_language,
@@ -222,10 +222,14 @@ class Aligner:
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
+        """From a whole model. If that keeps its pairs, the examples are drawn from them."""
+        sample = PairSample()
+        if "pairs" in stored:
+            pairs = PackedPairs.restore(stored.part("pairs"))
+            sample.add(len(pairs), pairs.__getitem__)
+        stored, examples = stored.part("aligner"), sample.pairs
         source, target = (AlignerSide.restore(stored.part(side)) for side in ("source", "target"))
         model = restore_model(stored.part("model"), (source, target))
-        lines = stored.strings("examples")
-        examples = list(zip(lines[::2], lines[1::2], strict=True))
         classifier = None
         if "pair_classifier" in stored:
             classifier = PairClassifier.restore(stored.part("pair_classifier"))
@@ -246,7 +250,7 @@ class Aligner:
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Open an aligner, or the aligner inside a translator."""
         with store.load(path, KINDS) as (_, stored):
-            return cls.restore(stored.part("aligner"))
+            return cls.restore(stored)
 
 
 def _side(text: Encoded) -> AlignerSide:

@@ -28,6 +28,7 @@ from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language
+from smt.translator.memory.memory import IndexedPairs, Memory
 from smt.translator.plan import Plan
 from smt.translator.translation import Translation
 from smt.translator.word import Word
@@ -44,6 +45,7 @@ class Translator:
     engine: Engine
     surface: Surface
     aligner: Aligner
+    memory: Memory
     terms: Sequence[tuple[str, str]] = ()
     """The glossary, which every translation obeys."""
     arpa_vocabulary: Vocabulary | None = None
@@ -171,6 +173,7 @@ class Translator:
             **self.engine.contents(),
             "surface": self.surface.contents(),
             "aligner": self.aligner.contents(),
+            **self.memory.trained.contents(),
             "glossary": {
                 "source": pack_strings([term for term, _ in self.terms]),
                 "target": pack_strings([translation for _, translation in self.terms]),
@@ -180,11 +183,13 @@ class Translator:
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
-        glossary = stored.part("glossary")
+        glossary, engine = stored.part("glossary"), Engine.restore(stored)
+        tokenizers = engine.source.tokenizer, engine.target.tokenizer
         translator = cls(
-            Engine.restore(stored),
+            engine,
             Surface.restore(stored.part("surface")),
-            Aligner.restore(stored.part("aligner")),
+            Aligner.restore(stored),
+            Memory(tokenizers, IndexedPairs.restore(stored, tokenizers)),
             list(zip(glossary.strings("source"), glossary.strings("target"), strict=True)),
             Vocabulary.restore(stored.part("arpa_vocabulary"))
             if "arpa_vocabulary" in stored

@@ -22,6 +22,7 @@ from smt.text.monolingual import learn_target
 from smt.text.vocabulary import Vocabulary
 from smt.translator.dev import fault_of, usable_dev
 from smt.translator.linked import LinkedCorpus
+from smt.translator.memory.memory import IndexedPairs, Memory
 from smt.translator.model import Translator
 from smt.translator.plan import Plan, Recipe, Units
 from smt.translator.segmenting import Segmented, ways_to_segment
@@ -54,15 +55,19 @@ def train_translator(
         glossary=glossary,
         workers=workers,
     )
+    lengths = np.stack([source.sentences.lengths, parallel.sentences.lengths])
+    whole = np.flatnonzero(lengths.min(axis=0) > 0)
+    kept = [pairs[n] for n in whole.tolist()]
+    tokenizers = source.tokenizer, target.tokenizer
+    memory = Memory(tokenizers, IndexedPairs.of(kept, source.take(whole), parallel.take(whole)))
     aligner = fit_aligner(
-        source, parallel, max_length=recipe.max_length, examples=pairs, place=corpus.place
+        source, parallel, max_length=recipe.max_length, examples=kept, place=corpus.place
     )
     copy_rates = CopyRates.learn(pairs, source)
-    lengths = np.stack([source.sentences.lengths, parallel.sentences.lengths])
-    rows = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
+    rows = whole[lengths.max(axis=0)[whole] <= recipe.max_length]
     monolingual_rows = _new_sentences(target.sentences, len(pairs))
     pairs = [pairs[n] for n in rows.tolist()]
-    dev = usable_dev(dev, pairs, (source.tokenizer, target.tokenizer), recipe.max_length)
+    dev = usable_dev(dev, pairs, tokenizers, recipe.max_length)
 
     def link(units: Units, source_side: Segmented, target_side: Segmented) -> LinkedCorpus:
         src, tgt = source_side.text.take(rows), target_side.text.take(rows)
@@ -86,7 +91,8 @@ def train_translator(
         plan = replace(plan, tuning="length")
     engine = with_tuned_weights(engine, replace(linked, plan=plan), pairs, dev, workers)
     log.info("Plan\n%s", textwrap.indent(str(plan), "  "))
-    return Translator(engine, surface, aligner.of_languages(corpus), [*glossary], arpa_words, plan)
+    aligner = aligner.of_languages(corpus)
+    return Translator(engine, surface, aligner, memory, [*glossary], arpa_words, plan)
 
 
 def _new_sentences(text: Sentences, parallel: int) -> I64:

@@ -124,5 +124,4 @@ def learned(model):
     settings = manifest["settings"]
     for side in ("source", "target"):
         settings.get("aligner", {}).pop(f"{side}_language", None)
-    manifest["checksums"].pop("aligner.examples", None)  # which keep an empty row
     return manifest["checksums"] | settings

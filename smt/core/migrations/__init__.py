@@ -15,5 +15,8 @@ def migrated(kind: str, version: int, contents: dict[str, Any]) -> dict[str, Any
         if kind == "numerals":
             return numerals.from_format_1(contents)
         own = translator.from_format_1(contents) if kind == "translator" else {}
-        return own | {"aligner": aligner.from_format_1(contents["aligner"])}
+        return own | {
+            "aligner": aligner.from_format_1(contents["aligner"]),
+            "pairs": aligner.pairs_from_format_1(contents["aligner"]),
+        }
     return contents

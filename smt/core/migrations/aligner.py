@@ -23,10 +23,15 @@ def from_format_1(old: dict[str, Any]) -> dict[str, Any]:
         "source": _side(old["source"], lines[::2]),
         "target": _side(old["target"], lines[1::2]),
         "model": {_TEXTBOOK: _textbook, _DIAGONAL: _hmm, _HMM: _hmm}[model["kind"]](model),
-        "examples": old["examples"],
         "source_language": old.get("source_language"),
         "target_language": old.get("target_language"),
     }
+
+
+def pairs_from_format_1(old: dict[str, Any]) -> dict[str, Any]:
+    """Its examples are the only pairs that a model kept."""
+    ends = np.flatnonzero(old["examples"] == ord("\n")) + 1
+    return {"text": old["examples"], "starts": np.append(0, ends)}
 
 
 def _side(old: dict[str, Any], lines: list[str]) -> dict[str, Any]:

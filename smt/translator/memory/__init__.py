@@ -1,0 +1,1 @@
+"""The pairs that a translator keeps, and how it learns from more of them."""
