@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, cast
 
 import click
 
-from smt.cli import options
+from smt.cli import options, terminal
 
 if TYPE_CHECKING:
     from smt.core.workers import Workers
@@ -32,6 +32,7 @@ class _Request(NamedTuple):
     explain: bool
     as_json: bool
     max_length: int
+    marks_doubt: bool
 
 
 @click.command()
@@ -83,6 +84,7 @@ def command(
 ) -> None:
     """Translate TEXT, or a file, or stdin, a line for a line.
 
+    On a terminal, doubtful words are marked, unless NO_COLOR is set.
     A numeral model reads phrases to digits, and writes digits as phrases.
     """
     from smt import api
@@ -109,7 +111,8 @@ def command(
             if glossary:
                 model = model.with_glossary(glossary, encoding)
             workers = make_workers(threads, cluster)
-            _write(file, _translated(runs, model, _Request(**request), workers), advance)
+            asked = _Request(**request, marks_doubt=terminal.takes_marks(file))
+            _write(file, _translated(runs, model, asked, workers), advance)
         elif model is None:
             options.refuse("--numerals without -m", "glossary", "nbest", "explain", "as_json")
             options.ignore("--numerals without -m", *_OF_TRANSLATORS)
@@ -185,7 +188,7 @@ def _translated(
 
 def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request) -> _Answered:
     first, lines = batch
-    beam, distortion_limit, nbest, explain, as_json, max_length = request
+    beam, distortion_limit, nbest, explain, as_json, max_length, marks_doubt = request
     results = model.decode_many(
         lines, nbest or 1, beam=beam, distortion_limit=distortion_limit, max_length=max_length
     )
@@ -205,6 +208,10 @@ def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request
         from smt.translator.moses import nbest_line
 
         texts = [nbest_line(n, one) for n, result in enumerate(results, first) for one in result]
+    elif marks_doubt:
+        texts = [
+            terminal.marked(one.text, [one.spans[j] for j in one.doubtful]) for (one,) in results
+        ]
     else:
         texts = [best.text for (best,) in results]
     return "\n".join(texts) + "\n", len(lines)

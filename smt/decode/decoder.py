@@ -63,17 +63,7 @@ class Decoder:
         return np.array([NAMES.index(name) for name in self.table.feature_names], np.int64)
 
     def decode(self, batch: Batch, limits: SearchLimits, nbest: int = 1) -> Derivations:
-        source, walls, tables = batch
-        options = Options.join(tables)
-        scorer = self._scorer(source, options)
-        words = int(source.lengths.max(initial=0))
-        chart = Chart.sized(len(source.ids), options.matches, limits.distortion_limit)
-        stacks = Stacks.sized(words, chart.reachable.shape[1] - 1, len(tables), limits)
-        found = Found.sized(source.size * nbest, len(source.ids) * nbest)
-        count = _decode(
-            source, walls, scorer, limits, chart, stacks, Paths.sized(words, nbest), found
-        )
-        return Derivations.of(found, count, source, scorer)
+        return derive(batch, self._scorer(batch.source, Options.join(batch.tables)), limits, nbest)
 
     def _scorer(self, source: Sentences, options: Options) -> Scorer:
         models: list[FeatureModel] = []
@@ -113,6 +103,17 @@ class Decoder:
             if name in weights
         }
         return cls(table, models, weights)
+
+
+def derive(batch: Batch, scorer: Scorer, limits: SearchLimits, nbest: int) -> Derivations:
+    """Search a batch whose options have been scored."""
+    source, walls, tables = batch
+    words = int(source.lengths.max(initial=0))
+    chart = Chart.sized(len(source.ids), scorer.options.matches, limits.distortion_limit)
+    stacks = Stacks.sized(words, chart.reachable.shape[1] - 1, len(tables), limits)
+    found = Found.sized(source.size * nbest, len(source.ids) * nbest)
+    count = _decode(source, walls, scorer, limits, chart, stacks, Paths.sized(words, nbest), found)
+    return Derivations.of(found, count, batch, scorer)
 
 
 @kernel

@@ -1,19 +1,21 @@
 """What the decoder gives: translations, each with the phrases that it was derived from."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from smt.core.arrays import F32, I32, I64, Sentences
 from smt.decode.nbest import Found
-from smt.decode.options import take_linked
+from smt.decode.options import Batch, take_linked
 from smt.decode.scoring import Scorer
 from smt.phrases.bitext import UNLINKED
 
 
-class Derivations(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Derivations:
     """A row for each translation, in order of sentence, and best first."""
 
     sentence: I32
@@ -26,13 +28,14 @@ class Derivations(NamedTuple):
     step_starts: I64
     steps: Any
     """STEP records in target order. Options are numbered through all the tables in turn."""
+    batch: Batch
     scorer: Scorer
 
     @classmethod
-    def of(cls, found: Found, count: int, source: Sentences, scorer: Scorer) -> "Derivations":
+    def of(cls, found: Found, count: int, batch: Batch, scorer: Scorer) -> "Derivations":
         sentence, step_starts = found.sentence[:count], found.step_starts[: count + 1]
         steps = found.steps[: step_starts[-1]]
-        firsts = source.starts[sentence].repeat(step_starts[1:] - step_starts[:-1])
+        firsts = batch.source.starts[sentence].repeat(step_starts[1:] - step_starts[:-1])
         steps["start"] -= firsts
         steps["end"] -= firsts
         options = scorer.options
@@ -41,7 +44,7 @@ class Derivations(NamedTuple):
         sources = np.where(links == UNLINKED, links, links + steps["start"][step_of_word])
         words = Sentences(phrases.ids, phrases.starts[step_starts])
         rows = sentence, found.score[:count], found.features[:count]
-        return cls(*rows, words, sources, step_of_word, step_starts, steps, scorer)
+        return cls(*rows, words, sources, step_of_word, step_starts, steps, batch, scorer)
 
     def phrases(self, row: int) -> Iterator[tuple[range, range, int]]:
         """Each step of a translation: its source words, its target words, and its option."""

@@ -1,7 +1,7 @@
 """From source words to drafts of their translation: the decoder, and what stands around it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from smt.decode.search import SearchLimits
 from smt.text.characters import is_punctuation
 from smt.text.spacing import is_mark
 from smt.text.vocabulary import UNKNOWN
+from smt.translator.confidence import Calibration
 from smt.translator.drafts import Draft, drafts_of
 from smt.translator.glossary import Glossary
 from smt.translator.guesses import Orphans
@@ -32,6 +33,7 @@ class Engine:
     decoder: Decoder
     copy_rates: CopyRates
     orphans: Orphans
+    calibration: Calibration = field(default_factory=Calibration)
 
     @cached_property
     def _unknown(self) -> UnknownWords:
@@ -105,6 +107,7 @@ class Engine:
             **self.decoder.contents(),
             "copy_rates": self.copy_rates.contents(),
             "orphans": self.orphans.contents(),
+            "confidence": self.calibration.contents(),
         }
 
     @classmethod
@@ -118,6 +121,7 @@ class Engine:
             Decoder.restore(stored, *words),
             CopyRates.restore(stored.part("copy_rates")),
             Orphans.restore(stored.part("orphans"), words[1]),
+            Calibration.restore(stored),
         )
 
 

@@ -29,22 +29,30 @@ class Phrase(NamedTuple):
     """These two show a piece of a word with a hyphen, as in `-ing`."""
 
 
+class Doubt(NamedTuple):
+    confidence: float
+    confidences: Sequence[float]
+    doubtful_words: Sequence[str]
+
+
 def explain(
     text: str,
     phrases: Sequence[Phrase],
     inserted: Mapping[int, str],
+    doubt: Doubt,
     shares: Mapping[str, float],
     score: float,
 ) -> str:
     """`inserted` has the target tokens that have no source, by position."""
     if not phrases:
         return text
-    rows = [("source", "", "target", "", "also considered")]
+    rows = [("source", "", "target", "confidence", "", "also considered")]
     rows += [
         (
             phrase.source_text,
             "→",
             phrase.target_text or _NOTHING,
+            " ".join(f"{doubt.confidences[j]:.2f}" for j in phrase.target),
             _note(phrase, [inserted[j] for j in phrase.target if j in inserted]),
             " | ".join(other or _NOTHING for other in phrase.alternatives),
         )
@@ -56,7 +64,10 @@ def explain(
         totals["reordering" if is_orientation else name.replace("_", " ")] += share
     largest_first = sorted(totals.items(), key=lambda item: -abs(item[1]))
     scores = [(name, f"{share:+7.2f}") for name, share in largest_first if abs(share) >= 0.005]
-    return "\n\n".join([text, _table(rows), _table([*scores, ("score", f"{score:+7.2f}")])])
+    summary = f"  confidence {doubt.confidence:.2f}"
+    summary += "; doubtful: " + " ".join(doubt.doubtful_words) if doubt.doubtful_words else ""
+    scores.append(("score", f"{score:+7.2f}"))
+    return "\n\n".join([text, _table(rows), summary, _table(scores)])
 
 
 def _note(phrase: Phrase, inserted: Sequence[str]) -> str:

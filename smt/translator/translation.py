@@ -11,9 +11,10 @@ from smt.decode.features import NAMES
 from smt.phrases.bitext import UNLINKED
 from smt.text.segment.segmentation import letters_of, shown
 from smt.text.tokenizer import Span
+from smt.translator.confidence import DOUBTFUL_BELOW
 from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
-from smt.translator.explain import Phrase, explain
+from smt.translator.explain import Doubt, Phrase, explain
 from smt.translator.unknown import Origin
 
 if TYPE_CHECKING:
@@ -51,6 +52,21 @@ class Translation:
     @property
     def target(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans]
+
+    @cached_property
+    def confidences(self) -> list[float]:
+        """For each target token, the chance that a person's translation would have it too."""
+        return [p for draft in self.drafts for p in self.engine.calibration.confidences(draft)]
+
+    @property
+    def confidence(self) -> float:
+        """The share of its tokens that a person's translation is expected to have."""
+        return sum(self.confidences) / len(self.confidences) if self.confidences else 1.0
+
+    @property
+    def doubtful(self) -> list[int]:
+        """The target tokens that are likelier to be wrong than right."""
+        return [j for j, p in enumerate(self.confidences) if p < DOUBTFUL_BELOW]
 
     @cached_property
     def links(self) -> list[tuple[int, int]]:
@@ -109,8 +125,11 @@ class Translation:
         return {
             "text": self.text,
             "score": round(self.score, 4),
+            "confidence": round(self.confidence, 3),
             "source_tokens": self.source,
             "target_tokens": self.target,
+            "confidences": [round(p, 3) for p in self.confidences],
+            "doubtful": self.doubtful,
             "links": self.links,
             "inserted": self.inserted,
             "phrases": [
@@ -125,10 +144,11 @@ class Translation:
         }
 
     def explain(self) -> str:
-        """Which words gave which, the alternatives, and each feature's share of the score."""
+        """Which words gave which, how surely, the alternatives, and the parts of the score."""
         target = self.target
         inserted = {j: target[j] for j in self.inserted}
-        return explain(self.text, self.phrases, inserted, self.shares, self.score)
+        doubt = Doubt(self.confidence, self.confidences, [target[j] for j in self.doubtful])
+        return explain(self.text, self.phrases, inserted, doubt, self.shares, self.score)
 
     def picture(self) -> "Picture":
         from smt.viz import Picture

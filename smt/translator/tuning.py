@@ -1,10 +1,11 @@
-"""Choices that are made on pairs which an engine has not learned: its units, and its weights.
+"""Choices that are made on pairs which an engine has not learned: units, weights and confidence.
 
 Those pairs are the user's dev set, or else folds of the corpus. A *pilot* engine learns under the
 same plan without each fold, and the real one then learns from everything.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from smt.core.workers import Workers
 from smt.corpus.blocks import Pair
 from smt.decode.search import SearchLimits
 from smt.text.segment.segmentation import letters_of
+from smt.translator.confidence import Calibration
+from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.glossary import NO_GLOSSARY
 from smt.translator.language import Language, OpenVocabulary
@@ -24,6 +27,7 @@ from smt.tune.tuner import DevSet, Task, fit_length, tune
 
 _FOLDS, _MOST_PILOT_PAIRS = 5, 50_000
 _TASK_SENTENCES = 100
+_CALIBRATION_WORDS = 4000
 _SENTENCES_FOR_BLEU = 100  # on fewer, it hangs on a lucky 4-gram
 
 
@@ -35,12 +39,9 @@ def best_by_cross_validation(
     def score(corpus: LinkedCorpus) -> float:
         pilots, target = [*_pilots(corpus, pairs, workers)], corpus.languages[1]
         weights = fit_length(dev_set(target, pilots), Workers(workers.threads))
-        translations, references = [], []
-        for engine, fold in pilots:
-            sentences = _read(engine, [source for source, _ in fold])
-            drafts = engine.weighted(weights).translate(sentences, NO_GLOSSARY, SearchLimits(), 1)
-            translations += [[token.word for token in best.tokens] for (best,) in drafts]
-            references += [target.tokenizer.words(line) for _, line in fold]
+        tried = [one for engine, fold in pilots for one in _tried(engine.weighted(weights), fold)]
+        translations = [[token.word for token in draft.tokens] for draft, _ in tried]
+        references = [words for _, words in tried]
         bleu, chrf = scores_of_words(translations, references)
         return float(chrf + bleu * min(len(references) / _SENTENCES_FOR_BLEU, 1))
 
@@ -54,16 +55,22 @@ def with_tuned_weights(
     dev: Sequence[Pair],
     workers: Workers,
 ) -> Engine:
-    """The engine that was learned from the corpus, tuned as its plan says."""
-    if corpus.plan.tuning == "dev":
-        unseen = dev_set(engine.target, [(engine, dev)])
-    else:
-        unseen = dev_set(engine.target, _pilots(corpus, pairs, workers))
-    threads = Workers(workers.threads)
+    """The engine that was learned from the corpus, tuned as its plan says, and calibrated."""
+    parts = [(engine, dev)] if corpus.plan.tuning == "dev" else [*_pilots(corpus, pairs, workers)]
+    unseen, threads = dev_set(engine.target, parts), Workers(workers.threads)
     weights = fit_length(unseen, threads)
     if corpus.plan.tuning != "length":
         weights = tune(unseen, weights, threads)
-    return engine.weighted(weights)
+    every = 1 + int(unseen.reference_totals()[0]) // _CALIBRATION_WORDS if parts else 1
+    tried = [one for pilot, fold in parts for one in _tried(pilot.weighted(weights), fold[::every])]
+    return replace(engine.weighted(weights), calibration=Calibration.learn(tried))
+
+
+def _tried(engine: Engine, pairs: Sequence[Pair]) -> list[tuple[Draft, list[str]]]:
+    """The best draft of each source, and the words of its reference."""
+    sentences, words = _read(engine, [source for source, _ in pairs]), engine.target.tokenizer.words
+    drafts = engine.translate(sentences, NO_GLOSSARY, SearchLimits(), 1)
+    return [(best, words(line)) for (best,), (_, line) in zip(drafts, pairs, strict=True)]
 
 
 def _pilots(
