@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import smt.corpus.usfm as usfm
 from smt.core.errors import InputError
 from smt.corpus.formats import PAIR_SUFFIXES
 from smt.corpus.languages import Choice, choose
@@ -28,6 +29,18 @@ def bundled_corpus(path: Path) -> Path | None:
         return None
     found = root.joinpath(*parts)
     return found if os.path.lexists(found) else None
+
+
+def folders_of_books(path: Path, wanted: Choice) -> list[Path]:
+    """The source's and the target's, if each language has a folder of USFM books in this one."""
+    if any(file for split in ("train", "test") for file in path.glob(f"{split}.*")):
+        return []
+    books = files_under(path, usfm.SUFFIXES)
+    if any(book.parent == path for book in books):
+        raise InputError(f"{path} holds USFM books. Name it and the folder of their translation.")
+    languages = sorted({book.relative_to(path).parts[0] for book in books})
+    chosen = choose(str(path), languages, wanted, _declared_languages(path)) if books else ()
+    return [path / language for language in chosen]
 
 
 def open_folder(path: Path, split: str, wanted: Choice, encoding: str | None) -> Corpus:

@@ -2,6 +2,7 @@
 
 import re
 
+import smt.corpus.usfm as usfm
 from smt.core.errors import InputError
 from smt.corpus.blocks import Reading
 from smt.corpus.languages import Choice
@@ -29,6 +30,12 @@ _SIGNATURES = {
 _XML = re.compile(r"<\?xml\s|<!DOCTYPE\s|(?:<!--[^>]*-->\s*)*<(?:\w+:)?(?:tmx|xliff)[\s>]")
 _PO = re.compile(r'(?:#.*+\s*+)*+(?:msgid|msgctxt)\s*"')
 _JSON_LIST = re.compile(r'\[\s*+(?:\{\s*+"|\[\s*+")')
+_USFM = re.compile(r"\\(?:id|usfm|c)\s+\w")
+_JSON_OBJECT = re.compile(r'\{\s*+(?:\}|"[^"\n]*+"\s*+:)')
+_DOCUMENT_SUFFIX = re.compile(
+    r"\.(md|markdown|mdx|rst|adoc|tex|x?html?|docx?|odt|rtf|pdf|epub|pptx|srt|vtt|ya?ml|usx|strings)"
+)
+_DOCUMENT = re.compile(r"(?i)<!doctype html|<html[\s>]|WEBVTT\b|\{\\rtf|\d+\s+[\d:,]{12} --> ")
 
 
 def read_file(file: Input, wanted: Choice) -> Reading:
@@ -50,6 +57,17 @@ def read_file(file: Input, wanted: Choice) -> Reading:
             return read_workbook(file, wanted)
         case "json" | "jsonl" as kind:
             return read_json(file, wanted, is_list=kind == "json")
+        case "usfm":
+            raise InputError(
+                f"{file.name} is a USFM book, which has one language. Name it and its translation."
+            )
+        case "messages":
+            if "\n" not in file.text().strip():  # JSON Lines with a single pair
+                return read_json(file, wanted, is_list=False)
+            raise InputError(
+                f"{file.name} is not a list of pairs, but one JSON object. If it holds the "
+                "messages of one language, name it and the file of another."
+            )
         case "office":
             raise InputError(
                 f"{file.name} is a PDF, or an old or password-protected office file. "
@@ -69,10 +87,10 @@ def guess_format(start: bytes, suffix: str) -> str:
             return kind
     if suffix in (".tsv", ".tab", ".csv"):
         return "table"
-    # Only ASCII matters here, and without its NULs UTF-16 shows that as well as any encoding.
-    text = start.replace(b"\0", b"").decode("ascii", "ignore").strip()
-    if not text:
+    if not (text := _ascii(start)):
         return "table"
+    if _USFM.match(text) or suffix in usfm.SUFFIXES:
+        return "usfm"
     if _XML.match(text) or suffix in _XML_SUFFIXES:
         return "xml"
     if _PO.match(text) or suffix in (".po", ".pot"):
@@ -80,6 +98,21 @@ def guess_format(start: bytes, suffix: str) -> str:
     first_line, _, rest = text.partition("\n")
     if _JSON_LIST.match(text) and not (rest and is_record(first_line)):
         return "json"
-    if is_record(first_line) or suffix in (".jsonl", ".ndjson"):
+    if suffix in (".jsonl", ".ndjson"):
+        return "jsonl"
+    if _JSON_OBJECT.match(text) and not (rest and is_record(first_line)):
+        return "messages"
+    if is_record(first_line):
         return "jsonl"
     return "json" if suffix == ".json" else "table"
+
+
+def is_document(file: Input) -> bool:
+    """Whether it is prose with a layout, and neither pairs nor a sentence a line."""
+    start = _ascii(file.start(_SNIFFED_BYTES))
+    return bool(_DOCUMENT_SUFFIX.fullmatch(file.suffix) or _DOCUMENT.match(start))
+
+
+def _ascii(start: bytes) -> str:
+    """Only ASCII matters here, and without its NULs UTF-16 shows that as well as any encoding."""
+    return start.replace(b"\0", b"").decode("ascii", "ignore").strip()

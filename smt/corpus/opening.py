@@ -13,7 +13,7 @@ from typing import Any, Protocol, cast
 from smt.core.errors import InputError
 from smt.core.report import log
 from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
-from smt.corpus.folders import bundled_corpus, open_folder
+from smt.corpus.folders import bundled_corpus, folders_of_books, open_folder
 from smt.corpus.languages import Choice, is_language, is_reversed, language_of, matching
 from smt.corpus.parallel import Corpus, with_direction
 from smt.corpus.paths import described, read_files
@@ -218,27 +218,23 @@ def _located(path: Path) -> Path:
 
 def _open_paths(paths: list[Path], split: str, wanted: Choice, encoding: str | None) -> Corpus:
     if len(paths) == 1 and str(paths[0]) != "-" and os.path.isdir(paths[0]):  # noqa: PTH112
-        return open_folder(paths[0], split, wanted, encoding)
+        if not (sides := folders_of_books(paths[0], wanted)):
+            return open_folder(paths[0], split, wanted, encoding)
+        paths, wanted = sides, Choice(*(side.name for side in sides))
     reading = read_files(paths, wanted, encoding)
     names = ["stdin" if str(path) == "-" else str(path) for path in paths]
     files = reading.files or tuple(path for path in paths if str(path) != "-")
-    if reading.files:
-        name = with_direction(_shared_name(paths), reading, wanted)
-        return Corpus(name, described(paths), files, reading)
     name = _name_of([without_compression(Path(name)) for name in names], reading, wanted)
     return Corpus(name, described(paths), files, reading)
-
-
-def _shared_name(paths: list[Path]) -> str:
-    """Such as `django+2`, for `django.po` and two more."""
-    return f"{without_compression(paths[0].absolute()).stem}+{len(paths) - 1}"
 
 
 def _name_of(paths: list[Path], reading: Reading, wanted: Choice) -> str:
     name, language = paths[0].stem, reading.languages.target
     if name in _SPLITS and paths[0].parent.name not in ("", ".."):
         name = f"{paths[0].parent.name}-{name}"
-    if len(paths) == 2 and paths[0].name == paths[1].name:  # de/text.txt and en/text.txt
+    if reading.files and not all(path.stem in reading.languages for path in paths):
+        name = f"{paths[0].absolute().stem}+{paths[1].stem if len(paths) == 2 else len(paths) - 1}"
+    elif len(paths) == 2 and paths[0].name == paths[1].name:  # de/text.txt and en/text.txt
         folders = zip(*(reversed(path.absolute().parts) for path in paths), strict=False)
         name = paths[0].stem + next((f".{a}-{b}" for a, b in folders if a != b), "")
     elif len(paths) == 2 and not all(reading.languages):

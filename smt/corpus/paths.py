@@ -1,20 +1,24 @@
 """What some paths are to each other: the two sides of one corpus, or each a part of it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
+import smt.corpus.usfm as usfm
 from smt.core.errors import InputError
-from smt.corpus.blocks import Reading
-from smt.corpus.formats import PAIR_SUFFIXES, format_of, read_file
+from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
+from smt.corpus.formats import PAIR_SUFFIXES, format_of, is_document, read_file
+from smt.corpus.keyed import pairs_by_key, pairs_by_verse
 from smt.corpus.languages import Choice, is_language
 from smt.corpus.separated import two_files
 from smt.corpus.several import files_under, listed, read_several
-from smt.corpus.streams import Input
+from smt.corpus.streams import Input, without_compression
 from smt.corpus.tables import paired_rows
 
 _SIDE_NAMES = {"src", "source", "tgt", "trg", "target"}
 _KEY = re.compile(r"\s*\S+\s*")
+_KINDS = {"usfm": "a USFM book", "messages": "a JSON message file"}
 
 
 def described(paths: Sequence[Path]) -> str:
@@ -28,63 +32,105 @@ def read_files(paths: Sequence[Path], wanted: Choice, encoding: str | None) -> R
         raise InputError("Only one of the files can be stdin.")
     if len(paths) == 1:
         return read_file(Input(paths[0], encoding), wanted)
-    files = [Input(file, encoding) for path in paths for file in _files_meant(path)]
+    where = described(paths)
+    groups = [[Input(file, encoding) for file in _files_meant(path)] for path in paths]
+    files = [file for group in groups for file in group]
+    for file in filter(is_document, files):
+        raise InputError(
+            f"{file.name} is a document, whose lines need not match those of its translation. "
+            "Put the text of each in a plain file, with a sentence and its translation on the "
+            "same line of each."
+        )
+    if any(format_of(group[0]) == "usfm" for group in groups):
+        if len(paths) > 2:  # as from `en/*.SFM es/*.SFM`
+            paths = list(dict.fromkeys(file.path.parent for file in files))
+            groups = [[file for file in files if file.path.parent == path] for path in paths]
+        return _read_books(groups, paths).turned(wanted, where)
     if len(paths) == len(files) == 2 and _are_sides(*files):
-        return read_sides(*files).turned(wanted, described(paths))
+        return read_sides(*files).turned(wanted, where)
     for file in files:
         if not _holds_pairs(file) and file.start(1):
             raise InputError(
                 f"{file.name} holds no pairs of its own. Name either files that each hold pairs, "
                 "or just two files with one language in each."
             )
-    return read_several(files, wanted, described(paths))
+    return read_several(files, wanted, where)
 
 
 def read_sides(source: Input, target: Input) -> Reading:
+    kinds, paths = {format_of(source), format_of(target)}, [source.path, target.path]
+    if "usfm" in kinds:
+        return _read_books([[source], [target]], paths)
+    if "messages" in kinds:
+        _require("messages", [source, target])
+        return _keyed(partial(pairs_by_key, source, target), paths, "key")
     languages = _languages_in_names(source, target)
     # The order of the files is itself a choice, so neither order is the usual one.
     return Reading(languages, lambda _: two_files(source, target), 1, is_usual=False)
 
 
+def _read_books(sides: list[list[Input]], paths: Sequence[Path]) -> Reading:
+    files = [file for side in sides for file in side]
+    _require("usfm", [file for file in files if file.start(1)])
+    if len(sides) != 2:
+        raise InputError("Name two USFM books, or two folders of them: one for each language.")
+    reading = _keyed(partial(pairs_by_verse, *sides), paths, "verse")
+    return reading._replace(files=tuple(file.path for file in files))
+
+
+def _require(kind: str, files: list[Input]) -> None:
+    for file in files:
+        if format_of(file) != kind:
+            raise InputError(f"{file.name} is not {_KINDS[kind]}, so it cannot be paired with one.")
+
+
+def _keyed(pairs: Callable[[LeftOut], Iterator[Pair]], paths: Sequence[Path], key: str) -> Reading:
+    where = described(paths)
+    return Reading(
+        _languages_in_paths(paths),
+        lambda left_out: pieces_of(pairs(left_out), where),
+        is_usual=False,
+        origin=f"{where}, matched by {key}",
+    )
+
+
 def _files_meant(path: Path) -> list[Path]:
-    # A folder with no catalogue is left for `Input` to refuse.
-    return (files_under(path) if str(path) != "-" and path.is_dir() else []) or [path]
+    """A folder with neither books nor catalogues is left for `Input` to refuse."""
+    if str(path) == "-" or not path.is_dir():
+        return [path]
+    return files_under(path, usfm.SUFFIXES) or files_under(path) or [path]
 
 
 def _holds_pairs(file: Input) -> bool:
-    return format_of(file) != "table" or bool(paired_rows(file))
+    kind = format_of(file)
+    return bool(paired_rows(file)) if kind == "table" else kind not in _KINDS
 
 
 def _are_sides(first: Input, second: Input) -> bool:
     files = first, second
     endings = {file.suffix[1:] for file in files}
-    if len(endings) == 2 and all(name in _SIDE_NAMES or is_language(name) for name in endings):
+    are_languages = all(name in _SIDE_NAMES or is_language(name) for name in endings)
+    if (len(endings) == 2 and are_languages) or "messages" in map(format_of, files):
         return True
-    is_text = [format_of(file) == "table" for file in files]
-    if not all(is_text):
-        # A sentence may look like JSON or XML, but hardly the first of both files.
-        return any(is_text) and not any(
-            file.suffix in PAIR_SUFFIXES or paired_rows(file)
-            if text
-            else file.suffix in PAIR_SUFFIXES
-            for file, text in zip(files, is_text, strict=True)
-        )
-    rows = [paired_rows(file) for file in files]
-    if not all(rows):
-        return not any(r and f.suffix in (".tsv", ".tab") for f, r in zip(files, rows, strict=True))
-    keys, other_keys = ([row[0] for row in table] for table in rows)
-    if (
-        keys == other_keys
-        and rows[0] != rows[1]
-        and len(keys) > 1
-        and all(map(_KEY.fullmatch, keys))
-    ):
+    with_pairs = [file for file in files if _holds_pairs(file)]
+    if len(with_pairs) < 2:
+        # Sentences may have tabs, or look like JSON, unless the name says that they are more.
+        return all(file.suffix not in PAIR_SUFFIXES - {".txt", ".csv"} for file in with_pairs)
+    if all(format_of(file) == "table" for file in files):
+        _refuse_shared_keys(first, second)
+    return False
+
+
+def _refuse_shared_keys(first: Input, second: Input) -> None:
+    rows, other_rows = paired_rows(first), paired_rows(second)
+    keys = [row[0] for row in rows]
+    are_shared = len(keys) > 1 and keys == [row[0] for row in other_rows] and rows != other_rows
+    if are_shared and all(map(_KEY.fullmatch, keys)):
         raise InputError(
             f"The lines of {first.name} and {second.name} begin with the same keys, such as "
             f"{keys[-1].strip()!r:.40}, so they could be two sides or two lists of pairs. "
             "Join them into one table, or remove the keys."
         )
-    return False
 
 
 def _languages_in_names(source: Input, target: Input) -> Choice:
@@ -95,3 +141,15 @@ def _languages_in_names(source: Input, target: Input) -> Choice:
             are_names = all(n[:1].isalpha() and f".{n}" not in PAIR_SUFFIXES for n in names)
             return Choice(*names) if are_names else Choice()
     return Choice()
+
+
+def _languages_in_paths(paths: Sequence[Path]) -> Choice:
+    """As in `en/messages.json` or `app_en.arb`. Books have names that are no languages."""
+
+    def last_language(path: Path) -> str | None:
+        parts = [path.parent.name, *without_compression(path).name.split(".")][::-1]
+        names = (name for part in parts for name in (part, part.partition("_")[2]))
+        return next(filter(is_language, names), None)
+
+    source, target = map(last_language, paths)
+    return Choice(source, target) if source != target else Choice()

@@ -105,7 +105,7 @@ def _lines(file: Input) -> Records:
 
 
 def _listed(file: Input) -> list[tuple[int, Any]]:
-    records = _parsed(file.whole(file.utf8_bytes()).decode("utf-8-sig"), file, 1)
+    records = _parsed(file.text(), file, 1)
     if not isinstance(records, list):
         raise file.error(1, f"this is not a list of pairs. {_EXAMPLE}")
     return [(1, record) for record in records]

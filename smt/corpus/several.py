@@ -11,7 +11,14 @@ from pathlib import Path
 from smt.core.errors import InputError
 from smt.corpus.blocks import LeftOut, Piece, Reading
 from smt.corpus.formats import CATALOGUE_SUFFIXES, read_file
-from smt.corpus.languages import Choice, is_language, is_reversed, matching, standard_tag
+from smt.corpus.languages import (
+    Choice,
+    is_language,
+    is_reversed,
+    matching,
+    standard_tag,
+    without_region,
+)
 from smt.corpus.parallel import NoPairsError, blocks_in, no_pairs
 from smt.corpus.streams import Input, without_compression
 
@@ -137,7 +144,13 @@ def _languages(part: _Part, usual: Choice) -> Choice:
     else:
         found = part.reading.languages if part.has_pairs else Choice()
     names = found[::-1] if is_reversed(usual, found) else found
-    return Choice(*(name and _HOME_REGION.sub(r"\1", standard_tag(name)) for name in names))
+    source, target = (name and _spelling(name) for name in names)
+    # Whatever its region, a source is the same to translate from.
+    return Choice(source and without_region(source), target)
+
+
+def _spelling(language: str) -> str:
+    return _HOME_REGION.sub(r"\1", standard_tag(language))
 
 
 def _choose(parts: dict[str, list[_Part]], wanted: str | None, side: str, where: str) -> str | None:
@@ -147,7 +160,7 @@ def _choose(parts: dict[str, list[_Part]], wanted: str | None, side: str, where:
         return None
     fits = names
     if wanted:
-        fits = [names[n] for n in matching(_HOME_REGION.sub(r"\1", standard_tag(wanted)), names)]
+        fits = [names[n] for n in matching(_spelling(wanted), names)]
     if len(fits) > 1:  # The source language often has catalogues too, with nothing in them.
         fits = [name for name in fits if any(part.has_pairs for part in parts[name])] or fits
     if len(fits) == 1:

@@ -85,6 +85,9 @@ class Input:
                 )
         return bytes(data)
 
+    def text(self) -> str:
+        return self.whole(self.utf8_bytes()).decode("utf-8-sig")
+
     def lines(self) -> Iterator[str]:
         for chunk in self.chunks():
             yield from lines_of(chunk)
