@@ -9,7 +9,7 @@ from smt.core.hashing import phrase_keys
 from smt.core.numbering import Numbering, pair_keys
 from smt.core.workers import Workers
 from smt.phrases import single_words
-from smt.phrases.bitext import Bitext
+from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.count import Marginal, PhrasePairs, count_pairs
 from smt.phrases.lexical import LexicalTable
 
@@ -20,6 +20,8 @@ class WordFacts(NamedTuple):
     letters: I32
     verbatim: Bools
     """Tags, source numerals and the like are copied by the decoder, so no phrase may hold one."""
+    is_placeholder: Bools
+    """A phrase may hold one class token, if the other side has one that comes from it."""
     encloses: Bools
     """Both sides of a pair have equally many brackets and quotes, so none is lost or invented."""
     numbers: I64
@@ -84,7 +86,23 @@ def _is_faithful(pairs: PhrasePairs, source: WordFacts, target: WordFacts) -> Bo
     had, has = (rows.totals(words.numbers[rows.ids]) for rows, words in sides)
     spelled = pairs.source.totals(source.spelled[pairs.source.ids])
     keeps_numbers = (has == had) | (has == had + spelled)
-    return (verbatim == 0) & (enclosing[0] == enclosing[1]) & keeps_numbers
+    return (
+        (verbatim == 0)
+        & _keeps_placeholder(pairs, source, target)
+        & (enclosing[0] == enclosing[1])
+        & keeps_numbers
+    )
+
+
+def _keeps_placeholder(pairs: PhrasePairs, source: WordFacts, target: WordFacts) -> Bools:
+    had = pairs.source.totals(source.is_placeholder[pairs.source.ids])
+    at = np.flatnonzero(target.is_placeholder[pairs.target.ids])
+    pair = np.searchsorted(pairs.target.starts, at, "right") - 1
+    origin = pairs.source.ids[pairs.source.starts[pair] + pairs.links[at]]
+    is_linked = (pairs.links[at] != UNLINKED) & source.is_placeholder[origin]
+    has, linked = (np.bincount(rows, minlength=len(had)) for rows in (pair, pair[is_linked]))
+    keeps: Bools = (had <= 1) & (has == had) & (linked == had)
+    return keeps
 
 
 def _sum(marginals: list[Marginal], phrases: Numbering, wanted: I32) -> PhraseTotals:

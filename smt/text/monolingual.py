@@ -14,6 +14,7 @@ import regex
 
 from smt.text.characters import composed
 from smt.text.encode import Encoded, encode, learn_tokenizer
+from smt.text.inline import Segment
 from smt.text.sentences import split_sentences
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
@@ -31,7 +32,7 @@ def learn_target(
     parallel: Sequence[str], monolingual: Sequence[str], *, tokenized: bool
 ) -> tuple[Encoded, Surface]:
     """The parallel lines and then the monolingual sentences as ids, and how to write them."""
-    given = [" ".join(composed(line).split()) for line in monolingual]
+    given = [" ".join(composed(Segment.of(line).masked).split()) for line in monolingual]
     lines = given if tokenized or not given else list(_detokenized(given, parallel))
     has_capitals = any(line != line.lower() for line in parallel)
     recased = _recased(lines, parallel) if lines and has_capitals else set()

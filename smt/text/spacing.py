@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 import regex
 
 from smt.text.characters import UNSPACED_SCRIPT, has_digit, is_punctuation
+from smt.text.codes import is_markup
 
 WORD, NUMBER, UNSPACED = "word", "number", "unspaced"
 STRAIGHT_QUOTES = ('"', "'")
@@ -20,7 +21,6 @@ CLOSING = "closing"
 """Goes before a straight quote mark to name the kind of every second one."""
 
 _UNSPACED = regex.compile(UNSPACED_SCRIPT)
-_MARKUP = regex.compile(r"</?\w[^<>]*>|&#?\w+;")
 _MIN_COUNT = 2
 
 
@@ -34,7 +34,7 @@ def kind_of(word: str, clitics: frozenset[str]) -> str:
 
 def is_mark(word: str) -> bool:
     """Punctuation and markup, which a sentence's first capital passes over."""
-    return is_punctuation(word) or bool(_MARKUP.fullmatch(word, concurrent=False))
+    return is_punctuation(word) or is_markup(word)
 
 
 def quote_kind(mark: str, open_quotes: str, is_trailing: bool) -> tuple[str, str]:

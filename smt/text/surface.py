@@ -29,7 +29,7 @@ from smt.text.spacing import (
 from smt.text.tokenizer import Span, Tokenizer
 
 _ENDS_SENTENCE = regex.compile(rf"(?<!\.){SENTENCE_END}(?<!…)[^,;:.]*$")
-_FIRST_WORD = re.compile(r"(?:<[^<>]{1,200}>|\W){0,20}(\w*)")
+_FIRST_WORD = re.compile(r"\W*(\w*)")
 _OPENS_QUOTE = regex.compile(r"""(?<!\w)[\p{Quotation_Mark}](?=\s?\w)|[「『“]""")
 _ORDINARY = regex.compile(r"\p{Ll}[\p{Ll}\p{M}'’-]*(?: .*)?")
 
@@ -45,6 +45,8 @@ class TargetToken(NamedTuple):
     """None leaves it to the language's habits."""
     source_text: str | None = None
     """The source word that it translates, as typed."""
+    capital: bool | None = None
+    """Whether a sentence starts here. None leaves it to the marks before it."""
 
 
 class _Writing(NamedTuple):
@@ -101,7 +103,7 @@ class Surface:
     def render(
         self, tokens: Sequence[TargetToken], source_line: str = ""
     ) -> tuple[str, list[Span]]:
-        """The text, and each token's span in it. The source shows whether to use capitals."""
+        """The text, and each token's span in it. The source's prose decides capitals."""
         opening = _FIRST_WORD.match(source_line)
         first_word = opening[1] if opening else ""
         has_capitals = self.capital_after.get("", False)
@@ -111,7 +113,9 @@ class Surface:
         writings, gaps = self._writings, self._gaps
         text = marks = last_word = left = open_quotes = ""
         spans: list[Span] = []
-        for word, verbatim, space_before, source_text in tokens:
+        for word, verbatim, space_before, source_text, capital in tokens:
+            if capital is not None:
+                is_start, marks, last_word = capital and has_capitals, "", ""
             form, as_name, kind, is_punctuation, varies = writings[word]
             if verbatim is not None:
                 form = verbatim

@@ -19,20 +19,11 @@ import regex
 from smt.core.store import Contents, Stored
 from smt.text.cache import Cache
 from smt.text.characters import INVISIBLE, UNSPACED_SCRIPT, composed, visible
+from smt.text.codes import find_codes
 
 Span = tuple[int, int]
 
 CHUNK = re.compile(r"[^ \t\n]+")
-
-VERBATIM = r"""
-      (?:https?://|ftp://|www\.) [!#-;=?-~\p{Latin}]* [A-Za-z0-9/=#_~\p{Latin}-]    # a URL
-    | [A-Za-z0-9][\w.+-]{0,63} @ [A-Za-z0-9-]+ (?:\.[A-Za-z0-9-]+)+                 # an address
-    | </?[A-Za-z][\w:.-]* (?:\s[^<>]{0,500})? /?> | </?\d+/?>                       # a tag
-    | \{\{[^{}]{1,100}\}\} | [$%]?\{[^{}\s]{0,100}\} | \[X\d+X\]                    # placeholders
-    | %(?:\d+\$|\(\w+\))? [-+#0]?\d*(?:\.\d+)? l{0,2}[sdifuxg@] (?![A-Za-z]) | %\d+
-    | &(?:[A-Za-z]{2,8}|\#\d{1,7}|\#x[0-9A-Fa-f]{1,6});                             # an entity
-"""
-"""Text that a translation must carry over unchanged."""
 
 _LETTER = rf"[[\p{{L}}\p{{N}}_]--{UNSPACED_SCRIPT}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\p{{Cf}}]*"
@@ -40,8 +31,8 @@ _WORD = rf"{_RUN}(?:(?:[-‐'’.:·]|(?<=\d)[,/](?=\d)){_RUN})*"
 # Flags are paired here because \X counts back through a whole run of them for each one.
 _REST = r"\.{2,}|-{2,}|\p{Regional_Indicator}{1,2}|(?=\S)\X"
 _FLAGS = regex.VERBOSE | regex.V1
-_TOKEN = regex.compile(f"{VERBATIM}|{_WORD}|{_REST}", _FLAGS)
-_TOKEN_WITH_FINAL_APOSTROPHE = regex.compile(f"{VERBATIM}|{_WORD}['’]?|{_REST}", _FLAGS)
+_TOKEN = regex.compile(f"{_WORD}|{_REST}", _FLAGS)
+_TOKEN_WITH_FINAL_APOSTROPHE = regex.compile(f"{_WORD}['’]?|{_REST}", _FLAGS)
 _ABBREVIATED = regex.compile(
     r"""  \p{Cased}\p{M}* | \d{1,2}                          # an initial or an ordinal
         | (?:\w{1,2}\.-?)+ \p{L}{1,2}                        # e.g, U.S, Ph.D
@@ -131,9 +122,16 @@ class Tokenizer:
             return [(places[start], places[end]) for start, end in self.cut(plain) if plain]
         elif self.tokenized:
             return [(0, len(chunk))]
+        spans, at = [], 0
+        for _, start, end in find_codes(chunk):
+            spans += [*self._cut_prose(chunk, at, start), (start, end)]
+            at = end
+        return spans + self._cut_prose(chunk, at, len(chunk))
+
+    def _cut_prose(self, chunk: str, start: int, end: int) -> list[Span]:
         pattern = _TOKEN_WITH_FINAL_APOSTROPHE if self.final_apostrophe else _TOKEN
-        spans = [match.span() for match in pattern.finditer(chunk, concurrent=False)]
-        if self.clitics and _APOSTROPHE.search(chunk):
+        spans = [match.span() for match in pattern.finditer(chunk, start, end, concurrent=False)]
+        if self.clitics and _APOSTROPHE.search(chunk, start, end):
             return [part for span in spans for part in self._cut_clitics(chunk, *span)]
         return spans
 

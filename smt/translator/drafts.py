@@ -6,12 +6,14 @@ from typing import NamedTuple
 from smt.decode.derivations import Derivations
 from smt.phrases.bitext import UNLINKED
 from smt.text.characters import has_digit
+from smt.text.codes import CLASS_TOKEN
 from smt.text.segment.segmentation import Segmentation, is_prefix, is_suffix, letters_of
 from smt.text.surface import TargetToken
 from smt.text.tokenizer import Tokenizer
+from smt.text.vocabulary import UNKNOWN
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.unknown import WordOption
-from smt.translator.word import Role, Word
+from smt.translator.word import Role, Word, encloses
 
 _SIGN_LIKE = frozenset("-–.,:")
 """Marks that would change a number if they were joined to it."""
@@ -49,6 +51,8 @@ def drafts_of(
     sources, starts = derivations.source_of_word.tolist(), derivations.words.starts.tolist()
     option_of = derivations.steps["option"][derivations.step_of_word]
     has_word_options = derivations.words.totals(option_of < len(word_options)).tolist()
+    class_token = target.vocabulary.index.get(CLASS_TOKEN, UNKNOWN)
+    has_class_token = derivations.words.totals(derivations.words.ids == class_token).tolist()
 
     drafts: list[list[Draft]] = [[] for _ in sentences]
     for row, sentence in enumerate(derivations.sentence.tolist()):
@@ -62,6 +66,8 @@ def drafts_of(
             used = option_of[here].tolist()
             options = [word_options[n] if n < len(word_options) else None for n in used]
             _keep_literals(pieces, source_of, options, source, target.tokenizer)
+        if has_class_token[row]:
+            _fill_placeholders(pieces, source_of, source)
         joined = _join_morphs(pieces, target.segmentation)
         drafts[sentence].append(
             Draft(source, pieces, source_of, *joined, derivations, row, word_options)
@@ -116,23 +122,35 @@ def _keep_literals(
                 pieces[n + k] = TargetToken(token.word, option.text[token.start : token.end], space)
                 end = token.end
             continue
-        pieces[n] = pieces[n]._replace(verbatim=option.text)
-        is_tag = source[i].role == Role.MARKUP and option.text.startswith(("<", "[X"))
-        if n and has_digit(option.text) and pieces[n - 1].word in _SIGN_LIKE:
-            pieces[n] = pieces[n]._replace(space_before=True)
-        # Marks beside a copy, as in `@name` or `5*`, stay as they were if they stay beside it.
-        for k in (n, n + 1):
-            j = i + k - n
-            if not (0 < k < len(pieces) and 0 < j < len(source)):
-                continue
-            as_typed = (pieces[k - 1].word, pieces[k].word) == (
-                source[j - 1].folded,
-                source[j].folded,
-            )
-            if is_tag or (as_typed and not _is_punctuation(source[j - 1], source[j])):
-                pieces[k] = pieces[k]._replace(space_before=not source[j].is_attached)
+        _copy(pieces, n, source, i, option.text)
+
+
+def _fill_placeholders(
+    pieces: list[TargetToken], source_of: Sequence[int], source: Sequence[Word]
+) -> None:
+    for n, i in enumerate(source_of):
+        if pieces[n].word == CLASS_TOKEN and i != UNLINKED:
+            _copy(pieces, n, source, i, source[i].text)
+
+
+def _copy(pieces: list[TargetToken], n: int, source: Sequence[Word], i: int, text: str) -> None:
+    pieces[n] = pieces[n]._replace(verbatim=text)
+    if (
+        n
+        and source[i].role != Role.PLACEHOLDER
+        and has_digit(text)
+        and pieces[n - 1].word in _SIGN_LIKE
+    ):
+        pieces[n] = pieces[n]._replace(space_before=True)
+    # Marks beside a copy, as in `@name` or `5*`, stay as they were if they stay beside it.
+    for k, j in ((n, i), (n + 1, i + 1)):
+        if not (0 < k < len(pieces) and 0 < j < len(source)):
+            continue
+        as_typed = (pieces[k - 1].word, pieces[k].word) == (source[j - 1].folded, source[j].folded)
+        if as_typed and not _is_punctuation(source[j - 1], source[j]):
+            pieces[k] = pieces[k]._replace(space_before=not source[j].is_attached)
 
 
 def _is_punctuation(*words: Word) -> bool:
     """The spacing of these is the target language's to decide."""
-    return any(word.text in ",.;:!?" or word.is_wall for word in words)
+    return any(word.text in ",.;:!?" or encloses(word.text) for word in words)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from smt.core.store import Contents, Stored
+from smt.text.inline import Segment
 from smt.text.segment.segmentation import Segmentation
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
@@ -15,8 +16,8 @@ class Language(NamedTuple):
     segmentation: Segmentation
 
     def words(self, line: str) -> list[str]:
-        """The line in the units of the vocabulary."""
-        words, known = self.tokenizer.words(line), self.vocabulary.index
+        """The line in the units of the vocabulary: with class tokens, and without tags."""
+        words, known = self.tokenizer.words(Segment.of(line).masked), self.vocabulary.index
         if not self.segmentation:
             return words
         return [part.form for word in words for part in self.segmentation.segment(word, known)]

@@ -15,6 +15,7 @@ from smt.decode.training import learn_decoder, score_phrases
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.statistics import WordFacts, collect_phrases
 from smt.text.characters import is_word
+from smt.text.codes import CLASS_TOKEN, is_code
 from smt.text.segment.segmentation import letters_of
 from smt.translator.engine import Engine
 from smt.translator.guesses import Orphans
@@ -22,7 +23,7 @@ from smt.translator.language import Language
 from smt.translator.numbers import Numbers
 from smt.translator.plan import Plan
 from smt.translator.unknown import CopyRates
-from smt.translator.word import encloses, is_code, is_verbatim
+from smt.translator.word import encloses, is_verbatim
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,11 @@ def _word_facts(
     def of(
         words: list[str], is_copied: Callable[[str], bool], numbers: I64, spelled: I64
     ) -> WordFacts:
+        is_placeholder = np.array([word == CLASS_TOKEN for word in words], np.bool_)
         return WordFacts(
             np.array([len(letters_of(word)) for word in words], np.int32),
-            np.array([*map(is_copied, words)], np.bool_),
+            np.array([*map(is_copied, words)], np.bool_) & ~is_placeholder,
+            is_placeholder,
             np.array([*map(encloses, words)], np.bool_),
             numbers,
             spelled,

@@ -21,6 +21,7 @@ from smt.decode.coverage import MAX_DISTORTION_LIMIT
 from smt.decode.features.word_model import NgramModel
 from smt.decode.search import SearchLimits
 from smt.lm.model import LanguageModel
+from smt.text.inline import Segment
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
@@ -32,6 +33,7 @@ from smt.translator.memory.memory import IndexedPairs, Memory
 from smt.translator.plan import Plan
 from smt.translator.translation import Translation
 from smt.translator.word import Word
+from smt.translator.writing import written
 
 KIND = "translator"
 MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000
@@ -104,12 +106,13 @@ class Translator:
         """`decode` for each line, on this thread. Longer sentences than `max_length` are cut up."""
         limits = _checked_limits(nbest, beam, distortion_limit)
         reader, glossary = self.engine.reader, self._glossary
-        parts = [_no_longer_than(max_length, reader.sentences(line, glossary)) for line in lines]
+        segments = [*map(Segment.of, lines)]
+        parts = [_no_longer_than(max_length, reader.sentences(one, glossary)) for one in segments]
         sentences = [reader.pieces(sentence) for line in parts for sentence in line]
         drafts = iter(self.engine.translate(sentences, glossary, limits, nbest))
         return [
-            self._written(line, _best_choices([*islice(drafts, len(part))], nbest))
-            for line, part in zip(lines, parts, strict=True)
+            self._written(segment, _best_choices([*islice(drafts, len(part))], nbest))
+            for segment, part in zip(segments, parts, strict=True)
         ]
 
     def align(self, source: str, target: str, method: str = "posterior") -> Alignment:
@@ -151,12 +154,12 @@ class Translator:
     def _glossary(self) -> Glossary:
         return Glossary(self.terms, self.engine.source.tokenizer)
 
-    def _written(self, line: str, choices: list[list[Draft]]) -> list[Translation]:
+    def _written(self, segment: Segment, choices: list[list[Draft]]) -> list[Translation]:
         """Each choice has a draft of each sentence. Of those that read alike, the first stands."""
         by_text: dict[str, Translation] = {}
         for drafts in choices:
-            text, spans = self.surface.render([t for draft in drafts for t in draft.tokens], line)
-            by_text.setdefault(text, Translation(text, spans, drafts, self.engine))
+            translation = written(segment, drafts, self.surface, self.engine)
+            by_text.setdefault(translation.text, translation)
         return list(by_text.values())
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -5,20 +5,30 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 
+import regex
+
 from smt.text.cache import Cache
 from smt.text.characters import has_digit, visible
+from smt.text.codes import CLASS_TOKEN, Code, Kind, is_code, is_unnumbered
+from smt.text.inline import Segment, rewritten
 from smt.text.numbers import NUMBER, split_compound
 from smt.text.segment.segmentation import Morph, Segmentation, letters_of
-from smt.text.sentences import split_sentences
+from smt.text.sentences import SENTENCE_END, split_sentences
 from smt.text.tokenizer import CHUNK, Span, Tokenizer, fold
 from smt.text.vocabulary import UNKNOWN
 from smt.translator.glossary import Glossary
-from smt.translator.word import Role, Word, encloses, is_code
+from smt.translator.word import Role, Word, encloses
 
 _SHORTEST_UNKNOWN = 4
 _HYPHEN = re.compile("[-‐]")
-_ORDERED = re.compile(r"<|%(?!\(|\d+\$|\{)|\{\}|\[X")
-_CHUNK_WITH_MARKUP = re.compile(r"(?:</?[A-Za-z][^<>\n]{0,600}>|\{\{[^{}\n]{1,100}\}\}|[^ \t\n])+")
+_ENDS_SENTENCE = regex.compile(SENTENCE_END)
+_ROLES = {
+    Kind.PLACEHOLDER: Role.PLACEHOLDER,
+    Kind.TAG: Role.MARKUP,
+    Kind.FIXED: Role.MARKUP,
+    Kind.BREAK: Role.BREAK,
+    Kind.SYNTAX: Role.BREAK,
+}
 
 
 class SourceReader:
@@ -29,24 +39,38 @@ class SourceReader:
         self._translatable = translatable
         self._chunks = Cache(self._cut, item_bytes=250, limit=64 << 20)
 
-    def words(self, text: str, glossary: Glossary) -> list[Word]:
-        pattern = _CHUNK_WITH_MARKUP if "<" in text or "{{" in text else CHUNK
-        words = [*chain(*map(self._chunks.__getitem__, pattern.findall(text)))]
-        words = glossary.with_terms(words)
+    def words(self, line: str | Segment, glossary: Glossary) -> list[Word]:
+        """Those of the plain text: paired tags are not among them."""
+        segment = Segment.of(line) if isinstance(line, str) else line
+        text, codes = segment.plain, segment.codes
+        words = glossary.with_terms(self._with_codes(text, codes) if codes else self._prose(text))
+        if codes:
+            words = self._with_class_tokens(words)
         if not has_digit(text):
             return words
         return [part for word in _with_numbers(text, words) for part in self._freed(word, glossary)]
 
-    def sentences(self, line: str, glossary: Glossary) -> list[list[Word]]:
-        """The line's sentences. Markup and terms are found first, so no end falls inside one."""
-        words = self.words(line, glossary)
-        spans = split_sentences(line, self._tokenizer)
+    def sentences(self, line: str | Segment, glossary: Glossary) -> list[list[Word]]:
+        """The line's sentences. Codes and terms are found first, so no end falls inside one."""
+        segment = Segment.of(line) if isinstance(line, str) else line
+        words = self.words(segment, glossary)
+        if not segment.codes:
+            return self._split(segment.plain, segment.plain, words)
+        sentences = self._split(
+            segment.plain, rewritten(segment.plain, segment.codes, _blank), words
+        )
+        return [part for sentence in sentences for part in _split_at_breaks(sentence)]
+
+    def _split(self, line: str, prose: str, words: list[Word]) -> list[list[Word]]:
+        spans = split_sentences(prose, self._tokenizer)
         if len(spans) < 2:
             return [words] if words else []
         sentences: list[list[Word]] = [[]]
         ends = iter([end for _, end in spans[:-1]])
         end = next(ends)
-        for word, (_, offset) in zip(words, _spans(line, words), strict=True):
+        for word, (_, offset) in zip(
+            words, spans_of(line, [word.text for word in words]), strict=True
+        ):
             sentences[-1].append(word)
             if offset == end:
                 sentences.append([])
@@ -95,6 +119,41 @@ class SourceReader:
             )
         ]
 
+    def _prose(self, text: str) -> list[Word]:
+        return [*chain(*map(self._chunks.__getitem__, CHUNK.findall(text)))]
+
+    def _with_codes(self, text: str, codes: Sequence[Code]) -> list[Word]:
+        words, at = [], 0
+        for kind, start, end in [*codes, Code(Kind.FIXED, len(text), len(text))]:
+            code = text[start:end]
+            # Tokenised text spells its marks with entities, so there they are part of words.
+            if self._tokenizer.tokenized and code.startswith("&"):
+                continue
+            prose = self._prose(text[at:start])
+            if prose and at and not visible(text[at:start])[0].isspace():
+                prose[0] = prose[0]._replace(is_attached=True)
+            words += prose
+            if code:
+                is_attached = bool(words) and not visible(text[at:start])[-1:].isspace()
+                role, folded = _ROLES[kind], self._tokenizer.fold(code)
+                words.append(
+                    Word(code, folded, UNKNOWN, role, role != Role.PLACEHOLDER, is_attached)
+                )
+            at = end
+        return words
+
+    def _with_class_tokens(self, words: list[Word]) -> list[Word]:
+        """Unnumbered placeholders keep their order, because each after the first is a wall."""
+        word_id, unnumbered = self._translatable.get(CLASS_TOKEN, UNKNOWN), 0
+        for n, word in enumerate(words):
+            if word.role == Role.PLACEHOLDER:
+                unnumbered += (is_ordered := is_unnumbered(word.text))
+                folded = word.folded if word_id == UNKNOWN else CLASS_TOKEN
+                words[n] = word._replace(
+                    folded=folded, id=word_id, is_wall=is_ordered and unnumbered > 1
+                )
+        return words
+
     def _cut(self, chunk: str) -> list[Word]:
         words, last_end = [], -1
         for start, end in self._tokenizer.cut(chunk):
@@ -107,13 +166,9 @@ class SourceReader:
         word_id = self._translatable.get(folded, UNKNOWN)
         if word_id != UNKNOWN:
             role = Role.KNOWN
-        elif is_code(plain):
-            role = Role.MARKUP if _ORDERED.match(plain) else Role.VERBATIM
         else:
-            role = Role.VERBATIM if has_digit(plain) else Role.UNKNOWN
-        return Word(
-            text, folded, word_id, role, role == Role.MARKUP or encloses(plain), is_attached
-        )
+            role = Role.VERBATIM if has_digit(plain) or is_code(plain) else Role.UNKNOWN
+        return Word(text, folded, word_id, role, encloses(plain), is_attached)
 
     def _freed(self, word: Word, glossary: Glossary) -> list[Word]:
         """Free the words in `45-minute` to be translated, unless they may be a name."""
@@ -128,15 +183,34 @@ class SourceReader:
         return [word]
 
 
+def _blank(kind: Kind, code: str) -> str:
+    """A code as it bears on where sentences end: like a name, or like space."""
+    return ("X" if kind == Kind.PLACEHOLDER else " ") * len(code)
+
+
+def _split_at_breaks(words: list[Word]) -> Iterator[list[Word]]:
+    """A break stands by itself, unless it only wraps a sentence that runs on."""
+    start = 0
+    for n, word in enumerate(words):
+        if word.role != Role.BREAK:
+            continue
+        runs_on = start < n < len(words) - 1 and words[n + 1].text[0].islower()
+        if word.text[0] in "{}" or not runs_on or _ENDS_SENTENCE.match(words[n - 1].text):
+            yield from filter(None, (words[start:n], [word]))
+            start = n + 1
+    if start < len(words):
+        yield words[start:]
+
+
 def _with_numbers(text: str, words: list[Word]) -> Iterator[Word]:
     """Make one word of each number and its marks, so that nothing can come between them."""
-    spans = _spans(text, words)
+    spans = spans_of(text, [word.text for word in words])
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
     continues = [False] * len(words)
     for match in NUMBER.finditer(text, concurrent=False):
         first, stop = bisect_right(ends, match.start()), bisect_left(starts, match.end())
         for n in range(first + 1, stop):
-            continues[n] = _may_be_in_number(words[n - 1]) and _may_be_in_number(words[n])
+            continues[n] = max(words[n - 1].role, words[n].role) <= Role.VERBATIM
     firsts = [n for n in range(len(words)) if not continues[n]]
     for first, stop in pairwise([*firsts, len(words)]):
         word = words[first]
@@ -148,15 +222,11 @@ def _with_numbers(text: str, words: list[Word]) -> Iterator[Word]:
         yield word
 
 
-def _may_be_in_number(word: Word) -> bool:
-    """Turkish writes a percentage as a placeholder would be: `%20`."""
-    return word.role < Role.MARKUP or (word.role == Role.MARKUP and word.folded[1:].isdecimal())
-
-
-def _spans(line: str, words: Sequence[Word]) -> list[Span]:
+def spans_of(line: str, words: Sequence[str]) -> list[Span]:
+    """Where each of the line's words stands in it."""
     spans, end = [], 0
     for word in words:
-        first, *others = word.text.split() or [word.text]
+        first, *others = word.split() or [word]
         start = line.index(first, end)
         end = start + len(first)
         for part in others:

@@ -18,6 +18,7 @@ from smt.corpus.blocks import Pair
 from smt.decode.features.word_model import NgramModel
 from smt.lm.model import LanguageModel
 from smt.text.encode import Encoded, encode
+from smt.text.inline import masked_pair
 from smt.text.monolingual import learn_target
 from smt.text.vocabulary import Vocabulary
 from smt.translator.dev import fault_of, usable_dev
@@ -39,9 +40,10 @@ def train_translator(
     recipe: Recipe,
     workers: Workers,
 ) -> Translator:
-    pairs = list(corpus.pairs())
+    typed = list(corpus.pairs())
+    pairs = [masked_pair(*pair) for pair in typed]
     dev_split = corpus.split("dev") if recipe.tune else None
-    dev = list(dev_split.pairs()) if dev_split else []
+    dev = [masked_pair(*pair) for pair in dev_split.pairs()] if dev_split else []
     source = encode([source for source, _ in pairs], tokenized=recipe.tokenized)
     targets = [target for _, target in pairs]
     target, surface = learn_target(targets, monolingual, tokenized=recipe.tokenized)
@@ -57,7 +59,7 @@ def train_translator(
     )
     lengths = np.stack([source.sentences.lengths, parallel.sentences.lengths])
     whole = np.flatnonzero(lengths.min(axis=0) > 0)
-    kept = [pairs[n] for n in whole.tolist()]
+    kept = [typed[n] for n in whole.tolist()]
     tokenizers = source.tokenizer, target.tokenizer
     memory = Memory(tokenizers, IndexedPairs.of(kept, source.take(whole), parallel.take(whole)))
     aligner = fit_aligner(

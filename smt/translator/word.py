@@ -6,10 +6,9 @@ from typing import NamedTuple
 import regex
 
 from smt.text.characters import has_digit
+from smt.text.codes import is_code
 from smt.text.numbers import NUMBER
-from smt.text.tokenizer import VERBATIM
 
-_CODE = regex.compile(rf"(?!&)(?:{VERBATIM})", regex.VERBOSE | regex.V1)
 _ENCLOSING = regex.compile(r"[[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\"]--['‘’‚]]|&quot;", regex.V1)
 
 
@@ -17,13 +16,17 @@ class Role(IntEnum):
     KNOWN = 0
     UNKNOWN = 1
     VERBATIM = 2
-    """A number with its marks, a URL or a named placeholder: copied, wherever it fits."""
+    """A number with its marks: copied, wherever it fits."""
     MARKUP = 3
-    """A tag or unnamed placeholder: copied in its place."""
+    """A code that is no word: copied in its place, with the spaces that were typed."""
     TERM = 4
     """One or more tokens that the glossary translates."""
     GUESSED = 5
     """An unknown word, whose `folded` is the target word that it is taken for."""
+    PLACEHOLDER = 6
+    """A code that acts as a word. Phrases translate the class token in its stead."""
+    BREAK = 7
+    """Markup at which a sentence may end."""
 
 
 class Word(NamedTuple):
@@ -37,13 +40,6 @@ class Word(NamedTuple):
     """No space stands before it."""
     continues: bool = False
     """It is a piece of a word, and not the first."""
-
-
-def is_code(word: str) -> bool:
-    """A URL, a tag, a placeholder or the like."""
-    return not word.isalpha() and bool(
-        _CODE.fullmatch(word.replace("[x", "[X").replace("x]", "X]"), concurrent=False)
-    )
 
 
 def is_verbatim(word: str) -> bool:

@@ -134,11 +134,16 @@ def test_lexical_weights_follow_their_formula(corpus):
     assert lexicon.log_weights(bitext.source, bitext.target)[0] == pytest.approx(wanted, abs=1e-4)
 
 
-def table_of(corpus, verbatim=(), encloses=(), threads=1, pruning=0.0):
+def table_of(corpus, verbatim=(), encloses=(), threads=1, pruning=0.0, placeholders=()):
     ids = np.arange(WORDS)
     none = np.zeros(WORDS, np.int64)
     words = WordFacts(
-        np.full(WORDS, 4, np.int32), np.isin(ids, verbatim), np.isin(ids, encloses), none, none
+        np.full(WORDS, 4, np.int32),
+        np.isin(ids, verbatim),
+        np.isin(ids, placeholders),
+        np.isin(ids, encloses),
+        none,
+        none,
     )
     table = score_phrases(
         collect_phrases(bitext_of(corpus), words, words, 5, pruning, Workers(threads))

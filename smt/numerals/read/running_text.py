@@ -9,12 +9,12 @@ from smt.numerals.letters import MAX_LETTERS, fold, surface
 from smt.numerals.read.readings import stretches
 from smt.numerals.spell.speller import Speller
 from smt.text.characters import UNSPACED_SCRIPT
-from smt.text.tokenizer import VERBATIM
+from smt.text.codes import CODE
 
 _LETTER = rf"[[\w\p{{Cf}}]--{UNSPACED_SCRIPT}]"
 # A numeral begins and ends between these: words, single signs, and runs of spaces.
 _UNIT = regex.compile(
-    rf"(?P<verbatim>{VERBATIM})|{_LETTER}+(?:['’]{_LETTER}+)*|[^\S\t\n\r]+|\X",
+    rf"(?P<verbatim>{CODE})|{_LETTER}+(?:['’]{_LETTER}+)*|[^\S\t\n\r]+|\X",
     regex.VERBOSE | regex.V1,
 )
 _BARRIER = "\0"

@@ -1,0 +1,160 @@
+"""What a code is: text that a program reads, and that a translation must carry over unchanged.
+
+Codes are known by shape alone, whatever the language. Where prose may have the same shape, as in
+`100%ig`, `and/or` or `z.B.`, it is taken for prose.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+import regex
+
+from smt.text import icu
+from smt.text.characters import UNSPACED_SCRIPT
+
+CLASS_TOKEN = "<0/>"
+"""What models know every placeholder as. It is one itself, so it reserves no text."""
+
+
+class Kind(Enum):
+    PLACEHOLDER = auto()
+    """It acts as a word: `%s`, `{name}`, `<2/>`, a URL, a path, a code span."""
+    TAG = auto()
+    """It may be one of a pair. Otherwise it is fixed."""
+    FIXED = auto()
+    """It is no word, and stays between the same words: an entity, `%%`, `[X12X]`."""
+    BREAK = auto()
+    r"""It is fixed, and a sentence may end at it: `\n`, `<br>`, `</p>`."""
+    SYNTAX = auto()
+    """It opens, divides or closes the branches of an ICU message."""
+
+
+class Code(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+
+
+_W = rf"[\w--{UNSPACED_SCRIPT}]"
+_ENDS = r"(?![\p{Latin}0-9_])"
+_AFTER_ESCAPE = r"(?<=\\[nrt])"
+_ATTRIBUTES = r"""(?:\s(?:"[^"<]*+"|[^<>])*+)?"""
+_BLOCKS = "br|hr|p|div|h[1-6]|[ou]l|li|d[ltd]|table|t[rdh]|t(?:head|body|foot)|blockquote|title"
+
+_CONVERSION = r"""
+    [-+\#0'_^]{0,5} (?:\d{1,9}|\*(?:\d+\$)?)? (?:\.(?:\d{1,9}|\*(?:\d+\$)?)?(?=[a-z<]|[EFG]))?
+    (?: (?:hh|ll|I32|I64|[hlLqjzt])[diouxXn] | [lL][aefgAEFGcs] | [EO][a-zA-Z] | :+z
+      | <PRI\w{1,12}> | [a-zA-Z@] )
+"""
+_PRINTF = rf"""
+      %[A-Za-z_][A-Za-z0-9_]{{2,60}}%(?![\w(%]) | %\#@\w{{1,60}}@ | %\d![a-z]{{1,3}}!
+    | % (?:\d{{1,3}}\$ | \([^()%]{{1,100}}\) | <\w{{1,60}}>) {_CONVERSION}
+    | %L\d\d? | (?<!\d) % (?![-']\p{{L}}{{4}}) {_CONVERSION} | %[sd@](?!\p{{L}})
+    | (?<!\d\s?) %[ ][\d.]{{0,9}}l{{0,2}}[df] (?![\w'’])
+    | %\d++ (?![-–.,]\d)
+"""
+_BRACES = r"""
+      \{\{\{[^{}]{1,200}\}\}\} | \$?\{\{[^{}]{1,200}\}\} | ''\{\w{1,60}\}''
+    | [$%\#]? \{ (?: (?:[^{}\s]|\{\w{0,60}\}){0,100}+
+                   | [ ]*+ (?: [$-]?[\w.-]{1,100} | "[^"{}]{0,100}" ) [ ]*+
+                   | [ ]*+ [\w-]{1,60} \( [^{}]{0,200}
+                   | \w{0,60} : [^{}\s]?[ ][^{}\s]{0,20}(?<!\w\w)
+                   | [ ]*+ \w{1,60} [ ]*+ , [ ]*+ (?:number|date|time|spellout|ordinal|duration)
+                     [^{}]{0,200}
+                 ) \}
+"""
+_VARIABLE = r"(?<![A-Z0-9]) \$ (?: [A-Za-z_][A-Za-z0-9_]*+ (?:\$(?!\w))? | \(\w{1,60}\) )"
+# As in `%sx%s`, `%H:%M`, `%dpx` or `{name}.txt`, what clings to a field belongs to it.
+_FIELDS = rf"""
+    (?P<field> {_PRINTF} | {_BRACES} | {_VARIABLE} ) (?: [-:/._x×T]? (?&field) )*+
+    (?: %% | (?: [A-Za-z]{{1,2}} | \.[a-z]{{2,4}} ) {_ENDS} )?
+"""
+
+_STEP = rf"(?:[{_W}.~*+@-]|(?&field))"
+_FILE = rf"""
+    (?: {_W}[{_W}-]{{2,}}+ | {_W}{{1,2}}+ (?=\.\w{{3}}(?!\.)|\.\w\w(?![\w.])) )
+    (?: (?:\.[{_W}-]+)* \.(?:[a-z][a-z0-9_]*+|7z) | (?<=[A-Z0-9]{{3}})\.[A-Z]{{3}} ) {_ENDS}
+"""
+_NAMES = rf"""
+      (?: (?<![A-Za-z]) | {_AFTER_ESCAPE} ) (?:[a-z]{{2,12}}://|www\.|mailto:)
+      [!\#-;=?-\[\]-~\p{{Latin}}]* [A-Za-z0-9/=\#_~}}\p{{Latin}}-]         # a URL
+    | (?: (?<![{_W}.+/\\)\]-]) | {_AFTER_ESCAPE} ) (?:
+          [A-Za-z0-9][\w.+-]{{0,63}} @ [A-Za-z0-9-]+ (?:\.[A-Za-z0-9-]+)+           # an address
+        | (?: (?:~|\.\.?|\$[A-Z_]+)?/(?=[A-Za-z._%{{$]) | [A-Za-z]:[\\/] | \\\\(?=\w+\\)      # a path
+            | (?={_STEP}{{1,60}}+(?:/{_STEP}{{1,60}}+){{1,20}}+/) (?=[a-z._]\S{{1,200}}/(?!\w)) )
+          (?:{_STEP}|[/\\])+ (?<![.-])
+        | (?:{_STEP}{{1,60}}+(?:/|\\(?![nrt]))){{0,20}} {_FILE}
+          (?:/(?:{_STEP}|[/?=&\#])*(?<![.?]))?
+        | \*?\.[a-z][a-z0-9_]+ (?:\.[a-z]+)* {_ENDS} | \*\.\w+                      # an extension
+        | --[a-z][a-z0-9]*+ (?:[-_][A-Za-z0-9]++)*+ (?:=\S*[\w>\]}}/]|\[=\w+\])? {_ENDS}
+        | -(?:[a-z]|[[a-z]--[aeiouy]]{{2,5}}|(?<=[\w,]\s-)[A-Z]) (?![\w'’-])                    # an option
+        | (?: __[A-Za-z]\w*__ | _?[A-Za-z][A-Za-z0-9]*+(?:_++[A-Za-z0-9]++)++ ) (?:\(\))? {_ENDS}
+      )
+"""
+_CODE_SPAN = rf"""
+      (?<![{_W}`]) (?::[a-z:]{{1,30}}:)?
+      (?P<ticks>`{{1,3}}+) [^`\s][^`]{{0,500}}+ (?<!\s) (?P=ticks) (?!\p{{Latin}})
+    | <(?P<element>code|kbd|samp|var){_ATTRIBUTES}> [^<]*+ </(?P=element)>
+"""
+CODE = rf"""
+      (?P<FIXED> %% | \[X\d+X\] | \{{%[^{{}}]{{1,500}}%\}} | <[!?][^<>]*+>
+               | &(?:[A-Za-z][A-Za-z0-9]{{1,31}}|\#\d{{1,7}}|\#[xX][0-9A-Fa-f]{{1,6}}); )
+    | (?P<PLACEHOLDER> <\d+/> | {_CODE_SPAN} | {_NAMES} | {_FIELDS} )
+    | (?P<BREAK> (?:\\[nrt])++ | </?(?i:{_BLOCKS}){_ATTRIBUTES}/?> )
+    | (?P<TAG> </?(?:[A-Za-z][\w:.-]*+{_ATTRIBUTES}|\d+)/?> )
+    | (?P<FIXED> \\(?:u[0-9A-Fa-f]{{4}}|x[0-9A-Fa-f]{{2}}|[0-7]{{1,3}}|[A-Za-z]+|[\\"']) )
+"""
+"""For `regex.VERBOSE | regex.V1`. Each outer group is named after a kind."""
+
+_SIGN_OF_CODE = re.compile(r"[%{<&$\\`_/@\[.-](?:(?<![.-])|(?<=\.)\w|(?<!\w-)(?<=-)[-A-Za-z])")
+_UNNUMBERED = re.compile(r"%(?![(%{]|<[a-z]|\d+\$|\d+(?![\w.]))|\{[:!}]")
+
+
+@cache
+def _pattern() -> "regex.Pattern[str]":
+    """It is slow to compile, and most text never needs it."""
+    return regex.compile(CODE, regex.VERBOSE | regex.V1)
+
+
+def may_hold_code(text: str) -> bool:
+    return bool(_SIGN_OF_CODE.search(text))
+
+
+def find_codes(text: str) -> list[Code]:
+    if not may_hold_code(text):
+        return []
+    codes, start = [], 0
+    for part, first, end in icu.parts(text):
+        codes += [*_by_shape(text, start, first), Code(_ICU_KINDS[part], first, end)]
+        start = end
+    return [*codes, *_by_shape(text, start, len(text))]
+
+
+_ICU_KINDS = {"syntax": Kind.SYNTAX, "argument": Kind.PLACEHOLDER, "quoted": Kind.FIXED}
+
+
+def _by_shape(text: str, start: int, end: int) -> Iterator[Code]:
+    for match in _pattern().finditer(text[start:end], concurrent=False):
+        yield Code(Kind[match.lastgroup], start + match.start(), start + match.end())
+
+
+def is_code(word: str) -> bool:
+    """It is or holds one. Entities do not count: tokenised corpora spell their marks with them."""
+    return not word.isalpha() and any(
+        word[start] != "&"
+        for _, start, _ in find_codes(word.replace("[x", "[X").replace("x]", "X]"))
+    )
+
+
+def is_markup(word: str) -> bool:
+    """A code that is no word."""
+    codes = find_codes(word)
+    return bool(codes) and codes[0][1:] == (0, len(word)) and codes[0].kind != Kind.PLACEHOLDER
+
+
+def is_unnumbered(placeholder: str) -> bool:
+    """Like `%s` and `{}`, it is filled by its place among the others."""
+    return bool(_UNNUMBERED.search(placeholder))

@@ -1,0 +1,194 @@
+"""A line's inline codes: taken off before it is translated. `projection.py` puts them back.
+
+Paired tags and an accelerator's mark come off, so that they disturb neither phrases nor case and
+spacing. Other codes stay in the plain text, where the decoder copies them.
+"""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import regex
+
+from smt.text.codes import CLASS_TOKEN, Code, Kind, find_codes, may_hold_code
+from smt.text.tokenizer import Span
+
+OUTERMOST = -1
+_DEEPEST = 50
+_TAG_NAME = re.compile(r"<(/?)([^\s/>]+)")
+_EMPHASIS = re.compile(r"(?<!\w)(_{1,3})[^\W_](?:[^_]*[^\s_])?(\1)(?!\w)")
+# Inside a word, `AT&T` and `max_length` have none, and `E&xit` and `E_xit` do.
+_ACCELERATOR = regex.compile(
+    r"""  (?<![\w&]) [&_] (?=\p{L}[\p{L}\p{M}\p{N}]*+(?!_))
+        | (?<=\p{L}) & (?=\p{Ll}) (?<!\b\p{Ll}&(?=\p{Ll}\b))
+        | _ (?<=\b\p{Lu}\p{Ll}{0,30}_) (?=\p{Ll}++\b(?!\.\w|\())
+    """,
+    regex.VERBOSE,
+)
+_GLUED = regex.compile(r"(?<=\p{Ll}[.!?:]?)\p{Lu}")
+
+
+class Pair(NamedTuple):
+    """Two tags, and the part of the plain text that they enclose. An anchor encloses nothing."""
+
+    opening: str
+    closing: str
+    start: int
+    end: int
+    parent: int
+    """The number of the pair round it, or OUTERMOST."""
+
+
+class Accelerator(NamedTuple):
+    mark: str
+    at: int
+    """Where its letter stands in the plain text."""
+
+
+class Segment(NamedTuple):
+    line: str
+    """As typed."""
+    plain: str
+    codes: Sequence[Code] = ()
+    """Those that are left in the plain text."""
+    pairs: Sequence[Pair] = ()
+    """In the order in which they open."""
+    accelerator: Accelerator | None = None
+
+    @classmethod
+    def of(cls, line: str) -> "Segment":
+        if not may_hold_code(line):
+            return cls(line, line)
+        codes = find_codes(line)
+        return _taken_off(line, codes) if codes or "_" in line or "&" in line else cls(line, line)
+
+    @property
+    def is_message(self) -> bool:
+        """It is an ICU message, in which apostrophes quote."""
+        return any(code.kind == Kind.SYNTAX for code in self.codes)
+
+    @property
+    def prose(self) -> str:
+        """The plain text without any code."""
+        return rewritten(self.plain, self.codes, lambda *_: " ") if self.codes else self.plain
+
+    @property
+    def masked(self) -> str:
+        """As models learn it: with the class token for each placeholder, and no markup."""
+        return rewritten(self.plain, self.codes, _mask) if self.codes else self.plain
+
+
+def rewritten(text: str, codes: Iterable[Code], write: Callable[[Kind, str], str]) -> str:
+    pieces, at = [], 0
+    for kind, start, end in codes:
+        pieces += [text[at:start], write(kind, text[start:end])]
+        at = end
+    return "".join([*pieces, text[at:]])
+
+
+def _mask(kind: Kind, code: str) -> str:
+    return CLASS_TOKEN if kind == Kind.PLACEHOLDER else code if code[0] == "&" else " "
+
+
+def masked_pair(source: str, target: str) -> tuple[str, str]:
+    """A pair as models learn it."""
+    segment = Segment.of(source)
+    if segment.accelerator and target.count(mark := segment.accelerator.mark) == 1:
+        # Wherever it stands, it is an accelerator too. Unspaced scripts add one in brackets.
+        target = re.sub(rf"\({mark}\w\)|{mark}(?=\w)", "", target)
+    return segment.masked, Segment.of(target).masked
+
+
+def _taken_off(line: str, codes: list[Code]) -> Segment:
+    accelerator, codes = _accelerator(line, codes)
+    prose = rewritten(line, codes, lambda _, code: "\0" * len(code))
+    tags = [(start, end) for kind, start, end in codes if kind == Kind.TAG]
+    emphases = (span for m in _EMPHASIS.finditer(prose) for span in (m.span(1), m.span(2)))
+    paired = _paired(line, sorted([*tags, *emphases]))
+    cuts = {span for pair in paired for span in pair[:2]}
+    codes = [code for code in codes if (code.start, code.end) not in cuts]
+    if accelerator is not None:
+        cuts.add((accelerator, accelerator + 1))
+    if any(code.kind == Kind.SYNTAX for code in codes):
+        cuts.update((m.start(), m.start() + 1) for m in re.finditer("''", prose))
+
+    pieces, ends, shifts, at, last = [], [0], [0], 0, ""
+    for start, end in sorted(cuts):
+        last = (last + line[at:start])[-2:]
+        # Only their tags part the words of `<a>Edit</a><a>Delete</a>`.
+        is_glued = line[start] == "<" and _GLUED.match(last + line[end : end + 1], len(last))
+        pieces += [line[at:start], " " if is_glued else ""]
+        ends.append(at := end)
+        shifts.append(shifts[-1] + end - start - len(pieces[-1]))
+
+    def moved(offset: int) -> int:
+        return offset - shifts[bisect_right(ends, offset) - 1]
+
+    return Segment(
+        line,
+        "".join([*pieces, line[at:]]),
+        [Code(kind, moved(start), moved(start) + end - start) for kind, start, end in codes],
+        [
+            Pair(
+                line[slice(*opening)],
+                line[slice(*closing)],
+                moved(opening[1]),
+                moved(closing[0]),
+                n,
+            )
+            for opening, closing, n in paired
+        ],
+        None if accelerator is None else Accelerator(line[accelerator], moved(accelerator)),
+    )
+
+
+def _accelerator(line: str, codes: list[Code]) -> tuple[int | None, list[Code]]:
+    """Where the line's one accelerator is, and the codes without any that it passed for."""
+    if "&" not in line and "_" not in line:
+        return None, codes
+    others = [code for code in codes if not _is_marked_word(line[code.start : code.end])]
+    prose = _EMPHASIS.sub(
+        lambda match: match[0].replace("_", " "),
+        rewritten(line, others, lambda _, code: "\0" * len(code)),
+    )
+    marks = [match.start() for match in _ACCELERATOR.finditer(prose, concurrent=False)]
+    if len(marks) != 1:
+        return None, codes
+    return marks[0], [code for code in codes if not code.start <= marks[0] < code.end]
+
+
+def _is_marked_word(code: str) -> bool:
+    return code.replace("_", "", 1).isalpha()
+
+
+def _paired(line: str, tags: Sequence[Span]) -> list[tuple[Span, Span, int]]:
+    """Each opening tag that is closed in time, its closing tag, and the number of its parent."""
+    matches: list[tuple[Span, Span]] = []
+    opened: list[tuple[str, Span]] = []
+    waiting: defaultdict[str, int] = defaultdict(int)
+    for span in tags:
+        tag = line[slice(*span)]
+        if parts := _TAG_NAME.match(tag):
+            closes, name = bool(parts[1]), parts[2].lower()
+        else:
+            closes, name = waiting[tag] > 0, tag
+        if not closes and not tag.endswith("/>"):
+            opened.append((name, span))
+            waiting[name] += 1
+        while closes and waiting[name]:
+            inner, opening = opened.pop()
+            waiting[inner] -= 1
+            if inner == name:
+                matches.append((opening, span))
+                break
+    pairs: list[tuple[Span, Span, int]] = []
+    around: list[int] = []
+    for opening, closing in sorted(matches):
+        while around and pairs[around[-1]][1] < opening:
+            around.pop()
+        if len(around) < _DEEPEST:
+            pairs.append((opening, closing, around[-1] if around else OUTERMOST))
+            around.append(len(pairs) - 1)
+    return pairs

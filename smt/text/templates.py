@@ -1,0 +1,62 @@
+"""Lines that differ only in their codes and numbers, so that one's translation serves the other."""
+
+import re
+from collections import defaultdict
+from itertools import chain
+
+from smt.text.codes import CLASS_TOKEN, Code, Kind, find_codes, is_unnumbered, may_hold_code
+from smt.text.inline import Segment, rewritten
+
+_HAS_DIGIT = re.compile(r"\d")
+_DIGITS = re.compile(r"\d+(?:[.,:]\d+)*")
+
+
+def skeleton(line: str) -> str:
+    """The line with a mark for each placeholder, tag and number."""
+    slots = _slots(line)
+    return rewritten(line, slots, _mark) if slots else line
+
+
+def refilled(source: str, target: str, new_source: str) -> str | None:
+    """`target` with the codes and numbers of `new_source` in place of those of `source`.
+
+    None unless the sources have one skeleton, and the target shows where each change goes.
+    """
+    if skeleton(source) != skeleton(new_source):
+        return None
+    changes = defaultdict(list)
+    for old, new in zip(_values(source), _values(new_source), strict=True):
+        changes[old].append(new)
+    present = _values(target)
+    for old, news in changes.items():
+        # Equal numbers cannot be told apart. Equal codes keep their order.
+        is_ambiguous = len(set(news)) > 1 and old[0].isdigit()
+        if set(news) != {old} and (is_ambiguous or present.count(old) != len(news)):
+            return None
+    waiting = {old: iter(news) for old, news in changes.items()}
+    text = rewritten(target, _slots(target), lambda _, old: next(waiting.get(old, iter(())), old))
+    keeps_order = [*filter(is_unnumbered, _values(text))] == [
+        *filter(is_unnumbered, _values(new_source))
+    ]
+    nests = len(Segment.of(text).pairs) >= len(Segment.of(new_source).pairs)
+    return text if new_source == source or (keeps_order and nests) else None
+
+
+def _slots(line: str) -> list[Code]:
+    if not (may_hold_code(line) or _HAS_DIGIT.search(line)):
+        return []
+    codes = find_codes(line)
+    prose = rewritten(line, codes, lambda _, code: " " * len(code))
+    numbers = (Code(Kind.FIXED, *match.span()) for match in _DIGITS.finditer(prose))
+    slots = (code for code in codes if code.kind in (Kind.PLACEHOLDER, Kind.TAG))
+    return sorted(chain(slots, numbers), key=lambda slot: slot.start)
+
+
+def _values(line: str) -> list[str]:
+    return [line[start:end] for _, start, end in _slots(line)]
+
+
+def _mark(kind: Kind, value: str) -> str:
+    if kind == Kind.TAG:
+        return "</1>" if value.startswith("</") else "<1>"
+    return CLASS_TOKEN if kind == Kind.PLACEHOLDER else "0"

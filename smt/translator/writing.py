@@ -1,0 +1,84 @@
+"""From the drafts of a line's sentences to its text, with its codes and the space at its edges."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from smt.text.characters import has_letter
+from smt.text.codes import CLASS_TOKEN
+from smt.text.inline import Segment
+from smt.text.projection import put_back
+from smt.text.surface import Surface, TargetToken
+from smt.translator.drafts import Draft
+from smt.translator.engine import Engine
+from smt.translator.source import spans_of
+from smt.translator.translation import Translation
+from smt.translator.word import Role
+
+
+def written(
+    segment: Segment, drafts: Sequence[Draft], surface: Surface, engine: Engine
+) -> Translation:
+    line = segment.line
+    if not drafts:
+        return Translation(line if segment.pairs or line.isspace() else "", [], drafts, engine)
+    tokens = [token for draft in drafts for token in draft.tokens]
+    if segment.codes:
+        _set_codes_apart(tokens, drafts)
+    translation = Translation(*surface.render(tokens, segment.prose), drafts, engine)
+    if segment.pairs or segment.accelerator or segment.is_message:
+        source = spans_of(segment.plain, translation.source)
+        links = _links_through_phrases(translation)
+        text, spans = put_back(segment, source, translation.text, translation.spans, links)
+        translation = replace(translation, text=text, spans=spans)
+    if line[0].isspace() or line[-1].isspace():
+        indent = len(line) - len(line.lstrip())
+        text = line[:indent] + translation.text + line[len(line.rstrip()) :]
+        spans = [(start + indent, end + indent) for start, end in translation.spans]
+        translation = replace(translation, text=text, spans=spans)
+    return translation
+
+
+def _set_codes_apart(tokens: list[TargetToken], drafts: Sequence[Draft]) -> None:
+    """Placeholders are written like words. Round markup, space and capitals follow the source."""
+    source = [word for draft in drafts for word in draft.source]
+    for i, j in _linked_pieces(drafts):
+        role = source[i].role
+        if tokens[j].verbatim is None:
+            continue
+        if role == Role.PLACEHOLDER:
+            tokens[j] = tokens[j]._replace(word=CLASS_TOKEN)
+        elif role in (Role.MARKUP, Role.BREAK):
+            tokens[j] = tokens[j]._replace(word="", space_before=not source[i].is_attached)
+            if i + 1 < len(source) and j + 1 < len(tokens):
+                after = source[i + 1]
+                capital = (
+                    after.text[0].isupper()
+                    if role == Role.BREAK and has_letter(after.text[0])
+                    else None
+                )
+                tokens[j + 1] = tokens[j + 1]._replace(
+                    space_before=not after.is_attached, capital=capital
+                )
+
+
+def _linked_pieces(drafts: Sequence[Draft]) -> Iterator[tuple[int, int]]:
+    """(source word, target token), both counted from the start of the line."""
+    words = tokens = 0
+    for draft in drafts:
+        for i, j in zip(draft.source_of, draft.token_of, strict=True):
+            if min(i, j) >= 0:
+                yield words + i, tokens + j
+        words, tokens = words + len(draft.source), tokens + len(draft.tokens)
+
+
+def _links_through_phrases(translation: Translation) -> list[tuple[int, int]]:
+    """Its links, and one to each inserted word from every source word of its phrase."""
+    links = translation.links
+    targets = {j for _, j in links}
+    return links + [
+        (i, j)
+        for phrase in translation.phrases
+        for i in phrase.source
+        for j in phrase.target
+        if j not in targets
+    ]
