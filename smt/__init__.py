@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from smt.api import load as load
     from smt.api import train as train
     from smt.core.errors import SmtError as SmtError
+    from smt.documents.reading import open_document as open_document
+    from smt.drafting import translate_file as translate_file
     from smt.illustrate import illustrate as illustrate
     from smt.lm.model import LanguageModel as LanguageModel
     from smt.numerals.model import NumeralModel as NumeralModel
@@ -38,9 +40,11 @@ _HOMES = {
     "evaluate": "smt.api",
     "illustrate": "smt.illustrate",
     "load": "smt.api",
+    "open_document": "smt.documents.reading",
     "score": "smt.score",
     "suggest": "smt.suggest",
     "train": "smt.api",
+    "translate_file": "smt.drafting",
 }
 _PUBLIC_MODULES = ("report", "serve")
 __all__ = list(_HOMES)

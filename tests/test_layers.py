@@ -11,7 +11,7 @@ LAYERS = [
     "__init__ __main__",
     "cli",
     "serve",
-    "illustrate score suggest",
+    "drafting illustrate score suggest",
     "api",
     "translator numerals evaluation",
     "tune",

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, cast
 
 import click
 
-from smt.cli import options, terminal
+from smt.cli import documents, options, terminal
 
 if TYPE_CHECKING:
     from smt.core.workers import Workers
@@ -38,8 +38,9 @@ class _Request(NamedTuple):
 @click.command()
 @click.argument("text", nargs=-1)
 @options.model
-@click.option("-i", "--input", "input_path", type=options.PATH, help="Translate this file's lines.")
+@click.option("-i", "--input", "input_path", type=options.PATH, help="A document, or plain lines.")
 @click.option("-o", "--output", type=options.PATH, help="[default: stdout]")
+@documents.format_option
 @click.option(
     "--beam",
     type=click.IntRange(1, 10_000),
@@ -75,6 +76,7 @@ def command(
     model_path: Path | None,
     input_path: Path | None,
     output: Path | None,
+    format: str | None,
     glossary: Path | None,
     numerals_path: Path | None,
     encoding: str | None,
@@ -84,6 +86,7 @@ def command(
 ) -> None:
     """Translate TEXT, or a file, or stdin, a line for a line.
 
+    A document, such as a PO, Markdown or docx file, comes back with only its text changed.
     On a terminal, doubtful words are marked, unless NO_COLOR is set.
     A numeral model reads phrases to digits, and writes digits as phrases.
     """
@@ -96,20 +99,33 @@ def command(
         raise click.UsageError("Give the text as arguments or with -i, not both.")
     if request["explain"] and request["as_json"]:
         raise click.UsageError("Choose one of --explain and --json.")
+    shows_more = any(request[name] for name in documents.OF_LINES)
+    format = documents.format_meant(format, input_path, output, bool(text), shows_more)
     runs: Iterable[list[str]] = [_typed(text)] if text else read_runs(input_path or "-", encoding)
-    if numerals_path:
-        runs = _digitized(runs, api.load_numerals(numerals_path))
+    if digitizer := numerals_path and api.load_numerals(numerals_path):
+        runs = _digitized(runs, digitizer)
     model = None
     if model_path or not numerals_path:
         model_path = options.chosen_model(model_path, api.DECODING_KINDS)
         model = api.load_for_decoding(model_path)
+    if glossary and api.is_translator(model):
+        model = model.with_glossary(glossary, encoding)
     inputs = options.files_of(input_path, glossary, model_path, numerals_path)
 
+    if format:
+        from smt.drafting import Decoding, write_draft
+
+        if not api.is_translator(model):
+            raise click.UsageError("A document needs a translator. For lines, add --format text.")
+        decoding = Decoding(
+            request["beam"], request["distortion_limit"], request["max_length"], digitizer
+        )
+        files = input_path or "-", output, inputs
+        write_draft(model, *files, format, encoding, decoding, make_workers(threads, cluster))
+        return
     with open_output(output, inputs) as opened, _bar(input_path, output, encoding) as advance:
         file, answered = cast(TextIO, opened), True
         if api.is_translator(model):
-            if glossary:
-                model = model.with_glossary(glossary, encoding)
             workers = make_workers(threads, cluster)
             asked = _Request(**request, marks_doubt=terminal.takes_marks(file))
             _write(file, _translated(runs, model, asked, workers), advance)

@@ -6,7 +6,7 @@ The grammar is written here because polib and Babel each refuse or misread files
 import gettext
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from smt.corpus.languages import Choice
 from smt.corpus.streams import READ_BYTES, Input
 
 _CHARSET = re.compile(rb"Content-Type:[^\n]{0,40}charset=(?!CHARSET)([\w.:-]+)")
-_STRING = r'"((?:[^"\\\n]++|\\[\s\S])*+)"'
+_STRING = r'"((?:[^"\\\n]++|\\\r\n|\\[\s\S])*+)"'
 _STRINGS = rf"(?:\s*+{_STRING.replace('(', '(?:', 1)})++\s*+"
 _FORM = rf"msgstr\s*+(?:\[\s*+\d++\s*+\])?({_STRINGS})"
 _COMMENTS = re.compile(rf"(?:\s++|#.*+|domain{_STRINGS})*+")
@@ -27,23 +27,28 @@ _ENTRY = re.compile(
 _strings_in, _forms_in = re.compile(_STRING).findall, re.compile(_FORM).findall
 _FUZZY = re.compile(r"^\s*#[,=](?:.*[,\s])?fuzzy\b", re.MULTILINE)
 _OBSOLETE = re.compile(r"#~\s*msgid\b")
-_ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9a-fA-F]{2})+)|\\([\s\S])")
-_ESCAPED = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True)) | {"\n": ""}
+_OBSOLETE_LINES = re.compile(r"(?s:.*)^[ \t]*#~(?!\|).*\n", re.MULTILINE)
+_ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9a-fA-F]{2})+)|\\(\r\n|[\s\S])")
+_ESCAPED = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True)) | {"\n": "", "\r\n": ""}
 _LAST_SEGMENT = 0xFFFFFFFF
 
 
-class _Message(NamedTuple):
+class Entry(NamedTuple):
     line: int | None
     sources: list[str]
     """The singular, and the plural if there is one."""
     forms: list[str]
     flaw: str | None = None
+    # Where its parts are in a PO file's text:
+    comments: int = 0
+    start: int = 0
+    forms_start: int = 0
+    end: int = 0
 
 
 def read_catalog(file: Input, wanted: Choice, *, is_compiled: bool) -> Reading:
     entries = list(_mo_entries(file) if is_compiled else _po_entries(file))
-    header = next((entry.forms[0] for entry in entries if entry.sources == [""]), "")
-    fields = dict(re.findall(r"^([\w-]+): *(.*\S)", header, re.MULTILINE))
+    fields = header_fields(entries)
     rule = _singular_and_plural(fields.get("Plural-Forms", ""))
     return Reading(
         Choice(fields.get("X-Source-Language"), fields.get("Language")),
@@ -51,20 +56,30 @@ def read_catalog(file: Input, wanted: Choice, *, is_compiled: bool) -> Reading:
     ).turned(wanted, file.name, is_declared=True)
 
 
-def _singular_and_plural(plural_forms: str) -> tuple[int, int] | None:
-    """The forms for 1 and for 5, which is past the dual and the paucal of most languages."""
-    if expression := re.search(r"\bplural\s*=([^;]*)", plural_forms):
+def header_fields(entries: list[Entry]) -> dict[str, str]:
+    """Those that have a value."""
+    header = next((entry.forms[0] for entry in entries if entry.sources == [""]), "")
+    return dict(re.findall(r"^([\w-]+): *(.*\S)", header, re.MULTILINE))
+
+
+def plural_forms_of(rule: str, numbers: Iterable[int]) -> list[int]:
+    """The form that Plural-Forms gives each number, or none if it is not valid."""
+    if expression := re.search(r"\bplural\s*=([^;]*)", rule):
         with suppress(ValueError, SyntaxError, ZeroDivisionError):
-            form_for = gettext.c2py(expression[1])  # It allows only `n`, numbers and C's operators.
-            others = (form for form in map(form_for, range(5, 100)) if form != form_for(1))
-            return form_for(1), next(others, form_for(1))
-    return None
+            # It allows only `n`, numbers and C's operators.
+            return list(map(gettext.c2py(expression[1]), numbers))
+    return []
 
 
-def _pairs(
-    entries: list[_Message], rule: tuple[int, int] | None, left_out: LeftOut
-) -> Iterator[Pair]:
-    for line, sources, forms, flaw in entries:
+def _singular_and_plural(rule: str) -> tuple[int, int] | None:
+    """The forms for 1 and for 5, which is past the dual and the paucal of most languages."""
+    if not (forms := plural_forms_of(rule, [1, *range(5, 100)])):
+        return None
+    return forms[0], next((form for form in forms if form != forms[0]), forms[0])
+
+
+def _pairs(entries: list[Entry], rule: tuple[int, int] | None, left_out: LeftOut) -> Iterator[Pair]:
+    for line, sources, forms, flaw, *_ in entries:
         chosen = [0] if len(sources) == 1 else rule or [0, len(forms) - 1]
         if len(forms) > 2 and not rule:
             flaw = flaw or "with plurals that no Plural-Forms header explains"
@@ -80,14 +95,22 @@ def _pairs(
             left_out.add(reason, f"line {line}" if line else None)
 
 
-def _declared_charset(data: bytes) -> str:
+def declared_charset(data: bytes) -> str:
     declared = _CHARSET.search(data)
     return declared[1].decode() if declared else "utf-8"
 
 
-def _po_entries(file: Input) -> Iterator[_Message]:
-    charset = _declared_charset(file.start(READ_BYTES))
-    text = file.whole(file.chunks(file.encoding or charset)).decode()
+def _po_entries(file: Input) -> Iterator[Entry]:
+    charset = declared_charset(file.start(READ_BYTES))
+    return po_entries(
+        file.whole(file.chunks(file.encoding or charset)).decode(), charset, file.name
+    )
+
+
+def po_entries(text: str, charset: str, where: str) -> Iterator[Entry]:
+    if "\r" in text.rstrip() and "\n" not in text:
+        problem = "the lines end in CR alone. Save the file with Unix or Windows lines."
+        raise InputError(f"{where}, line 1: {problem}")
 
     def unescaped(escape: re.Match[str]) -> str:
         if not escape[1]:
@@ -103,30 +126,41 @@ def _po_entries(file: Input) -> Iterator[_Message]:
         *before_obsolete, comments = _OBSOLETE.split(gap[0])
         for before in before_obsolete:
             line += before.count("\n")
-            yield _Message(line, [], [], "obsolete")
+            yield Entry(line, [], [], "obsolete")
         line += comments.count("\n")
         if gap.end() == len(text):
             return
         if not (entry := _ENTRY.match(text, gap.end())):
             problem = "this is not valid PO. Check its quote marks and keywords with msgfmt."
-            raise file.error(line, problem)
+            raise InputError(f"{where}, line {line}: {problem}")
         try:
             sources = [joined(strings) for strings in entry.group("singular", "plural") if strings]
             forms = [joined(strings) for strings in _forms_in(entry["forms"])]
         except (UnicodeError, LookupError) as error:
             problem = f"the escaped bytes are not {charset}. Correct the header's charset."
-            raise file.error(line, problem) from error
-        yield _Message(line, sources, forms, "fuzzy" if _FUZZY.search(comments) else None)
+            raise InputError(f"{where}, line {line}: {problem}") from error
+        # Its own comments start after the last line of any obsolete entry.
+        others = _OBSOLETE_LINES.match(text, position, entry.start()) if before_obsolete else None
+        yield Entry(
+            line,
+            sources,
+            forms,
+            "fuzzy" if _FUZZY.search(comments) else None,
+            others.end() if others else position,
+            entry.start(),
+            entry.start("forms"),
+            entry.start() + len(entry[0].rstrip()),
+        )
         position, line = entry.end(), line + entry[0].count("\n")
 
 
-def _mo_entries(file: Input) -> Iterator[_Message]:
+def _mo_entries(file: Input) -> Iterator[Entry]:
     data = file.whole(file.raw_chunks())
-    encoding = file.encoding or _declared_charset(data)
+    encoding = file.encoding or declared_charset(data)
     try:
         for sources, forms in zip(*_mo_strings(data), strict=True):
             without_context = sources.decode(encoding).rpartition("\x04")[2]
-            yield _Message(None, without_context.split("\0"), forms.decode(encoding).split("\0"))
+            yield Entry(None, without_context.split("\0"), forms.decode(encoding).split("\0"))
     except (UnicodeError, LookupError) as error:
         problem = f"its text is not {encoding}. Name its encoding with --encoding."
         raise InputError(f"{file.name}: {problem}") from error

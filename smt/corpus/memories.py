@@ -16,8 +16,8 @@ from smt.corpus.xml_stream import Element, local_name, units_of
 Tags = tuple[str, ...]
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
-_MEMOQ = "{MQXliff}"
+TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+MEMOQ = "{MQXliff}"
 _PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 _SAMPLE_UNITS = 2000
 # These hold or stand for the original document's own codes. Other elements wrap real text.
@@ -50,7 +50,7 @@ class _Entry(NamedTuple):
     def place(self) -> str:
         # Trados writes a whole file on one line, and shows its segments' numbers.
         number = self.texts and _segment_number(self.texts[0])
-        is_trados = number and self.unit.find(_TRADOS + "seg-defs") is not None
+        is_trados = number and self.unit.find(TRADOS + "seg-defs") is not None
         return f"segment {number}" if is_trados else f"line {self.unit.sourceline}"
 
 
@@ -169,10 +169,9 @@ def _xliff_entries(unit: Element, wanted: Choice) -> Iterator[_Entry]:
     settings: dict[str, str] = {}
     for element in (unit, *unit.iterancestors()):
         settings = {**element.attrib, **settings}
-    if unit.get("restype") == "x-gettext-domain-header":
+    if is_po_header(unit):
         return
-    source = settings.get("source-language") or settings.get("srcLang")
-    target = settings.get("target-language") or settings.get("trgLang")
+    source, target = declared_languages(settings)
     # A language that the file leaves out takes its name from whichever option is left over.
     names = [n for n in wanted if n and not matching(n, [source or "", target or ""])]
     source = source or (wanted.source if wanted.source in names else None) or "source"
@@ -187,13 +186,25 @@ def _xliff_entries(unit: Element, wanted: Choice) -> Iterator[_Entry]:
             yield _Entry((source, target), texts, source, unit, flaw or _trados_flaw(levels, texts))
 
 
+def is_po_header(unit: Element) -> bool:
+    return bool(unit.get("restype") == "x-gettext-domain-header")
+
+
+def declared_languages(settings: dict[str, str]) -> Choice:
+    """From the attributes of XLIFF 1.2's `file`, or of XLIFF 2's root."""
+    return Choice(
+        settings.get("source-language") or settings.get("srcLang"),
+        settings.get("target-language") or settings.get("trgLang"),
+    )
+
+
 def _flaw(segment: Element) -> str | None:
     target = _child(segment, "target")
     if target is None or segment.get("approved") == "yes":
         return None
     if segment.get(_PHRASE + "confirmed") == "0":
         return "unconfirmed"
-    state = segment.get(_MEMOQ + "status") or target.get("state") or segment.get("state")
+    state = segment.get(MEMOQ + "status") or target.get("state") or segment.get("state")
     detail = target.get("state-qualifier") or segment.get("subState")
     # A qualifier may only say where a translation came from before it was finished.
     if detail and (not state or (state == "translated" and _flaw_of(detail) == "rejected")):
@@ -208,7 +219,7 @@ def _flaw_of(state: str) -> str | None:
 
 def _trados_levels(unit: Element) -> dict[str, str]:
     """Each segment's confirmation level, by its number."""
-    return {seg.get("id"): seg.get("conf", "Unspecified") for seg in unit.iter(_TRADOS + "seg")}
+    return {seg.get("id"): seg.get("conf", "Unspecified") for seg in unit.iter(TRADOS + "seg")}
 
 
 def _trados_flaw(levels: dict[str, str], texts: list[Element]) -> str | None:
@@ -240,8 +251,8 @@ def _child(element: Element, name: str) -> Element:
     return next(element.iterchildren("{*}" + name), None)
 
 
-def _is_deleted(mark: Element) -> bool:
-    return mark.get("mtype") in _DELETIONS or mark.get(_MEMOQ + "tctype") == "del"
+def is_deleted(mark: Element) -> bool:
+    return mark.get("mtype") in _DELETIONS or mark.get(MEMOQ + "tctype") == "del"
 
 
 def _text(element: Element) -> str:
@@ -258,7 +269,7 @@ def _text(element: Element) -> str:
             pending.append(item.tail or "")
             if (name := local_name(item)) in _LONE_CODES:
                 parts.append("\0")  # It may be a line break, so it keeps words apart.
-            elif name not in _PAIRED_CODES and not _is_deleted(item):
+            elif name not in _PAIRED_CODES and not is_deleted(item):
                 pending += [*reversed(item), item.text or ""]
         text = _CODE_BETWEEN_WORDS.sub(" ", "".join(parts)).replace("\0", "")
     return _WHITE_SPACE.sub(" ", text).strip()

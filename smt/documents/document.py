@@ -2,13 +2,13 @@
 
 import codecs
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from smt.core.errors import InputError
 from smt.core.report import log
-from smt.corpus.languages import Choice
+from smt.corpus.languages import Choice, standard_tag
 from smt.corpus.streams import as_utf8
 from smt.documents.units import Draft, Drafts, Markup, Unit, render, units_in
 
@@ -33,6 +33,12 @@ class Decoded(NamedTuple):
     @property
     def line_end(self) -> str:
         return found[0] if (found := _LINE_END.search(self.text)) else "\n"
+
+    def can_hold(self, text: str) -> bool:
+        return text.encode(self.encoding, "ignore") == text.encode(self.encoding, "replace")
+
+    def as_utf8(self) -> "Decoded":
+        return self if self.encoding == "utf-8" else Decoded(self.text, "utf-8", b"")
 
     def encode(self, text: str, errors: str = "strict") -> bytes:
         """XML and HTML can hold any letter in any encoding, with `xmlcharrefreplace`."""
@@ -66,6 +72,11 @@ class Original(NamedTuple):
             raise self.error(decoded.text, decoded.text.index("\0"), problem)
         return decoded
 
+    def target_tag(self) -> str:
+        """The model's target language as BCP 47 writes it, or "" if its name is no such tag."""
+        tag = standard_tag(self.languages.target or "")
+        return tag if re.fullmatch(r"[a-z]{2,3}(-\w+)*", tag) else ""
+
     def error(self, text: str, position: int, problem: str) -> InputError:
         line = len(_LINE_END.findall(text, 0, position)) + 1
         return InputError(f"{self.name}, line {line}: {problem}")
@@ -88,19 +99,36 @@ class Document:
         return [unit.segment for unit in self.units]
 
     def write(self, translations: Sequence[str | Draft | None]) -> bytes:
-        """The file, given a translation of each segment, or None to leave it as it is."""
+        """The file, with a translation of each segment. None, or a blank, leaves one as it is."""
         if len(translations) != len(self.units):
             raise InputError(
                 f"The document has {len(self.units):,} segments, and {len(translations):,} "
                 "translations were given. Give None for a segment that is to stay."
             )
+        drafts = (Draft(x) if isinstance(x, str) else x for x in translations)
         return self.fill(
             {
-                unit: Draft(draft) if isinstance(draft, str) else draft
-                for unit, draft in zip(self.units, translations, strict=True)
-                if draft is not None
+                unit: draft
+                for unit, draft in zip(self.units, drafts, strict=True)
+                if draft and (draft.text.strip() or not unit.segment)
             }
         )
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def edited(data: str | bytes, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
+    """A text, or its UTF-8, with edits that do not overlap. Those at one place keep their order."""
+    pieces: list[str | bytes] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        pieces += data[start : edit.start], edit.text
+        start = edit.end
+    pieces.append(data[start:end])
+    return "".join([piece if isinstance(piece, str) else piece.decode() for piece in pieces])
 
 
 def spliced(decoded: Decoded, markup: Markup, errors: str = "strict") -> Document:

@@ -10,6 +10,11 @@ class Format(NamedTuple):
 
 
 FORMATS = {
+    "text": Format("text", (".txt",)),
+    "po": Format("po", (".po", ".pot")),
+    "xliff": Format("xliff", (".xlf", ".xliff", ".sdlxliff", ".mqxliff")),
+    "srt": Format("subtitles", (".srt",)),
+    "vtt": Format("subtitles", (".vtt",)),
     "json": Format("messages", (".json", ".arb")),
 }
 

@@ -3,25 +3,24 @@
 import json
 import re
 
+from smt.corpus.json_messages import messages_in
 from smt.documents.document import Document, Original, spliced
 from smt.documents.units import Markup, Text, Unit, escaping
 
-_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*+:)?')
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WRITE = escaping(lambda text: json.dumps(text, ensure_ascii=False)[1:-1])
 
 
 def read(original: Original) -> Document:
     decoded = original.decoded()
     text = decoded.text
-    try:
-        json.loads(text)
-    except json.JSONDecodeError as error:
-        raise original.error(text, error.pos, f"this is not valid JSON ({error.msg}).") from error
     markup: list[Markup] = []
     done = 0
-    for string in _STRING.finditer(text):
-        if not string[2]:
-            unit = Unit([Text(json.loads(string[0]), string[1])], _WRITE)
-            markup += text[done : string.start(1)], unit
-            done = string.end(1)
+    for message in messages_in(text, original.name):
+        start, end = message.start + 1, message.end - 1
+        if _SURROGATE.search(message.text):
+            raise original.error(text, start, "the text has half of a surrogate pair. Remove it.")
+        unit = Unit([Text(message.text, text[start:end])], _WRITE, has_own_tags=True)
+        markup += text[done:start], unit
+        done = end
     return spliced(decoded, [*markup, text[done:]])

@@ -55,9 +55,10 @@ class Unit:
 
     __slots__ = ("_after", "_before", "_codes", "_ends", "pieces", "segment", "write")
 
-    def __init__(self, pieces: Iterable[Piece], write: Writer) -> None:
+    def __init__(self, pieces: Iterable[Piece], write: Writer, has_own_tags: bool = False) -> None:
+        """Messages for i18next and Lingui have numbered tags of their own, which must pair up."""
         self.pieces, self.write = list(pieces), write
-        parts = list(_parts(self.pieces, write))
+        parts = list(_parts(self.pieces, write, has_own_tags))
         partners = _partners(parts)
         first, last = _inside(parts, partners)
         self._before, self._after = tuple(parts[:first]), tuple(parts[last:])
@@ -160,14 +161,16 @@ def _joined(parts: Iterable[str | Code]) -> list[str | Code]:
     return [part for part in (*joined, "".join(texts)) if part]
 
 
-def _parts(pieces: list[Piece], write: Writer) -> Iterator[str | Code]:
+def _parts(pieces: list[Piece], write: Writer, has_own_tags: bool) -> Iterator[str | Code]:
     """Text that looks like a numbered tag becomes a code, so that it cannot be taken for one."""
     for part in _joined([piece.text if isinstance(piece, Text) else piece for piece in pieces]):
         if isinstance(part, Code):
             yield part
             continue
         for n, text in enumerate(_TAG.split(part)):
-            if n % 2:
+            if n % 2 and has_own_tags and not text.endswith("/>"):
+                yield Code("close" if "/" in text else "open", write([text]), text.replace("/", ""))
+            elif n % 2:
                 yield Code("word", write([text]))
             else:  # The space at its edges stands apart, as it may be left out of the segment.
                 before, words, after = text.partition(text.strip() or "-")

@@ -31,6 +31,21 @@ class Element:
     end_tag: str = ""
     end: int = 0
 
+    @property
+    def inner_start(self) -> int:
+        return self.start + len(self.start_tag.encode())
+
+    @property
+    def inner_end(self) -> int:
+        return self.end - len(self.end_tag.encode())
+
+    @property
+    def text(self) -> str:
+        return "".join(item.text for item in self.content)
+
+    def get(self, attribute: str) -> str:
+        return self.attributes.get(attribute, "")
+
     def children(self, *names: str) -> "Iterator[Element]":
         return (
             c for c in self.content if isinstance(c, Element) and (not names or c.name in names)

@@ -1,0 +1,42 @@
+"""What `smt decode` asks of its options when its input is a document."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from smt.cli import options
+from smt.documents.formats import FORMATS, format_of
+
+format_option = click.option(
+    "--format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    metavar="NAME",
+    help=f"{', '.join(FORMATS)}.  [default: as the file's name says, or text]",
+)
+OF_LINES = "nbest", "explain", "as_json"
+
+
+def format_meant(
+    named: str | None, source: Path | None, output: Path | None, has_text: bool, shows_more: bool
+) -> str | None:
+    """The document's format, or None for plain lines. Stdin goes by the output's name."""
+    from smt.corpus.streams import without_compression
+
+    is_stdin = str(source or "-") == "-"
+    path = (None if has_text or shows_more else output) if is_stdin else source
+    format = named or (path and format_of(without_compression(path).name))
+    if format in (None, "text"):
+        return None
+    if has_text:
+        raise click.UsageError("Give a document with -i or on stdin, and not as arguments.")
+    options.refuse("a document. To translate its bare lines, add --format text", *OF_LINES)
+    if format == "docx" and str(output or "-") == "-" and sys.stdout.isatty():
+        raise click.UsageError("A docx file cannot be shown on a terminal. Name one with -o.")
+    written = output and format_of(without_compression(output).name)
+    if not named and written not in (None, "text", format):
+        raise click.UsageError(
+            f"{output} is named as another format than {source}, and a document keeps its own. "
+            "Give the output the same ending."
+        )
+    return str(format)

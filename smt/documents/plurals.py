@@ -1,0 +1,75 @@
+"""A catalogue's plural forms, and which of a message's two sources each is translated from."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from smt.core.errors import InputError
+from smt.core.report import log
+from smt.corpus.catalogs import plural_forms_of
+
+_MOST_FORMS = 20
+_NUMBERS = range(200)
+_USUAL = "nplurals=2; plural=(n != 1);"
+_PLACEHOLDER = re.compile(r"%(?:\([^()]*\))?[-+#\d$.*']*[hlLjzt]*[A-Za-z@]|%\d+|\{[^{}]*\}|\$\w+")
+
+
+class Plurals(NamedTuple):
+    header: str
+    numbers: list[set[int]]
+    """The small numbers that each form serves."""
+
+    def sources(self, singular: str, plural: str, is_python: bool) -> list[str]:
+        """The form for 1 is the singular, unless it serves 2 as well, as in Japanese."""
+        return [
+            _singular(singular, plural, numbers == {1}, is_python)
+            if 1 in numbers and 2 not in numbers
+            else plural
+            for numbers in self.numbers
+        ]
+
+
+def plurals_of(header: str, language: str, where: str) -> Plurals:
+    """Those of the header, or for a template those of the language."""
+    if not header or "EXPRESSION" in header:
+        header = _header_for(language, where)
+    count = int(found[1]) if (found := re.search(r"nplurals\s*=\s*(\d{1,9})", header)) else 0
+    forms = plural_forms_of(header, _NUMBERS)
+    if not forms or not 0 <= min(forms) <= max(forms) < count <= _MOST_FORMS:
+        raise InputError(
+            f"{where}: the header's Plural-Forms is not valid. "
+            "Correct it, or remove it to get the language's usual forms."
+        )
+    return Plurals(header, [{n for n in _NUMBERS if forms[n] == form} for form in range(count)])
+
+
+def _header_for(language: str, where: str) -> str:
+    from babel.core import UnknownLocaleError
+    from babel.messages.plurals import get_plural
+
+    try:
+        return get_plural(language or "unknown").plural_forms
+    except (UnknownLocaleError, ValueError):
+        log.warning(
+            "%s: the plural forms of %s are not known, so it gets those of English. "
+            "For others, put Plural-Forms in its header.",
+            where,
+            language or "the target language",
+        )
+        return _USUAL
+
+
+def _singular(singular: str, plural: str, is_only_one: bool, is_python: bool) -> str:
+    """`One file` cannot stand for 21, so it becomes `%d file`, or else gives way to `%d files`."""
+    own, needed = (Counter(_PLACEHOLDER.findall(text)) for text in (singular, plural))
+    # Python fails on an argument that is left over, unless it has a name.
+    may_omit = is_only_one and not (is_python and any("(" not in code for code in needed))
+    if own == needed or (may_omit and own < needed):
+        return singular
+    words, others = re.split(r"(\s+)", singular), re.split(r"(\s+)", plural)
+    if len(words) == len(others):
+        pairs = zip(words, others, strict=True)
+        counted = "".join(other if _PLACEHOLDER.search(other) else word for word, other in pairs)
+        if Counter(_PLACEHOLDER.findall(counted)) == needed:
+            return counted
+    return plural

@@ -1,0 +1,194 @@
+"""SubRip (SRT) and WebVTT. Numbers, times, settings, notes and styles stay.
+
+Each speaker's turn in a cue is a unit, with all its lines. A sentence that runs on into the next
+cue is one unit too, and its translation is shared out among the cues as its source was.
+"""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from smt.documents.document import Document, Original, spliced
+from smt.documents.units import Code, Markup, Piece, Text, Unit
+from smt.documents.wrapping import broken_like
+
+_MOST_CUES_A_SENTENCE = 4
+_LONGEST_PAUSE_SECONDS = 1.5
+_TIME = r"(?:(\d{1,9}):)?(\d\d?):(\d\d?)(?:[,.:](\d{1,3}))?"
+_TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}")
+_LINE = re.compile(r"[^\r\n]+")
+_NEWLINE = r"(?:\r\n?|\n)"
+_BLANK_LINE = re.compile(r"\n\r?\n|\r\r")
+_DASH = r"(?:[-‐–—](?![-\d])|>>|&gt;&gt;)[ \t]*+"
+# Italics that close and open again at the end of a line are one stretch.
+_WRAP = rf"(?:</(?P<style>[biu])>)?(?<![ \t])[ \t]*+{_NEWLINE}[ \t]*+(?(style)<(?P=style)>)"
+_SRT_TAG = r"</?(?i:[bius]|font)(?:[ \t][^<>\r\n]*+)?>|\{\\[^{}\r\n]*+\}"
+_WORD_JOINER = "\u2060"
+_CODE = "\0"
+
+
+class _Dialect:
+    def __init__(self, tag: str, unescape: Callable[[str], str], escape: Callable[[str], str]):
+        self.unescape, self.escape = unescape, escape
+        self.token = re.compile(rf"(?P<wrap>{_WRAP})|{tag}")
+        self.lead = re.compile(rf"(?:{tag})*+(?P<dash>{_DASH})?")
+        self.turn = re.compile(
+            rf"(?<=\S)[ \t]*+(?:{_NEWLINE}\s*+(?=(?:{tag})*+{_DASH})|\s*+(?=<v[ .]))"
+            rf"|(?<=[.!?])[ ](?=[-–][ ])"
+        )
+        self.plain = re.compile(
+            rf"(?P<before>(?:{tag})*+)(?P<dash>{_DASH})?(?P<inner>(?:{tag})*+)"
+            rf"(?P<words>(?:{_WRAP}|[^<{{])++)(?P<after>(?:</\w+>)*+)"
+        )
+
+
+# SRT has no escapes, so an invisible character breaks up text that would be read as markup.
+_SRT = _Dialect(
+    _SRT_TAG,
+    partial(re.compile(f"(?<=[<{{-]){_WORD_JOINER}").sub, ""),
+    partial(re.compile(r"<(?=/?[A-Za-z])|\{(?=\\)|(?<=-)-(?=>)").sub, rf"\g<0>{_WORD_JOINER}"),
+)
+_VTT = _Dialect(
+    r"<[^<>\r\n]*+>",
+    partial(re.compile(r"&#?\w{1,32};").sub, lambda reference: html.unescape(reference[0])),
+    partial(html.escape, quote=False),
+)
+
+
+class _Turn(NamedTuple):
+    """What one speaker says in one cue: where it is written, and when it is shown."""
+
+    start: int
+    end: int
+    shown: float
+    hidden: float
+
+
+def read(original: Original) -> Document:
+    decoded = original.decoded()
+    text, dialect = decoded.text, _VTT if decoded.text.lstrip().startswith("WEBVTT") else _SRT
+    markup: list[Markup] = []
+    done = 0
+    for turns in _sentences(text, _turns(original, text, dialect), dialect):
+        markup += text[done : turns[0].start], _unit(text, turns, dialect, decoded.line_end)
+        done = turns[-1].end
+    return spliced(decoded, [*markup, text[done:]])
+
+
+def _turns(original: Original, text: str, dialect: _Dialect) -> Iterator[_Turn]:
+    timings = [line for line in _LINE.finditer(text) if _is_timing(line[0], dialect)]
+    if text.strip() and not timings and dialect is _SRT:
+        problem = "there are no subtitles, with times such as 00:00:01,000 --> 00:00:02,500."
+        raise original.error(text, 0, problem)
+    for line, following in pairwise([*timings, None]):
+        assert line
+        if not (times := _TIMING.match(line[0])):
+            problem = "these times cannot be read. Write them as 00:00:01.000 --> 00:00:02.500."
+            raise original.error(text, line.start(), problem)
+        shown, hidden = _seconds(*times.groups("0")[:4]), _seconds(*times.groups("0")[4:])
+        cue = text[line.end() : following.start() if following else None]
+        if dialect is _VTT:
+            cue = _BLANK_LINE.split(cue, 1)[0]
+        elif following and (number := cue.rstrip().splitlines()[-1:]) and _is_number(number[0]):
+            cue = cue.rstrip().removesuffix(number[0])
+        start, end = line.end() + len(cue) - len(cue.lstrip()), line.end() + len(cue.rstrip())
+        for gap in dialect.turn.finditer(text, start, end):
+            yield _Turn(start, gap.start(), shown, hidden)
+            start = gap.end()
+        if start < end:
+            yield _Turn(start, end, shown, hidden)
+
+
+def _is_timing(line: str, dialect: _Dialect) -> bool:
+    """In SRT an arrow may be text. A line with two times and a bad arrow is a fault in both."""
+    if "-->" in line and (dialect is _VTT or line.lstrip("- \t")[:1].isdigit()):
+        return True
+    return line.count(":") > 3 and bool(re.fullmatch(rf"\s*{_TIME}\s*[-–>]+\s*{_TIME}\s*", line))
+
+
+def _is_number(line: str) -> bool:
+    return line.strip(" \t\ufeff").isdecimal()  # Files that were joined have a mark in the middle.
+
+
+def _seconds(hours: str, minutes: str, seconds: str, fraction: str) -> float:
+    return 3600 * int(hours) + 60 * int(minutes) + float(f"{int(seconds)}.{fraction}")
+
+
+def _sentences(text: str, turns: Iterator[_Turn], dialect: _Dialect) -> Iterator[list[_Turn]]:
+    def runs_on(turn: _Turn, following: _Turn) -> bool:
+        """Only cues of one style throughout are joined, since a tag cannot cross to another."""
+        if not 0 <= following.shown - turn.hidden <= _LONGEST_PAUSE_SECONDS:
+            return False
+        first, second = (dialect.plain.fullmatch(text, t.start, t.end) for t in (turn, following))
+        return bool(
+            first
+            and second
+            and not second["dash"]
+            and first["before"] + first["inner"] == second["before"]
+            and first["after"] == second["after"]
+            and (first["words"][-1].isalnum() or first["words"][-1] == ",")
+            and second["words"][0].islower()
+        )
+
+    sentence: list[_Turn] = []
+    for turn in turns:
+        if sentence and not (len(sentence) < _MOST_CUES_A_SENTENCE and runs_on(sentence[-1], turn)):
+            yield sentence
+            sentence = []
+        sentence.append(turn)
+    if sentence:
+        yield sentence
+
+
+def _unit(text: str, turns: list[_Turn], dialect: _Dialect, line_end: str) -> Unit:
+    edges = [edge for turn in turns for edge in (turn.start, turn.end)]
+    if len(turns) > 1:  # The tags on both sides of a cut between cues belong to the cut.
+        plain = (dialect.plain.fullmatch(text, turn.start, turn.end) for turn in turns)
+        edges[1:-1] = [edge for found in plain if found for edge in found.span("words")][1:-1]
+    cues = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    cuts = [text[start:end] for start, end in zip(edges[1::2], edges[2::2], strict=False)]
+    lead = dialect.lead.match(cues[0])
+    start, end = lead.span("dash") if lead and lead["dash"] else (0, 0)
+    pieces = [*_pieces(cues[0][:start], dialect), Code("anchor", cues[0][start:end])]
+    pieces += _pieces(cues[0][end:], dialect)
+    for cut, cue in zip(cuts, cues[1:], strict=True):
+        pieces += Text(" ", cut), *_pieces(cue, dialect)
+    return Unit(pieces, partial(_write, cues, cuts, dialect, line_end))
+
+
+def _pieces(cue: str, dialect: _Dialect) -> Iterator[Piece]:
+    done = 0
+    for token in dialect.token.finditer(cue):
+        yield Text(dialect.unescape(cue[done : token.start()]), cue[done : token.start()])
+        if token["wrap"]:
+            yield Text(" ", token[0])
+        elif named := re.match(r"<(/?)([A-Za-z]+)", token[0]):
+            yield Code("close" if named[1] else "open", token[0], named[2].lower())
+        else:
+            yield Code("anchor", token[0], "time" if token[0][1].isdigit() else "")
+        done = token.end()
+    yield Text(dialect.unescape(cue[done:]), cue[done:])
+
+
+def _write(
+    cues: list[str], cuts: list[str], dialect: _Dialect, line_end: str, parts: list[str | Code]
+) -> str:
+    text = "".join(dialect.escape(part) if isinstance(part, str) else _CODE for part in parts)
+    before, words, after = text.partition(text.strip(_CODE + " ") or text or " ")
+    written = before
+    shares = broken_like([_bare(cue) for cue in cues], " ".join(filter(None, words.split(" "))))
+    for cue, share, cut in zip(cues, shares, [*cuts, after], strict=True):
+        lines = broken_like(_LINE.findall(_bare(cue)) or [""], share or "…")
+        written += line_end.join(filter(str.strip, lines)) + cut
+    codes = [part for part in parts if isinstance(part, Code)]
+    # Karaoke's times must rise, wherever their words have gone.
+    times = iter(sorted(str(code.markup) for code in codes if code.name == "time"))
+    markups = (next(times) if code.name == "time" else str(code.markup) for code in codes)
+    return re.sub(_CODE, lambda _: next(markups), written)
+
+
+def _bare(cue: str) -> str:
+    return re.sub("<[^<>]*+>", "", cue)

@@ -1,0 +1,218 @@
+"""XLIFF 1.2 and 2: empty targets are filled, with their inline elements, and marked for review.
+
+Element order and states follow OASIS's XLIFF 1.2 and 2.0. A draft's note replaces that of any
+earlier draft of the same segment.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+from smt.core.errors import InputError
+from smt.corpus.languages import Choice, language_of
+from smt.corpus.memories import MEMOQ, TRADOS, declared_languages, is_deleted, is_po_header
+from smt.documents.document import Document, Edit, Original, edited
+from smt.documents.units import Code, Drafts, Piece, Text, Unit, escaping, render
+from smt.documents.xml import Element, Tree
+from smt.documents.xml_edits import added, new_element, refilled, removed, retagged, space_before
+
+_AUTHOR = "smt"
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_CONTAINERS = ("file", "body", "group", "bin-unit", "trans-unit", "unit")
+_STARTS, _ENDS = ("bpt", "bx", "sc", "sm"), ("ept", "ex", "ec", "em")
+_ANGULAR_TAG = re.compile(r"(START|CLOSE)_(.*?)(?:_\d+)?")
+_INDENTED_BREAK = re.compile(r"(?<!\s)[ \t]*+\n[ \t]\s*+")
+_WRITE = escaping(lambda text: escape(text, {"\r": "&#13;"}))
+
+
+class _Gap(NamedTuple):
+    """A segment with no translation."""
+
+    segment: Element
+    """A `segment`, or in version 1.2 the whole `trans-unit`."""
+    source: Element
+    """A `source`, or in version 1.2 a `mrk` of `seg-source`."""
+    unit: Unit
+    label: str
+    """What its note begins with, if its entry has other segments too."""
+
+
+def read(original: Original) -> Document:
+    xliff = _Xliff(original)
+    units = [gap.unit for gaps in xliff.gaps.values() for gap in gaps]
+    return Document(units, xliff.fill, xliff.languages, xliff.kept, takes_notes=True)
+
+
+class _Xliff:
+    def __init__(self, original: Original) -> None:
+        self.tree, self.target_tag = Tree(original), original.target_tag()
+        root = self.tree.root
+        if root.name != "xliff":
+            raise InputError(
+                f"{original.name} is XML, but not XLIFF: it begins with <{root.name}>."
+            )
+        self.is_v2 = "srcLang" in root.attributes or root.get("version").startswith("2")
+        self.gaps: dict[Element, list[_Gap]] = {}
+        self.kept = 0
+        # Version 1.2 may hold files in several languages, of which the model's are meant.
+        files = {
+            f: declared_languages(root.attributes | f.attributes) for f in root.children("file")
+        }
+        wanted = "", language_of(self.target_tag)
+        fitting = [f for f in files if language_of(files[f].target or "") in wanted]
+        self.files = fitting or list(files)
+        self.languages = files[self.files[0]] if files else Choice()
+        for file in self.files:
+            self._find_gaps(file, root.attributes)
+
+    def _find_gaps(self, element: Element, inherited: dict[str, str]) -> None:
+        settings = inherited | element.attributes
+        if element.name not in ("trans-unit", "unit"):
+            for child in element.children(*_CONTAINERS):
+                self._find_gaps(child, settings)
+        elif settings.get("translate") != "no" and not is_po_header(element):
+            segments = list(_segments(element))
+            for n, (segment, source, target) in enumerate(segments, 1):
+                if not _is_empty(target):
+                    self.kept += 1
+                elif not _is_empty(source) and not _is_locked(segment, source):
+                    keeps_space = (source.get(_SPACE) or settings.get(_SPACE)) == "preserve"
+                    unit = Unit(self._pieces(source, keeps_space), _WRITE, has_own_tags=True)
+                    label = f"Segment {n}: " if len(segments) > 1 else ""
+                    self.gaps.setdefault(element, []).append(_Gap(segment, source, unit, label))
+
+    def _pieces(self, element: Element, keeps_space: bool) -> Iterator[Piece]:
+        content = iter(element.content)
+        for item in content:
+            if isinstance(item, Text):
+                yield (
+                    item if keeps_space else Text(_INDENTED_BREAK.sub(" ", item.text), item.markup)
+                )
+            elif item.get("translate") == "no" or item.get("mtype") == "protected":
+                others = (x for x in content if isinstance(x, Element))
+                ends = (x.end for x in others if x.get("startRef") == item.get("id"))
+                end = next(ends, element.inner_end) if item.name == "sm" else item.end
+                yield Code("word", self.tree.between(item.start, end))
+            elif item.name in ("g", "pc", "mrk") and item.content and not is_deleted(item):
+                yield Code("open", item.start_tag)
+                yield from self._pieces(item, keeps_space)
+                yield Code("close", item.end_tag)
+            else:
+                yield _code(item, self.tree.between(item.start, item.end))
+
+    def fill(self, drafts: Drafts) -> bytes:
+        edits: list[Edit] = []
+        for entry, all_gaps in self.gaps.items():
+            if gaps := [gap for gap in all_gaps if gap.unit in drafts]:
+                edits += (self._v2_edits if self.is_v2 else self._v1_edits)(entry, gaps, drafts)
+        if edits and self.is_v2 and not self.tree.root.get("trgLang"):
+            edits.append(retagged(self.tree.root, {"trgLang": self.target_tag or "und"}))
+        elif edits and not self.is_v2 and self.target_tag:
+            unnamed = (file for file in self.files if not file.get("target-language"))
+            edits += (retagged(file, {"target-language": self.target_tag}) for file in unnamed)
+        return self.tree.encode(edited(self.tree.data, edits))
+
+    def _v2_edits(self, entry: Element, gaps: list[_Gap], drafts: Drafts) -> Iterator[Edit]:
+        for gap in gaps:
+            yield retagged(gap.segment, {"state": "initial", "subState": "smt:needs-review"})
+            yield self._target(gap.segment, gap.source, render(gap.unit, drafts), {})
+        notes, holder = _notes(entry, gaps, drafts, "category"), entry.child("notes")
+        if holder is None:
+            first = next(entry.children("originalData", "segment", "ignorable"))
+            if notes:
+                written = new_element(entry, "notes", "".join(notes)) + space_before(entry, first)
+                yield Edit(first.start, first.start, written)
+        elif (stale := _stale_notes(holder, gaps, "category")) == list(holder.children()):
+            yield refilled(holder, "".join(notes)) if notes else removed(entry, holder)
+        else:
+            yield from (removed(holder, note) for note in stale)
+            yield added(holder, list(holder.children())[-1], notes)
+
+    def _v1_edits(self, entry: Element, gaps: list[_Gap], drafts: Drafts) -> Iterator[Edit]:
+        state = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
+        texts = {gap.source: render(gap.unit, drafts) for gap in gaps}
+        source, target = list(entry.children("source", "seg-source"))[-1], entry.child("target")
+        if gaps[0].source.name == "source":
+            yield self._target(entry, source, texts[gaps[0].source], state)
+        elif target and (marks := _marks(target)):
+            yield retagged(target, state)
+            yield from (refilled(marks[mark.get("mid")], text) for mark, text in texts.items())
+        else:
+            refills = [refilled(mark, texts.get(mark, "")) for mark in _marks(source).values()]
+            text = edited(self.tree.data, refills, source.inner_start, source.inner_end)
+            yield self._target(entry, source, text, state)
+        yield added(entry, target or source, _notes(entry, gaps, drafts, "from"))
+        yield from (removed(entry, note) for note in _stale_notes(entry, gaps, "from"))
+        # Trados and memoQ go by states of their own.
+        for level in filter(None, (_trados_level(entry, gap.source) for gap in gaps)):
+            yield retagged(level, {"conf": "Draft", "origin": "mt"})
+        if status := entry.get(MEMOQ + "status") and re.search(r"\S+:status", entry.start_tag):
+            yield retagged(entry, {status[0]: "MachineTranslated"})
+
+    def _target(self, parent: Element, source: Element, text: str, state: dict[str, str]) -> Edit:
+        if target := parent.child("target"):
+            return refilled(target, text, state)
+        space = {"xml:space": source.get(_SPACE)} if source.get(_SPACE) else {}
+        return added(parent, source, [new_element(parent, "target", text, space | state)])
+
+
+def _segments(entry: Element) -> Iterator[tuple[Element, Element, Element | None]]:
+    """Each segment, with its source and its target."""
+    for segment in entry.children("segment") if entry.name == "unit" else [entry]:
+        source, target = segment.child("source"), segment.child("target")
+        sources, targets = _marks(segment.child("seg-source")), _marks(target)
+        if sources and targets:
+            yield from ((segment, sources[n], targets[n]) for n in sources if n in targets)
+        elif sources and _is_empty(target):
+            yield from ((segment, mark, None) for mark in sources.values())
+        elif source:
+            yield segment, source, target
+
+
+def _marks(element: Element | None) -> dict[str, Element]:
+    """The sentences that version 1.2 marks in a text, by their ids."""
+    marks: dict[str, Element] = {}
+    for child in element.children() if element else ():
+        marks |= {child.get("mid"): child} if child.get("mtype") == "seg" else _marks(child)
+    return marks
+
+
+def _is_empty(element: Element | None) -> bool:
+    return not element or all(isinstance(x, Text) and not x.text.strip() for x in element.content)
+
+
+def _is_locked(segment: Element, source: Element) -> bool:
+    level, target = _trados_level(segment, source), segment.child("target")
+    return (
+        (segment.get("state") or (target and target.get("state"))) in ("final", "signed-off")
+        or segment.get("approved") == "yes"
+        or segment.get(MEMOQ + "locked") == "locked"
+        or bool(level and level.get("locked") == "true")
+    )
+
+
+def _trados_level(entry: Element, mark: Element) -> Element | None:
+    number = mark.get("mid").replace("_x0020_", " ")
+    holders = (child for child in entry.children("seg-defs") if child.tag.startswith(TRADOS))
+    return next((seg for x in holders for seg in x.children() if seg.get("id") == number), None)
+
+
+def _code(element: Element, markup: str) -> Code:
+    name = element.get("startRef") or element.get("rid") or element.get("id")
+    if element.name in _STARTS + _ENDS:
+        return Code("open" if element.name in _STARTS else "close", markup, f"id {name}")
+    if angular := _ANGULAR_TAG.fullmatch(element.get("equiv") or name):
+        return Code("open" if angular[1] == "START" else "close", markup, angular[2])
+    return Code("word" if element.name in ("x", "ph", "cp") else "anchor", markup)
+
+
+def _notes(entry: Element, gaps: list[_Gap], drafts: Drafts, author: str) -> list[str]:
+    notes = (gap.label + note for gap in gaps if (note := drafts[gap.unit].note))
+    return [new_element(entry, "note", _WRITE([note]), {author: _AUTHOR}) for note in notes]
+
+
+def _stale_notes(holder: Element, gaps: list[_Gap], author: str) -> list[Element]:
+    labels = tuple(gap.label for gap in gaps)
+    notes = (note for note in holder.children("note") if note.get(author) == _AUTHOR)
+    return [note for note in notes if note.text.startswith(labels)]

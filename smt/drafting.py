@@ -1,0 +1,131 @@
+"""Translating a document: each different sentence once, with notes where the format takes them."""
+
+from collections.abc import Iterable
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+from smt.core.collector import collector_paused
+from smt.core.errors import InputError
+from smt.core.report import log, progress
+from smt.core.workers import Workers, make_workers
+from smt.corpus.languages import Choice, is_language, language_of
+from smt.corpus.output import open_output
+from smt.corpus.streams import StrPath
+from smt.documents.document import Document
+from smt.documents.reading import open_document
+from smt.documents.units import Draft
+from smt.documents.wrapping import paragraphs_of
+from smt.text.characters import has_letter
+from smt.translator.model import MAX_LENGTH, Translator, batches
+from smt.translator.translation import Translation
+
+if TYPE_CHECKING:
+    from smt.numerals import NumeralModel
+
+
+class Decoding(NamedTuple):
+    beam: int | None = None
+    distortion_limit: int | None = None
+    max_length: int = MAX_LENGTH
+    numerals: "NumeralModel | None" = None
+    """Turns numeral phrases into digits first."""
+
+
+def translate_file(
+    model: Translator,
+    file: StrPath,
+    output: StrPath,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    beam: int | None = None,
+    distortion_limit: int | None = None,
+    max_length: int = MAX_LENGTH,
+    threads: int | None = None,
+    cluster: str | None = None,
+) -> None:
+    """Write a draft of a document, in its own format. `-` is stdin or stdout."""
+    decoding, workers = Decoding(beam, distortion_limit, max_length), make_workers(threads, cluster)
+    write_draft(model, file, output, [file], format, encoding, decoding, workers)
+
+
+@collector_paused()
+def write_draft(
+    model: Translator,
+    file: StrPath,
+    output: StrPath | None,
+    inputs: Iterable[StrPath],
+    format: str | None,
+    encoding: str | None,
+    decoding: Decoding,
+    workers: Workers,
+) -> None:
+    own = Choice(model.source_language, model.target_language)
+    document = open_document(file, format, encoding=encoding, source=own.source, target=own.target)
+    check_languages(document, own, "stdin" if str(file) == "-" else str(file))
+    with open_output(output, inputs, binary=True) as opened:
+        drafts = draft(model, document, decoding, workers)
+        opened.write(document.write(drafts))
+    kept = f", and left {document.kept:,} translated already" if document.kept else ""
+    log.info("Drafted %s segment%s%s.", f"{len(drafts):,}", "s" * (len(drafts) != 1), kept)
+
+
+def check_languages(document: Document, own: Choice, name: str) -> None:
+    """The wrong source language is only warned of, since many tools write `en` whatever it is."""
+    for side, declared, model in zip(own._fields, document.languages, own, strict=True):
+        if (
+            declared
+            and model
+            and is_language(model)
+            and language_of(declared) != language_of(model)
+        ):
+            problem = f"{name} has the {side} language {declared}, but the model's is {model}."
+            if side == "target" and is_language(declared):
+                raise InputError(f"{problem} Use another model, or correct the file's header.")
+            log.warning("%s", problem)
+
+
+def draft(
+    model: Translator,
+    document: Document,
+    decoding: Decoding | None = None,
+    workers: Workers | None = None,
+) -> list[Draft]:
+    """A draft of each segment."""
+    drafts: dict[str, Draft] = {}
+    segments = list(dict.fromkeys(document.segments))
+    shared = model, decoding or Decoding(), document.takes_notes
+    with progress("Translating", len(segments)) as advance:
+        for done in (workers or Workers(1)).map(_drafted, batches(segments), *shared):
+            drafts |= done
+            advance(len(done))
+    return [drafts[segment] for segment in document.segments]
+
+
+def _drafted(
+    segments: list[str], model: Translator, decoding: Decoding, with_notes: bool
+) -> dict[str, Draft]:
+    beam, distortion_limit, max_length, numerals = decoding
+    paragraphs = [list(paragraphs_of(segment)) for segment in segments]
+    lines: Iterable[str] = (paragraph.text for some in paragraphs for paragraph in some)
+    results = model.decode_many(
+        list(map(numerals.digitize, lines) if numerals else lines),
+        beam=beam,
+        distortion_limit=distortion_limit,
+        max_length=max_length,
+    )
+    translations, drafts = (best for (best,) in results), {}
+    for segment, some in zip(segments, paragraphs, strict=True):
+        pairs = list(zip(some, translations, strict=False))
+        text = "".join(paragraph.rewritten(translation.text) for paragraph, translation in pairs)
+        drafts[segment] = Draft(text, _note([one for _, one in pairs]) if with_notes else "")
+    return drafts
+
+
+def _note(translations: list[Translation]) -> str:
+    confidences = [p for translation in translations for p in translation.confidences]
+    if not confidences:
+        return ""
+    words = (one.text[slice(*one.spans[j])] for one in translations for j in one.doubtful)
+    doubtful = ", ".join(dict.fromkeys(filter(has_letter, words)))
+    return f"confidence {fmean(confidences):.2f}" + (f"; check: {doubtful}" if doubtful else "")

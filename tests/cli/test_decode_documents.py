@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+import smt
+
+PAIRS = [
+    ("Open the door.", "Abre la puerta."),
+    ("Close the door.", "Cierra la puerta."),
+    ("Open the book.", "Abre el libro."),
+    ("Close the house.", "Cierra la casa."),
+]
+CATALOG = 'msgid "Open the house.\\nClose the zork.\\n"\nmsgstr ""\n\nmsgid "a"\nmsgstr "b"\n'
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("documents") / "model"
+    smt.train(PAIRS, source="en", target="es").save(path)
+    return path
+
+
+@pytest.fixture
+def decode(call, model, tmp_path):
+    (tmp_path / "todo.po").write_text(CATALOG)
+    return lambda *arguments, **options: call("decode", "-m", model, *arguments, **options)
+
+
+def test_a_catalogue_by_name_by_stdin_and_from_python(decode, model, tmp_path):
+    done = decode("-i", "todo.po", "-o", "draft.po")
+    assert done.stderr == "Drafted 1 segment, and left 1 translated already.\n"
+    written = (tmp_path / "draft.po").read_text()
+    assert re.match(r"# smt: confidence 0\.\d\d; check: .*zork.*\n#, fuzzy\n", written)
+    assert re.search(
+        r'msgstr ""\n"Abre la casa\.\\n"\n"Cierra \w+ zork\.\\n"\n\nmsgid "a"', written
+    )
+    assert decode("--format", "po", stdin=CATALOG).stdout == written
+    decode("-o", "piped.po", stdin=CATALOG)
+    smt.translate_file(smt.load(model), "todo.po", "python.po", threads=2)
+    assert (tmp_path / "piped.po").read_text() == (tmp_path / "python.po").read_text() == written
+
+
+def test_format_text_gives_lines_whatever_the_name(decode, tmp_path):
+    (tmp_path / "a.json").write_text("Open the door.\n")
+    assert decode("-i", "a.json", "--format", "text").stdout == "Abre la puerta.\n"
+    decode("--json", "-o", "b.json", stdin="Open the door.\n")
+    assert '"Abre la puerta."' in (tmp_path / "b.json").read_text()
+
+
+def test_the_glossary_applies(decode, tmp_path):
+    (tmp_path / "terms.tsv").write_text("door\tportal\n")
+    done = decode("--format", "json", "--glossary", "terms.tsv", stdin='{"door": "Open the door."}')
+    assert re.fullmatch(r'\{"door": "Abre \w+ portal\."\}', done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("-i todo.po -o todo.po", "also an input"),
+        ("-i todo.po -o draft.xlf", "another format"),
+        ("-i todo.po -o draft.po --nbest 2", "Leave out --nbest"),
+        ("--format po text", "with -i"),
+        ("-i broken.po -o draft.po", "broken.po, line 1"),
+        ("-i french.po -o draft.po", "the target language fr, but the model's is es"),
+    ],
+)
+def test_a_refusal_touches_nothing(decode, tmp_path, snapshot, arguments, cause):
+    (tmp_path / "broken.po").write_text("msgid")
+    (tmp_path / "french.po").write_text('msgid ""\nmsgstr "Language: fr\\n"\n\n' + CATALOG)
+    (tmp_path / "draft.po").write_text("earlier")
+    before, done = snapshot(tmp_path), decode(*arguments.split())
+    assert done.returncode
+    assert cause in done.stderr
+    assert snapshot(tmp_path) == before
