@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from smt.core.errors import InputError
 from smt.corpus import open_corpus, whole_number
+from smt.corpus.placeholders import why_not_text
 
 AB = [("a a", "b b")]
 
@@ -115,6 +116,7 @@ def test_refusals_name_the_cause(read, text, options, message):
 
 
 SIDE = st.text(st.characters(codec="utf-8", exclude_characters='\0\t\n\r"|'), max_size=300)
+SIDE = SIDE.filter(lambda text: not why_not_text(text))  # hypothesis tries the code's own constants
 
 
 @given(st.lists(st.tuples(SIDE, SIDE), max_size=20))
