@@ -22,14 +22,15 @@ from smt.align.stream.tally import Sums
 from smt.align.training import AlignmentModel
 from smt.core.arrays import F64, starts_of
 from smt.core.numbering import pair_keys
+from smt.core.regression import logistic_regression
 from smt.core.store import Contents, Stored
 from smt.text.tokenizer import Token
 
-Pairs = list[tuple[list[Token], list[Token]]]
+_TokenPairs = list[tuple[list[Token], list[Token]]]
 
 FEWEST_EXAMPLES = 10
 _SHORTEST_TO_HALVE = 4
-_ROUNDS, _NEWTON_STEPS = 5, 10
+_ROUNDS = 5
 _RIDGE = 0.3
 _TRAINING_ODDS = 0.5  # high, so that the bad pairs among the real ones are outvoted
 _SUREST = 50.0
@@ -52,7 +53,7 @@ class PairClassifier:
     ) -> Self | None:
         """None if too few of the examples are distinct and usable. `model` is `held_out`."""
 
-        def features_of(pairs: Pairs) -> F64:
+        def features_of(pairs: _TokenPairs) -> F64:
             return _features(model, *(sides[s].forms([pair[s] for pair in pairs]) for s in (0, 1)))
 
         scrambled = sorted(set(examples), key=lambda pair: (zlib.crc32(ascii(pair).encode()), pair))
@@ -142,28 +143,22 @@ def _probability(features: F64, weights: F64) -> F64:
 
 
 def _regression(real: F64, belief: F64, spoiled: F64) -> F64:
-    """Logistic regression by Newton's method. A real pair counts as much as it is believed."""
+    """The log odds of being spoiled. A real pair counts as much as it is believed."""
     features = np.hstack([real, spoiled])
-    is_spoiled = np.arange(features.shape[1]) >= len(belief)
+    is_spoiled = np.repeat([0.0, 1.0], [len(belief), spoiled.shape[1]])
     each_spoiled = _TRAINING_ODDS * belief.sum() / max(spoiled.shape[1], 1)
     importance = np.concatenate([belief, np.full(spoiled.shape[1], each_spoiled)])
-    ridge = _RIDGE * np.diag([0.01] + [1] * (len(features) - 1))
-    weights = np.zeros(len(features))
-    for _ in range(_NEWTON_STEPS):
-        guess = 1 / (1 + np.exp(np.minimum(-weights @ features, _SUREST)))
-        slope = features @ (importance * (guess - is_spoiled)) + ridge @ weights
-        curvature = (features * importance * guess * (1 - guess)) @ features.T + ridge
-        weights -= np.linalg.solve(curvature, slope)
-    return weights
+    ridge = _RIDGE * np.array([0.01] + [1] * (len(features) - 1))
+    return logistic_regression(features, is_spoiled, importance, ridge, np.zeros(len(features)))
 
 
-def _swapped(pairs: Pairs) -> Pairs:
+def _swapped(pairs: _TokenPairs) -> _TokenPairs:
     """Each source with the target of any other pair, and with one of about the right length."""
     orders = pairs, sorted(pairs, key=lambda pair: len(pair[1]))
     return [(order[n][0], order[n - 1][1]) for order in orders for n in range(len(pairs))]
 
 
-def _untranslated(pairs: Pairs) -> Pairs:
+def _untranslated(pairs: _TokenPairs) -> _TokenPairs:
     return [(pair[n % 2], pair[n % 2]) for n, pair in enumerate(pairs)]
 
 
@@ -172,11 +167,11 @@ def _half(tokens: list[Token], n: int) -> list[Token]:
     return tokens[: len(tokens) // 2] + tokens[-1:] * (n % 2)
 
 
-def _half_source(pairs: Pairs) -> Pairs:
+def _half_source(pairs: _TokenPairs) -> _TokenPairs:
     return [(_half(s, n), t) for n, (s, t) in enumerate(pairs) if len(s) >= _SHORTEST_TO_HALVE]
 
 
-def _half_target(pairs: Pairs) -> Pairs:
+def _half_target(pairs: _TokenPairs) -> _TokenPairs:
     return [pair[::-1] for pair in _half_source([pair[::-1] for pair in pairs])]
 
 
