@@ -1,5 +1,7 @@
 """The aligner that people and the translator use."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,7 +20,7 @@ from smt.align.options import AlignerOptions
 from smt.align.pair_classifier import PairClassifier, held_out
 from smt.align.renumber import renumbered
 from smt.align.side import AlignerSide, Sides
-from smt.align.stream.blocks import Pair, PairSample, ScannedCorpus, batches
+from smt.align.stream.blocks import PairSample, ScannedCorpus, batches
 from smt.align.stream.budget import DEFAULT_MEMORY, MemoryBudget
 from smt.align.stream.shards import Place, Shard, ShardedCorpus, Skipped
 from smt.align.training import AlignmentModel, learn, restore_model
@@ -32,8 +34,8 @@ from smt.text.pairs import PackedPairs
 
 if TYPE_CHECKING:
     from smt.corpus import Corpus, CorpusLike
+    from smt.corpus.blocks import Pair
 
-KINDS = ("aligner", "translator")
 OnPass = Callable[[str, float, "Aligner"], None]
 """Hears a pass's name, its log-likelihood per target word, and the aligner that it gave."""
 
@@ -49,14 +51,16 @@ class Aligner:
     """What `smt score` learned from examples that are gone."""
     source_language: str | None = None
     target_language: str | None = None
+    passes: int | None = None
+    """Those that were asked for, so that `smt viz` can train the same way again."""
 
     @classmethod
     def train(
         cls,
-        corpus: "CorpusLike",
+        corpus: CorpusLike,
         *,
         aligner: str = "hmm",
-        glossary: "CorpusLike | Mapping[str, str] | None" = None,
+        glossary: CorpusLike | Mapping[str, str] | None = None,
         tokenized: bool = False,
         max_length: int = 250,
         source: str | None = None,
@@ -116,7 +120,7 @@ class Aligner:
                 on_pass(name, likelihood, cls(*data.sides, model, examples))
 
         with learn(data, announce) as model:
-            yield cls(*data.sides, model, examples)
+            yield cls(*data.sides, model, examples, passes=data.options.passes)
 
     def __repr__(self) -> str:
         sizes = len(self.source.vocabulary), len(self.target.vocabulary)
@@ -142,7 +146,7 @@ class Aligner:
         classifier = saved or PairClassifier.learn(model, self.sides, self.examples)
         return replace(self, model=model, pair_classifier=classifier)
 
-    def of_languages(self, corpus: "Corpus") -> Self:
+    def of_languages(self, corpus: Corpus) -> Self:
         """The same aligner, named for the corpus's languages, which then set its direction."""
         source, target = corpus.source_language, corpus.target_language
         return replace(self, source_language=source, target_language=target)
@@ -160,7 +164,7 @@ class Aligner:
         return self.align_many([(source, target)], method)[0]
 
     def align_many(
-        self, pairs: "CorpusLike", method: str = "posterior", threshold: float = 0.5
+        self, pairs: CorpusLike, method: str = "posterior", threshold: float = 0.5
     ) -> list[Alignment]:
         """A pair with an empty or over-long side gets no links, and the latter a warning."""
         with collector_paused():
@@ -171,7 +175,7 @@ class Aligner:
         return found
 
     def alignments(
-        self, pairs: "CorpusLike", method: str = "posterior", threshold: float = 0.5
+        self, pairs: CorpusLike, method: str = "posterior", threshold: float = 0.5
     ) -> Iterator[Alignment]:
         """Like `align_many`, but lazy and silent."""
         from smt.corpus import as_pairs
@@ -218,6 +222,7 @@ class Aligner:
             "pair_classifier": self.pair_classifier and self.pair_classifier.contents(),
             "source_language": self.source_language,
             "target_language": self.target_language,
+            "passes": self.passes,
         }
 
     @classmethod
@@ -237,19 +242,21 @@ class Aligner:
             stored.value(name, str) if name in stored else None
             for name in ("source_language", "target_language")
         )
-        return cls(source, target, model, examples, classifier, source_language, target_language)
+        passes = stored.value("passes", int) if "passes" in stored else None
+        languages = source_language, target_language
+        return cls(source, target, model, examples, classifier, *languages, passes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """An aligner is passed around as a lexicon, so it holds no sentence of its corpus."""
         classifier = self.pair_classifier or self.scoring().pair_classifier
-        sides, model = renumbered(self.sides, self.model)
-        bare = Aligner(*sides, model, (), classifier, self.source_language, self.target_language)
+        (source, target), model = renumbered(self.sides, self.model)
+        bare = replace(self, source=source, target=target, model=model, pair_classifier=classifier)
         store.save(path, "aligner", {"aligner": bare.contents()})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Open an aligner, or the aligner inside a translator."""
-        with store.load(path, KINDS) as (_, stored):
+        with store.load(path, ["aligner", "translator"]) as (_, stored):
             return cls.restore(stored)
 
 

@@ -11,13 +11,14 @@ from smt.align.aligner import Aligner
 from smt.align.formats.pharaoh import is_unspaced, pharaoh
 from smt.align.links import Links, find_links
 from smt.align.options import AlignerOptions
-from smt.align.stream.blocks import Block, EncodedBlock, Pair, ScannedCorpus, batches
+from smt.align.stream.blocks import AnyBlock, EncodedBlock, ScannedCorpus, batches
 from smt.align.stream.budget import DEFAULT_MEMORY, MemoryBudget
 from smt.align.stream.shards import Skipped
 from smt.core.errors import InputError
 from smt.core.report import log, progress
 from smt.core.workers import Workers, make_workers
 from smt.corpus import Corpus, CorpusLike, open_for, read_glossary
+from smt.corpus.blocks import Pair
 
 Result = TypeVar("Result")
 
@@ -108,7 +109,7 @@ def open_job(
 
 
 def _on_block(
-    block: Block, aligner: Aligner, function: Callable[..., Result], *shared: Any
+    block: AnyBlock, aligner: Aligner, function: Callable[..., Result], *shared: Any
 ) -> tuple[Result, Skipped]:
     encoded = EncodedBlock.of(block, aligner.sides)
     return function(encoded, aligner, *shared), encoded.skipped(aligner.model.max_length)

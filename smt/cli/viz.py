@@ -38,6 +38,7 @@ def _line_range(
 @options.gold_one_based
 @options.gold_reversed
 @options.aligner
+@options.passes
 @options.glossary
 @options.source
 @options.target
@@ -55,13 +56,14 @@ def command(
     pairs that a translator remembers; `-` reads stdin.
     """
     from smt.core.report import log
-    from smt.illustrate import KINDS, illustrate, output_format
+    from smt.core.store import KINDS
+    from smt.illustrate import illustrate, output_format
 
     is_image = output_format(output) != "html"
     if not corpus and not settings["links"]:
         model_path = options.chosen_model(model_path, KINDS)
     if model_path or settings["links"]:
-        options.ignore("links that are not learned here", "aligner")
+        options.ignore("links that are not learned here", "aligner", "passes")
     illustration = illustrate(corpus or None, model=model_path, brief=is_image, **settings)
     illustration.save(output, view)
     if illustration.figures:

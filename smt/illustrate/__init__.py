@@ -8,6 +8,6 @@ illustration.py  the result, and its formats
 """
 
 from smt.illustrate.illustration import Illustration, output_format
-from smt.illustrate.sources import KINDS, illustrate
+from smt.illustrate.sources import illustrate
 
-__all__ = ["KINDS", "Illustration", "illustrate", "output_format"]
+__all__ = ["Illustration", "illustrate", "output_format"]

@@ -5,7 +5,7 @@ from typing import Any
 from smt.align.aligner import Aligner
 from smt.core.report import log
 from smt.corpus import CorpusLike
-from smt.illustrate.chosen import Pairs
+from smt.illustrate.chosen import NumberedPairs
 from smt.text.tokenizer import CHUNK
 from smt.viz import Picture
 
@@ -31,16 +31,17 @@ def replay(aligner: Aligner, pairs: list[tuple[str, str]]) -> list[Step]:
     is_known = all(t.word in aligner.source.vocabulary for one in wanted for t in one.source_tokens)
     if not is_known or tokens != aligner.model.tokens[0].sum():
         return []
-    tokenized, was_disabled, log.disabled = aligner.source.tokenizer.tokenized, log.disabled, True
+    name, tokenized = aligner.model.name, aligner.source.tokenizer.tokenized
+    was_disabled, log.disabled = log.disabled, True
     try:
-        again, steps = learn(pairs, True, aligner=aligner.model.name, tokenized=tokenized)
+        again, steps = learn(pairs, True, aligner=name, passes=aligner.passes, tokenized=tokenized)
     finally:
         log.disabled = was_disabled
     is_alike = [*map(str, again.alignments(pairs))] == [*map(str, wanted)]
     return [*steps[:-1], (*steps[-1][:2], aligner)] if is_alike else []
 
 
-def draw(aligner: Aligner, pairs: Pairs, by_chunk: bool) -> dict[int, Picture]:
+def draw(aligner: Aligner, pairs: NumberedPairs, by_chunk: bool) -> dict[int, Picture]:
     """With `by_chunk`, words are the lines' space-separated tokens, as gold links count them."""
     pictures = {}
     for line, likely in zip(

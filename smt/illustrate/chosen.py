@@ -10,15 +10,15 @@ from smt.align.formats.gold import Gold, check_fit, parse_gold
 from smt.core.errors import InputError
 from smt.core.report import log
 from smt.corpus import Corpus, read_lines
-from smt.illustrate.illustration import StrPath
+from smt.corpus.streams import StrPath
 from smt.text.tokenizer import CHUNK
 from smt.viz.page import MOST_PAIRS, evenly
 
 _LONGEST_USUAL_TOKEN = 30
 
-Pairs = Mapping[int, tuple[str, str]]
+NumberedPairs = Mapping[int, tuple[str, str]]
 """By line number, from 1."""
-Lines = int | tuple[int, int | None]
+LineRange = int | tuple[int, int | None]
 """One line, or the first and the last, from 1."""
 LinksLike = StrPath | Iterable[str]
 """A file of links, or its lines."""
@@ -32,7 +32,7 @@ class Chosen:
     lines: range
 
     @classmethod
-    def of(cls, corpus: Corpus, lines: Lines | None) -> Self:
+    def of(cls, corpus: Corpus, lines: LineRange | None) -> Self:
         size = sum(source.count(b"\n") for source, _ in corpus.blocks())
         first, last = (lines, lines) if isinstance(lines, int) else lines or (1, None)
         last = size if last is None else min(last, size)
@@ -47,11 +47,11 @@ class Chosen:
             log.info("Drawing the first %d of %d pairs. --lines chooses others.", count, self.size)
         return replace(self, lines=self.lines[:count])
 
-    def pairs(self, lines: Collection[int]) -> Pairs:
+    def pairs(self, lines: Collection[int]) -> NumberedPairs:
         numbered = enumerate(islice(self.corpus.pairs(), self.lines[-1]), 1)
         return {line: pair for line, pair in numbered if line in lines}
 
-    def sample(self, max_length: int) -> Pairs:
+    def sample(self, max_length: int) -> NumberedPairs:
         """As many pairs as a page holds, from all over the chosen lines."""
         pairs = self.pairs(set(evenly(self.lines, MOST_PAIRS)))
         short = {

@@ -1,6 +1,5 @@
 """Pairs or numerals, ready to be saved as a page or as an image."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,14 +7,13 @@ from pathlib import Path
 
 from smt.core.errors import InputError, OutputError
 from smt.corpus import open_output
+from smt.corpus.streams import StrPath
 from smt.viz import Picture, View
 from smt.viz.image import IMAGE_FORMATS, render
 from smt.viz.page import Numeral, Pass, numerals_page, pairs_page
 from smt.viz.scene import Draw
 
 MOST_IN_AN_IMAGE = 50
-
-StrPath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,8 +10,9 @@ from smt.align.formats.gold import Gold, accuracy
 from smt.api import load
 from smt.core.errors import InputError
 from smt.corpus import Corpus, CorpusLike, open_corpus, open_for
-from smt.illustrate.chosen import Chosen, Lines, LinksLike, Pairs
-from smt.illustrate.illustration import MOST_IN_AN_IMAGE, Illustration, StrPath
+from smt.corpus.streams import StrPath
+from smt.illustrate.chosen import Chosen, LineRange, LinksLike, NumberedPairs
+from smt.illustrate.illustration import MOST_IN_AN_IMAGE, Illustration
 from smt.numerals import numeral_examples
 from smt.text.tokenizer import CHUNK
 from smt.viz import GoldLinks, Picture
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from smt.numerals import NumeralModel
     from smt.translator.model import Translator
 
-KINDS = ("translator", "aligner", "numerals")
 MOST_PAIRS_WITH_PASSES = 100
 _MOST_WORDS_WITH_PASSES = 2500
 
@@ -31,7 +31,7 @@ def illustrate(
     corpus: CorpusLike | None = None,
     *,
     model: "StrPath | Translator | Aligner | NumeralModel | None" = None,
-    lines: Lines | None = None,
+    lines: LineRange | None = None,
     brief: bool = False,
     links: LinksLike | None = None,
     gold: LinksLike | None = None,
@@ -92,14 +92,11 @@ def _learn_numerals(corpus: Corpus, threads: int | None) -> "NumeralModel | None
     return NumeralModel.train(examples, threads)
 
 
-def _languages(model: object) -> dict[str, Any]:
-    return {side: getattr(model, f"{side}_language", None) for side in ("source", "target")}
-
-
 def _remembered(model: Any, path: object) -> Corpus:
     if not (examples := getattr(model, "aligner", model).examples):
         raise InputError("An aligner keeps no sentence of its corpus. Name a corpus to draw.")
-    corpus = open_corpus(examples, **_languages(model))
+    source, target = (getattr(model, f"{side}_language", None) for side in ("source", "target"))
+    corpus = open_corpus(examples, source=source, target=target)
     corpus.name = Path(path).resolve().name if isinstance(path, str | os.PathLike) else "model"
     corpus.where = "The model's sample of its corpus"
     return corpus
@@ -124,7 +121,7 @@ def _blank(chosen: Chosen, other_inputs: Iterable[object]) -> Illustration:
 
 
 def _from_numerals(
-    blank: Illustration, pairs: Pairs, model: "NumeralModel", golds: Mapping[int, Gold]
+    blank: Illustration, pairs: NumberedPairs, model: "NumeralModel", golds: Mapping[int, Gold]
 ) -> Illustration:
     from smt.illustrate.readings import read_numerals
 
@@ -135,7 +132,7 @@ def _from_numerals(
 
 
 def _from_file(
-    blank: Illustration, pairs: Pairs, links: Mapping[int, Gold], golds: Mapping[int, Gold]
+    blank: Illustration, pairs: NumberedPairs, links: Mapping[int, Gold], golds: Mapping[int, Gold]
 ) -> Illustration:
     pictures = {
         line: Picture(
@@ -151,7 +148,7 @@ def _from_file(
 
 def _from_aligner(
     blank: Illustration,
-    pairs: Pairs,
+    pairs: NumberedPairs,
     chosen: Chosen,
     aligner: "Aligner | None",
     golds: Mapping[int, Gold],

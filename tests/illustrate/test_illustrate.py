@@ -70,14 +70,14 @@ def test_a_large_corpus_is_sampled_but_measured_whole(tmp_path):
         drawn.save(tmp_path / "all.svg")
 
 
-@pytest.mark.parametrize("kind", ["hmm", "ibm1", "ibm2"])
-def test_a_small_model_shows_the_passes_that_trained_it(kind, tmp_path):
-    aligner = Aligner.train("arcturan", aligner=kind)
+@pytest.mark.parametrize(("kind", "passes"), [("hmm", None), ("ibm1", None), ("ibm2", 3)])
+def test_a_small_model_shows_the_passes_that_trained_it(kind, passes, tmp_path):
+    aligner = Aligner.train("arcturan", aligner=kind, passes=passes)
     aligner.save(tmp_path / "model")
     with pytest.raises(InputError, match="Name a corpus"):
         illustrate(model=tmp_path / "model")
     remembered = illustrate("arcturan", model=tmp_path / "model")
-    afresh = illustrate("arcturan", aligner=kind)
+    afresh = illustrate("arcturan", aligner=kind, passes=passes)
     assert len(remembered.passes) > 5
     assert remembered.passes == afresh.passes
     assert remembered.passes[-1].pictures == list(remembered.pictures.values())

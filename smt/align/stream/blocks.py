@@ -1,5 +1,7 @@
 """A corpus of text, a block at a time: read to learn its words, and encoded to be aligned."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,11 +20,11 @@ from smt.core.workers import Workers
 from smt.text.chunks import Chunks, scan
 from smt.text.encode import Tokens, WordCounter, block_of
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a saved aligner opens sooner without the readers
     from smt.corpus import Corpus
+    from smt.corpus.blocks import Block, Pair
 
-Pair = tuple[str, str]
-Block = tuple[bytes, bytes] | tuple[Chunks, Chunks]
+AnyBlock = tuple[bytes, bytes] | tuple[Chunks, Chunks]
 """Equally many lines of both sides, as they were read or after `scan`."""
 
 _MOST_EXAMPLES, _MOST_EXAMPLE_CHARACTERS = 1000, 400_000
@@ -53,7 +55,7 @@ class PairSample:
         self.pairs, self._stride = self.pairs[::2], self._stride * 2
 
 
-def _pair_at(block: tuple[bytes, bytes], ends: Sequence[I64], n: int) -> Pair:
+def _pair_at(block: Block, ends: Sequence[I64], n: int) -> Pair:
     source, target = (
         side[end[n - 1] + 1 if n else 0 : end[n]].decode()
         for side, end in zip(block, ends, strict=True)
@@ -61,7 +63,7 @@ def _pair_at(block: tuple[bytes, bytes], ends: Sequence[I64], n: int) -> Pair:
     return source, target
 
 
-def _scanned(block: Block) -> tuple[Chunks, Chunks]:
+def _scanned(block: AnyBlock) -> tuple[Chunks, Chunks]:
     source, target = (scan(side) if isinstance(side, bytes) else side for side in block)
     return source, target
 
@@ -71,7 +73,7 @@ class ScannedCorpus:
 
     def __init__(
         self,
-        corpus: "Corpus",
+        corpus: Corpus,
         glossary: Sequence[Pair],
         tokenized: bool,
         options: AlignerOptions,
@@ -99,13 +101,13 @@ class ScannedCorpus:
         for side, counter in zip(self.sides, counters, strict=True):
             side.encoder.remember(counter.cuts)
 
-    def _sampled(self, blocks: Iterable[tuple[bytes, bytes]]) -> Iterator[Block]:
+    def _sampled(self, blocks: Iterable[Block]) -> Iterator[Block]:
         for block in blocks:
             ends = [np.flatnonzero(np.frombuffer(side, np.uint8) == ord("\n")) for side in block]
             self.sample.add(len(ends[0]), partial(_pair_at, block, ends))
             yield block
 
-    def __iter__(self) -> Iterator[Block]:
+    def __iter__(self) -> Iterator[AnyBlock]:
         for arrays in self._spool:
             source, target = (Chunks(a[0], Sentences(*a[1:])) for a in (arrays[:3], arrays[3:]))
             yield source, target
@@ -127,7 +129,7 @@ class EncodedBlock(NamedTuple):
     target: Tokens
 
     @classmethod
-    def of(cls, block: Block, sides: Sides) -> "EncodedBlock":
+    def of(cls, block: AnyBlock, sides: Sides) -> EncodedBlock:
         source, target = _scanned(block)
         return cls(sides[0].encoder.encode(source), sides[1].encoder.encode(target))
 
@@ -140,7 +142,7 @@ class EncodedBlock(NamedTuple):
         return Skipped.of(self.source.sentences.lengths, self.target.sentences.lengths, max_length)
 
 
-def _word_ids(block: Block, sides: Sides) -> Shard:
+def _word_ids(block: AnyBlock, sides: Sides) -> Shard:
     source, target = EncodedBlock.of(block, sides)
     return Shard(source.words(), target.words())
 
