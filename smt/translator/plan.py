@@ -97,17 +97,18 @@ class Plan:
             "endings": "words, with the endings cut off the source's rare ones",
             "morphs": "stems and affixes",
         }
+        length = f", with the length set on {self.held_out:,} held-out pairs" * (self.pairs > 1)
         weights = {
             "dev": "tuned on the dev pairs",
             "held-out": f"tuned on {self.held_out:,} held-out pairs",
-            "length": f"the defaults, with the length set on {self.held_out:,} held-out pairs",
+            "length": f"the defaults{length}",
         }
         matching = f", and {self.matching:.0%} one-to-one matching" if self.matching else ""
         pruning = f", less {self.pruning:.0%} of the long ones seen once" if self.pruning else ""
         context = ", and a context model" if self.context_model else ""
         rows = {
             "units": units[self.units],
-            "links": f"{self.aligner} on {self.pairs:,} pairs{matching}",
+            "links": f"{self.aligner} on {self.pairs:,} pair{'s' * (self.pairs > 1)}{matching}",
             "phrases": f"up to {self.phrase_length} source words{pruning}",
             "fluency": f"a {self.order}-gram model{context}",
             "weights": weights[self.tuning],

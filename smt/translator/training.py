@@ -49,6 +49,8 @@ def train_translator(
     target, surface = learn_target(targets, monolingual, tokenized=recipe.tokenized)
     parallel = target.take(np.arange(len(pairs)))  # the monolingual text follows these rows
     word_model, arpa_words = _given_word_model(recipe, parallel)
+    if word_model:
+        recipe = replace(recipe, order=word_model.automaton.order)
 
     fit_aligner = partial(
         Aligner.fit,
@@ -113,6 +115,8 @@ def _given_word_model(
     arpa = LanguageModel.from_arpa(
         recipe.arpa, encoding=recipe.encoding, tokenizer=target.tokenizer
     )
+    if recipe.order not in (None, arpa.order):
+        log.warning("Ignoring --order, because the ARPA model has order %d.", arpa.order)
     ids = np.array(arpa.vocabulary.ids(target.vocabulary.words), np.int32)
     known = ids[target.sentences.ids] >= 0
     if 2 * known.sum() < len(known):

@@ -125,8 +125,18 @@ def test_the_plan_is_shown_and_saved(pairs, tmp_path, caplog):
     assert smt.load(tmp_path).plan == model.plan
 
 
+def test_the_plan_has_the_order_of_a_given_language_model(pairs, tmp_path, caplog):
+    with (tmp_path / "lm.arpa").open("w", encoding="utf-8") as file:
+        smt.LanguageModel.train([target for _, target in pairs], order=4).write_arpa(file)
+    with caplog.at_level(logging.WARNING, "smt"):
+        assert smt.train(pairs, lm=tmp_path / "lm.arpa", order=3).plan.order == 4
+    assert "Ignoring --order" in caplog.text
+
+
 def test_a_single_pair_is_enough():
-    assert smt.train([("dog", "perro")]).translate("dog") == "perro"
+    model = smt.train([("dog", "perro")])
+    assert model.translate("dog") == "perro"
+    assert "held-out" not in str(model.plan)
 
 
 def test_threads_and_clusters_change_no_byte_of_a_tuned_model(
