@@ -10,8 +10,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from smt.core.report import log
-from smt.report import show_messages
+from smt.core.report import log, show_messages
 
 _SHELL_EXPANDS = os.name != "nt"
 

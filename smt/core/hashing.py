@@ -1,7 +1,7 @@
 """The one hash table of the kernels: open addressing over rows of an int64 array.
 
 A row is a key and its value, side by side in one cache line. Keys are not negative. A table never
-grows by itself, so its owner sizes it, or calls `grown` before it fills.
+grows by itself, so its owner sizes it, or makes a larger one before it fills.
 """
 
 import numpy as np
@@ -61,23 +61,16 @@ def intern(table: I64, key: int, fresh: int) -> int:
 
 
 @kernel
-def insert_all(table: I64, keys: I64, values: I64) -> None:
+def _insert_all(table: I64, keys: I64, values: I64) -> None:
     for n in range(len(keys)):
         intern(table, keys[n], values[n])
 
 
-def table_of(keys: I64, values: I64, load: float = 0.5) -> I64:
-    table = new_table(len(keys), load)
-    insert_all(table, np.ascontiguousarray(keys), np.ascontiguousarray(values))
+def table_of(keys: I64, values: I64, load: float = 0.5, spare: int = 0) -> I64:
+    """A table of these entries, with room for `spare` more."""
+    table = new_table(len(keys) + spare, load)
+    _insert_all(table, np.ascontiguousarray(keys), np.ascontiguousarray(values))
     return table
-
-
-def grown(table: I64, entries: int, load: float = 0.5) -> I64:
-    """A copy of the table with room for that many entries in all."""
-    keys, values = table[table[:, KEY] != EMPTY].T
-    larger = new_table(entries, load)
-    insert_all(larger, np.ascontiguousarray(keys), np.ascontiguousarray(values))
-    return larger
 
 
 @inline

@@ -80,7 +80,7 @@ def _pick(builder: Any, low: Any, high: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(low, high, ir.Constant(ir.VectorType(_INDEX, len(lanes)), lanes))
 
 
-def _spread(builder: Any, value: Any) -> Any:
+def _broadcast(builder: Any, value: Any) -> Any:
     vector = builder.insert_element(ir.Constant(_VECTOR, None), value, _INDEX(0))
     return _pick(builder, vector, vector, [0] * LANES)
 
@@ -106,9 +106,9 @@ def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
 
 
 @_primitive
-def spread(_: Any, value: Any) -> Any:
+def broadcast(_: Any, value: Any) -> Any:
     """One number in every lane."""
-    return _lanes(types.float32), lambda _, builder, __, args: _spread(builder, args[0])
+    return _lanes(types.float32), lambda _, builder, __, args: _broadcast(builder, args[0])
 
 
 @_primitive
@@ -130,7 +130,7 @@ def at_least(_: Any, lanes: Any, value: Any) -> Any:
     """An integer whose bit k says whether lane k is `value` or more."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        flags = builder.fcmp_ordered(">=", args[0], _spread(builder, args[1]))
+        flags = builder.fcmp_ordered(">=", args[0], _broadcast(builder, args[1]))
         return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
     return types.int64(_lanes, types.float32), build
@@ -181,7 +181,7 @@ def convolution(shifts: range) -> Callable[..., Any]:
             low, high = (before, here) if shift < 0 else (here, after)
             moved = _pick(builder, low, high, [shift % LANES + k for k in range(LANES)])
             tap = cgutils.get_item_pointer(context, builder, kind, taps, [row, row.type(n)])
-            terms.append(builder.fmul(moved, _spread(builder, builder.load(tap))))
+            terms.append(builder.fmul(moved, _broadcast(builder, builder.load(tap))))
         while len(terms) > 1:
             terms = [*terms[2:], builder.fadd(*terms[:2])]
         return terms[0]

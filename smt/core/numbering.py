@@ -3,7 +3,7 @@
 import numpy as np
 
 from smt.core.arrays import I32, I64
-from smt.core.hashing import EMPTY, grown, intern, lookup, new_table
+from smt.core.hashing import EMPTY, KEY, intern, lookup, new_table, table_of
 from smt.core.jit import kernel
 
 _LOAD = 0.7
@@ -39,7 +39,8 @@ class Numbering:
     def add(self, keys: I64) -> tuple[I32, I64]:
         """Give the number of each key, and where in `keys` the new ones first stand."""
         if self.size + len(keys) >= len(self.table) * _LOAD:
-            self.table = grown(self.table, 2 * self.size + len(keys), _LOAD)
+            known, values = self.table[self.table[:, KEY] != EMPTY].T
+            self.table = table_of(known, values, _LOAD, spare=self.size + len(keys))
         numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
         fresh = _number(self.table, keys, self.size, numbers, firsts)
         self.size += fresh

@@ -1,10 +1,10 @@
-"""Messages and progress bars. The library logs to `smt`; the command line shows the log."""
+"""Messages and progress bars. The library logs to `smt`; `show_messages` shows the log."""
 
 import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -14,6 +14,21 @@ log = logging.getLogger("smt")
 
 # Work that ends sooner than this gets no bar, and does not pay for importing rich.
 _BAR_DELAY_SECONDS = 0.3
+
+
+class _Stderr(logging.Handler):
+    """Looks `sys.stderr` up for each message, so that messages land above a running bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):  # The work is worth finishing even if nobody hears of it.
+            print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def show_messages(*, quiet: bool = False) -> None:
+    """Write messages and progress to stderr. With `quiet`, only warnings are left."""
+    log.handlers = [_Stderr()]
+    log.propagate = False
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
 
 
 def _start_bar(description: str, total: float | None) -> "Progress":

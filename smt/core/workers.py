@@ -15,6 +15,7 @@ from typing import Any, Self, TypeVar
 from smt.core.errors import SmtError, needs_extra
 from smt.core.report import log
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 Submit = Callable[[Any], Any]
 """Starts one piece, and gives a future."""
@@ -26,6 +27,21 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def in_batches(
+    items: Iterable[Item], enough: int, cost: Callable[[Item], int] = lambda _: 1
+) -> Iterator[list[Item]]:
+    """Runs of items, as pieces of a job. A run ends as soon as its costs add up to `enough`."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += cost(item)
+        if total >= enough:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from smt.core.collector import collector_paused
 from smt.core.errors import InputError
 from smt.core.report import log
 from smt.core.store import Contents, Stored, pack_strings
-from smt.core.workers import make_workers
+from smt.core.workers import in_batches, make_workers
 from smt.corpus import CorpusLike, read_glossary
 from smt.decode.coverage import MAX_DISTORTION_LIMIT
 from smt.decode.features.word_model import NgramModel
@@ -216,15 +216,7 @@ class _UnitTokenizer(Tokenizer):
 
 def batches(lines: Iterable[str], nbest: int = 1) -> Iterator[list[str]]:
     """Runs of lines that each take a small fraction of a second."""
-    batch, size = [], 0
-    for line in lines:
-        batch.append(line)
-        size += (len(line) + 10) * nbest
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(lines, _BATCH_CHARACTERS, lambda line: (len(line) + 10) * nbest)
 
 
 def _texts(

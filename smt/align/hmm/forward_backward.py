@@ -12,7 +12,7 @@ import numpy as np
 
 from smt.core.arrays import F32
 from smt.core.jit import step
-from smt.core.lanes import LANES, convolution, load, spread, store, total
+from smt.core.lanes import LANES, broadcast, convolution, load, store, total
 
 FIRST_JUMP = -7
 JUMPS = range(FIRST_JUMP, FIRST_JUMP + LANES)
@@ -45,19 +45,19 @@ class Trellis(NamedTuple):
 def run_forward(scores: F32, rows: int, columns: int, trellis: Trellis) -> float:
     """Fill the trellis, and give the log of the sum over all alignments."""
     moves, _, linked, reached, scales, _ = trellis
-    zero = spread(0)
+    zero = broadcast(0)
     for c in range(0, columns + LANES, LANES):
         store(reached, 0, c, zero)
     reached[0, 0] = scales[0] = 1
     log_sum, product = 0.0, 1.0
     for r in range(1, rows):
-        scale, far = spread(scales[r - 1]), spread(moves[r, FAR])
-        stay = spread(moves[r, UNLINKED] * scales[r - 1])
+        scale, far = broadcast(scales[r - 1]), broadcast(moves[r, FAR])
+        stay = broadcast(moves[r, UNLINKED] * scales[r - 1])
         before, here, mass = zero, load(reached, r - 1, 0), zero
         for c in range(0, columns, LANES):
             after = load(reached, r - 1, c + LANES) if c + LANES < columns else zero
             link = (_arrive(before, here, after, moves, r) * scale + far) * load(scores, r, c)
-            reach = link + here * stay + spread(_TINY)
+            reach = link + here * stay + broadcast(_TINY)
             store(linked, r, c, link)
             store(reached, r, c, reach)
             before, here, mass = here, after, mass + reach
@@ -72,12 +72,12 @@ def run_forward(scores: F32, rows: int, columns: int, trellis: Trellis) -> float
 def run_backward(scores: F32, rows: int, columns: int, trellis: Trellis, count: bool) -> None:
     """Then replace the scores with the links' posteriors, and `count` the moves."""
     moves, taken, linked, reached, scales, behind = trellis
-    zero = spread(0)
+    zero = broadcast(0)
     for c in range(0, columns + 2 * LANES, LANES):
-        store(behind, 0, c, spread(1))
+        store(behind, 0, c, broadcast(1))
         store(behind, 1, c, zero)
     for r in range(rows - 1, 0, -1):
-        scale, mass = spread(scales[r]), zero
+        scale, mass = broadcast(scales[r]), zero
         for c in range(0, columns, LANES):
             beta = load(behind, 0, c) * scale
             onward = beta * load(scores, r, c)
@@ -85,14 +85,15 @@ def run_backward(scores: F32, rows: int, columns: int, trellis: Trellis, count: 
             store(scores, r, c, beta * load(linked, r, c))
             mass += onward
         far = moves[r, FAR] * total(mass)
-        stay = spread(moves[r, UNLINKED] * scales[r])
+        stay = broadcast(moves[r, UNLINKED] * scales[r])
         for c in range(0, columns, LANES):
             before, here = load(behind, 1, c), load(behind, 1, c + LANES)
             near = _depart(before, here, load(behind, 1, c + 2 * LANES), moves, r)
-            store(behind, 0, c, near + load(behind, 0, c) * stay + spread(far + np.float32(_TINY)))
+            anywhere = broadcast(far + np.float32(_TINY))
+            store(behind, 0, c, near + load(behind, 0, c) * stay + anywhere)
         if count:
             near = zero
             for c in range(columns):
-                near += spread(reached[r - 1, c]) * load(behind, 1, c + LANES + FIRST_JUMP)
-            store(taken, r, 0, near * load(moves, r, 0) * spread(scales[r - 1]))
+                near += broadcast(reached[r - 1, c]) * load(behind, 1, c + LANES + FIRST_JUMP)
+            store(taken, r, 0, near * load(moves, r, 0) * broadcast(scales[r - 1]))
             taken[r, FAR] = far

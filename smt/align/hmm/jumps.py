@@ -9,7 +9,7 @@ import numpy as np
 from smt.align.hmm.forward_backward import FAR, UNLINKED
 from smt.core.arrays import F32, F64, I32
 from smt.core.jit import inline, step
-from smt.core.lanes import load, spread, store, total
+from smt.core.lanes import broadcast, load, store, total
 
 LEAVING, ENTERING = 0, 1
 JUMP_WORDS = 126
@@ -33,7 +33,7 @@ def set_moves(moves: F32, jumps: F32, words: I32, nulls: F32, columns: int) -> N
         a, b = _jump_class(words, r - 1), _jump_class(words, r)
         near, far = load(leaving, a, 0) * load(entering, b, 0), leaving[a, FAR] * entering[b, FAR]
         scale = np.float32(1) / (total(near) + far)
-        store(moves, r, 0, near * spread(scale))
+        store(moves, r, 0, near * broadcast(scale))
         moves[r, FAR] = far * scale / np.float32(columns + 1)
         moves[r, UNLINKED] = nulls[r] if r <= len(words) else 0
 

@@ -16,10 +16,10 @@ from smt.core.jit import inline, kernel, step
 from smt.core.lanes import (
     LANES,
     at_least,
+    broadcast,
     load,
     lowest_bit,
     matrices,
-    spread,
     store,
     transpose,
 )
@@ -135,7 +135,7 @@ def _posteriors(
     for r in range(rows):
         nulls[r + 1] = null_of[words[r, 0]]
         scores[r + 1, 0] = 0  # no word links outside the sentence
-        store(scores, r + 1, columns + 1, spread(0))
+        store(scores, r + 1, columns + 1, broadcast(0))
     if positions.uses_jumps:
         _set_ends(scores, rows, columns)
         set_moves(trellis.moves, positions.jumps[direction], words, nulls, columns)
@@ -150,7 +150,7 @@ def _posteriors(
 def _set_ends(scores: F32, rows: int, columns: int) -> None:
     """The end of one sentence links to the end of the other."""
     for c in range(0, columns + 2, LANES):
-        store(scores, rows + 1, c, spread(0))
+        store(scores, rows + 1, c, broadcast(0))
     scores[rows + 1, columns + 1] = 1
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.align.forms import LEVELS, LOOK
 from smt.core.arrays import F32, I32, I64, U64
-from smt.core.hashing import EMPTY, KEY, find_row, insert_all, new_table, pair_key
+from smt.core.hashing import EMPTY, KEY, find_row, pair_key, table_of
 from smt.core.jit import inline, kernel, step
 from smt.core.numbering import pair_keys
 from smt.text.vocabulary import UNKNOWN
@@ -47,9 +47,8 @@ def build_ratio_table(
     lookalike: float,
     common_words: int,
 ) -> RatioTable:
-    entries = new_table(len(pairs), load=0.4)
     keys = pair_keys(pairs[:, 0], pairs[:, 1])
-    insert_all(entries, keys, ratios.view(np.int64).reshape(-1))
+    entries = table_of(keys, ratios.view(np.int64).reshape(-1), load=0.4)
     sizes = [min(len(side) - 1, common_words) for side in forms]
     table = RatioTable(
         entries,

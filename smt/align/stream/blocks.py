@@ -16,7 +16,7 @@ from smt.align.stream.shards import Shard, ShardedCorpus, Skipped
 from smt.align.stream.spool import Spool
 from smt.core.arrays import I64, Sentences
 from smt.core.report import progress
-from smt.core.workers import Workers
+from smt.core.workers import Workers, in_batches
 from smt.text.chunks import Chunks, scan
 from smt.text.encode import Tokens, WordCounter, block_of
 
@@ -149,12 +149,4 @@ def _word_ids(block: AnyBlock, sides: Sides) -> Shard:
 
 def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
     """Runs of pairs that are each a bounded amount of work."""
-    batch, size = [], 0
-    for pair in pairs:
-        batch.append(pair)
-        size += len(pair[0]) + len(pair[1]) + 1
-        if size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(pairs, _BATCH_CHARACTERS, lambda pair: len(pair[0]) + len(pair[1]) + 1)

@@ -6,10 +6,10 @@ Grammars that give the examples the same trees have one *signature*, and are ali
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-from smt.core.workers import Workers
+from smt.core.workers import Workers, in_batches
 from smt.numerals.examples import Example
 from smt.numerals.grammar.parse import Parse
 from smt.numerals.grammar.rules import Grammar, as_array
@@ -95,8 +95,7 @@ class GrammarScorer:
                 self.signatures[grammar], self.priors[grammar] = signature, prior_bits(grammar)
                 if signature not in self.rough:
                     fresh[signature] = forest
-        queue = iter(fresh.values())
-        batches = iter(lambda: list(islice(queue, _BATCH)), [])
+        batches = in_batches(fresh.values(), _BATCH)
         scores = (bits for batch in self.workers.map(self._rough_scores, batches) for bits in batch)
         self.rough.update(zip(fresh, scores, strict=True))
         letters = len(self.phrases.letters) // len(self.phrases.numbers)

@@ -11,7 +11,7 @@ import numpy as np
 from smt.core.arrays import F32, I32, I64, Sentences, int64, starts_of
 from smt.core.hashing import extend_key
 from smt.core.jit import inline, kernel
-from smt.core.lanes import LANES, load, matrices, spread, store, total
+from smt.core.lanes import LANES, broadcast, load, matrices, store, total
 from smt.decode.feature import Evidence
 from smt.decode.features.context.model import (
     EDGE_ROW,
@@ -123,14 +123,14 @@ def _draw(seed: int, limit: int) -> tuple[int, int]:
 @inline
 def _add(vectors: F32, row: int, keep: float, scale: float, other: int) -> None:
     """vectors[row] = keep * vectors[row] + scale * vectors[other]"""
-    kept, scaled = spread(np.float32(keep)), spread(np.float32(scale))
+    kept, scaled = broadcast(np.float32(keep)), broadcast(np.float32(scale))
     for k in range(0, WIDTH, LANES):
         store(vectors, row, k, kept * load(vectors, row, k) + scaled * load(vectors, other, k))
 
 
 @inline
 def _dot(vectors: F32, row: int, other: int) -> float:
-    products = spread(np.float32(0))
+    products = broadcast(np.float32(0))
     for k in range(0, WIDTH, LANES):
         products += load(vectors, row, k) * load(vectors, other, k)
     return float(total(products))
