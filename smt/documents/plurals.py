@@ -7,11 +7,11 @@ from typing import NamedTuple
 from smt.core.errors import InputError
 from smt.core.report import log
 from smt.corpus.catalogs import plural_forms_of
+from smt.text.codes import Kind, find_codes
 
 _MOST_FORMS = 20
 _NUMBERS = range(200)
 _USUAL = "nplurals=2; plural=(n != 1);"
-_PLACEHOLDER = re.compile(r"%(?:\([^()]*\))?[-+#\d$.*']*[hlLjzt]*[A-Za-z@]|%\d+|\{[^{}]*\}|\$\w+")
 
 
 class Plurals(NamedTuple):
@@ -61,7 +61,7 @@ def _header_for(language: str, where: str) -> str:
 
 def _singular(singular: str, plural: str, is_only_one: bool, is_python: bool) -> str:
     """`One file` cannot stand for 21, so it becomes `%d file`, or else gives way to `%d files`."""
-    own, needed = (Counter(_PLACEHOLDER.findall(text)) for text in (singular, plural))
+    own, needed = _placeholders(singular), _placeholders(plural)
     # Python fails on an argument that is left over, unless it has a name.
     may_omit = is_only_one and not (is_python and any("(" not in code for code in needed))
     if own == needed or (may_omit and own < needed):
@@ -69,7 +69,12 @@ def _singular(singular: str, plural: str, is_only_one: bool, is_python: bool) ->
     words, others = re.split(r"(\s+)", singular), re.split(r"(\s+)", plural)
     if len(words) == len(others):
         pairs = zip(words, others, strict=True)
-        counted = "".join(other if _PLACEHOLDER.search(other) else word for word, other in pairs)
-        if Counter(_PLACEHOLDER.findall(counted)) == needed:
+        counted = "".join(other if _placeholders(other) else word for word, other in pairs)
+        if _placeholders(counted) == needed:
             return counted
     return plural
+
+
+def _placeholders(text: str) -> Counter[str]:
+    codes = (code for code in find_codes(text) if code.kind == Kind.PLACEHOLDER)
+    return Counter(text[code.start : code.end] for code in codes)

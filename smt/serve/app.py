@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -23,7 +24,7 @@ from starlette.routing import Route
 
 from smt.core.errors import SmtError
 from smt.core.report import log
-from smt.serve import protocols
+from smt.serve import files, protocols
 from smt.serve.catalogue import Catalogue
 from smt.serve.fields import Fields, RefusedError
 from smt.serve.services import ModelLike
@@ -54,15 +55,21 @@ def create_app(models: Iterable[ModelLike], *, api_key: str | None = None) -> St
         verb = "translate" if service.translates else "align"
         log.info("Ready to %s from %s to %s.", verb, service.source, service.target)
     gate = _Gate(catalogue, api_key or None)
+    downloads = files.Downloads()
+    translate_file = partial(files.translate_file, downloads)
+    settings = files.settings(catalogue, needs_key=bool(api_key), learns=False)
     return Starlette(
         routes=[
             Route("/translate", gate.answering(protocols.translate), methods=["POST"]),
             Route("/translate", gate.answering(protocols.apertium), methods=["GET"]),
+            Route("/translate_file", gate.answering(translate_file), methods=["POST"]),
+            Route("/download_file/{name}", gate.downloading(downloads)),
             Route("/detect", gate.answering(protocols.detect), methods=["POST"]),
             Route("/align", gate.answering(protocols.align), methods=["POST"]),
             Route("/explain", gate.answering(protocols.explain), methods=["POST"]),
             # These hold no one's text, and Weblate sends no key for the languages.
             Route("/languages", gate.fixed(_json(protocols.languages(catalogue)))),
+            Route("/frontend/settings", gate.fixed(_json(settings))),
             Route("/health", gate.fixed(_json({"status": "ok"}))),
             Route("/", gate.fixed(_page(catalogue, needs_key=bool(api_key)))),
         ],
@@ -82,6 +89,18 @@ class _Gate:
     def fixed(self, response: Response) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             return self._refuse_other_sites(request) or response
+
+        return endpoint
+
+    def downloading(self, downloads: files.Downloads) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            if refusal := self._refuse_other_sites(request):
+                return refusal
+            if not (found := downloads.find(request.path_params["name"].partition(".")[0])):
+                return _failure(request, 404, "There is no such file now. Translate it again.")
+            # Shown in place, a user's HTML would run as the server's own page.
+            saved = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(found.name)}"}
+            return Response(found.data, 200, _HEADERS | saved, "application/octet-stream")
 
         return endpoint
 
@@ -107,7 +126,7 @@ class _Gate:
 
     def _answer(self, answer: Answer, request: Request, body: bytes) -> Response:
         content_type = request.headers.get("content-type", "")
-        fields = Fields.parse(request.scope["query_string"], content_type, body)
+        fields = Fields.parse(request.scope["query_string"], content_type, body, _address(request))
         if self.key_digest:
             key = fields.text("api_key", "") or fields.text("key", "")
             if not hmac.compare_digest(_digest(key), self.key_digest):
@@ -129,6 +148,12 @@ class _Gate:
             "Without SMT_API_KEY set, the server answers only at localhost, and no other site."
         )
         return _failure(request, 403, message)
+
+
+def _address(request: Request) -> str:
+    address = str(request.base_url)
+    is_behind_tls = request.headers.get("x-forwarded-proto") == "https"
+    return address.replace("http:", "https:", 1) if is_behind_tls else address
 
 
 def _digest(key: str) -> bytes:

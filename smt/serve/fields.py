@@ -1,9 +1,10 @@
 """A request's named values, from JSON, a form or the address, each checked as it is read."""
 
-import email
 import json
+import re
 from dataclasses import dataclass
-from typing import Self
+from email.parser import HeaderParser
+from typing import NamedTuple, Self
 from urllib.parse import parse_qsl
 
 from smt.core.errors import InputError
@@ -11,6 +12,7 @@ from smt.core.errors import InputError
 MOST_CHARACTERS = 50_000
 MOST_TEXTS = 1000
 _MOST_FIELDS = 50
+_MOST_HEAD_BYTES = 4096
 
 
 class RefusedError(InputError):
@@ -21,14 +23,21 @@ class RefusedError(InputError):
         self.status = status
 
 
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
 @dataclass(frozen=True)
 class Fields:
     values: dict[str, object]
+    address: str = ""
+    """The server's own, as the client knows it."""
 
     @classmethod
-    def parse(cls, query: bytes, content_type: str, body: bytes) -> Self:
+    def parse(cls, query: bytes, content_type: str, body: bytes, address: str) -> Self:
         try:
-            return cls(_form(query) | _body(content_type, body))
+            return cls(_form(query) | _body(content_type, body), address)
         except UnicodeError as error:
             raise InputError("The request is not UTF-8.") from error
         except (ValueError, TypeError, RecursionError) as error:  # TypeError is from `email`
@@ -39,6 +48,11 @@ class Fields:
         if value in (None, "") and default is not None:
             return default
         return _string(name, self._required(name))
+
+    def upload(self, name: str) -> Upload:
+        if not isinstance(value := self._required(name), Upload):
+            raise InputError(f"{name} must be a file, sent as multipart/form-data.")
+        return value
 
     def is_batch(self, name: str) -> bool:
         return isinstance(self.values.get(name), list)
@@ -67,11 +81,14 @@ class Fields:
 
 
 def _string(name: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise InputError(f"{name} must be text.")
     try:
+        value = value.data.decode() if isinstance(value, Upload) else value
+        if not isinstance(value, str):
+            raise InputError(f"{name} must be text.")
         value.encode()
-    except UnicodeError as error:
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} is not UTF-8.") from error
+    except UnicodeEncodeError as error:
         raise InputError(f"{name} holds half of a surrogate pair, which is not text.") from error
     return value
 
@@ -93,11 +110,18 @@ def _body(content_type: str, body: bytes) -> dict[str, object]:
 
 
 def _multipart(content_type: str, body: bytes) -> dict[str, object]:
-    if body.count(b"\n--") > _MOST_FIELDS:
-        raise ValueError("too many parts")
-    message = email.message_from_bytes(f"Content-Type: {content_type}\r\n\r\n".encode() + body)
-    return {
-        str(part.get_param("name", header="content-disposition")): payload.decode()
-        for part in message.walk()
-        if isinstance(payload := part.get_payload(decode=True), bytes)
-    }
+    """Only the parts' heads go through `email`, so that a file keeps every byte (RFC 7578)."""
+    head = HeaderParser().parsestr
+    boundary = head(f"Content-Type: {content_type}").get_boundary() or ""
+    _, *parts, end = re.split(rb"(?:\A|\r?\n)--" + re.escape(boundary.encode()), body)
+    if not (boundary and end.startswith(b"--")) or len(parts) > _MOST_FIELDS:
+        raise ValueError("cut short, or too many parts")
+    values: dict[str, object] = {}
+    for part in parts:
+        lines, data = re.split(rb"\r?\n\r?\n", part, maxsplit=1)
+        if len(lines) > _MOST_HEAD_BYTES:
+            raise ValueError("too long a head")
+        headers = head(lines.decode().lstrip())
+        name, file = headers.get_param("name", header="content-disposition"), headers.get_filename()
+        values[str(name)] = data.decode() if file is None else Upload(file, data)
+    return values
