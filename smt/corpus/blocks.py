@@ -1,6 +1,5 @@
 """Blocks: many pairs as two byte strings, one line a pair. Every format is read into these."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -29,9 +28,7 @@ class Lines(NamedTuple):
 
     @classmethod
     def of(cls, data: bytes) -> "Lines":
-        (ends,) = (np.frombuffer(data, np.uint8) == ord("\n")).nonzero()
-        ends += 1
-        return cls(data, ends)
+        return cls(data, np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1)
 
 
 Piece = tuple[Lines, Lines]
@@ -179,16 +176,13 @@ def blocks_of(pieces: Iterable[Piece]) -> Iterator[tuple[Piece, Block | None]]:
     Each block comes with the pair that follows it, or with None if it is the last.
     """
     source, target = _Queue(), _Queue()
-
-    def size_through(pair: int) -> int:
-        return int(source.line_ends()[pair] + target.line_ends()[pair])
-
     for piece in pieces:
         source.add(piece[0])
         target.add(piece[1])
         while source.size + target.size >= BLOCK_BYTES:
             count = min(len(source.line_ends()), len(target.line_ends()))
-            last = bisect_left(range(count), BLOCK_BYTES, key=size_through)
+            sizes = source.line_ends()[:count] + target.line_ends()[:count]
+            last = int(np.searchsorted(sizes, BLOCK_BYTES))
             if last + 1 >= count:
                 break
             block = source.take(last + 1), target.take(last + 1)

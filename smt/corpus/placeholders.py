@@ -55,11 +55,8 @@ def _joined(first: Lines, second: Lines) -> Lines:
 def _placeholder_rows(block: Piece) -> dict[int, str]:
     found = {}
     for side in block:
-        data = bytes(side.data)
-        if b"#" not in data and b"<" not in data:  # quicker than looking at each line
-            continue
-        text = np.frombuffer(data, np.uint8)
-        initials = np.concatenate((text[:1], text[side.ends[:-1]]))
+        text = np.frombuffer(side.data, np.uint8)
+        initials = np.concatenate((text[:1], text.take(side.ends[:-1])))
         for n in np.flatnonzero((initials == ord("#")) | (initials == ord("<"))).tolist():
             if reason := why_not_text(_line(side, n)):
                 found[n] = reason

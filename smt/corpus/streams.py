@@ -7,6 +7,7 @@ import select
 import sys
 import tempfile
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -67,7 +68,13 @@ class Input:
 
     def chunks(self, encoding: str | None = None) -> Iterator[bytes]:
         """Runs of whole lines in UTF-8, each line ending in LF."""
-        return _whole_lines(self.raw_chunks(), self.name, encoding or self.encoding)
+        encoding = encoding or self.encoding
+        try:
+            yield from _whole_lines(self.raw_chunks(), self.name, encoding, numbered=False)
+        except InputError:
+            # Counting lines takes a tenth of the time, so it waits for a fault that needs a place.
+            deque(_whole_lines(self.raw_chunks(), self.name, encoding), maxlen=0)
+            raise
 
     def utf8_bytes(self) -> Iterator[bytes]:
         """For the formats that have no limit on the length of a line."""
@@ -242,7 +249,9 @@ class _Replay(io.RawIOBase):
         return len(data)
 
 
-def _whole_lines(pieces: Iterator[bytes], name: str, encoding: str | None) -> Iterator[bytes]:
+def _whole_lines(
+    pieces: Iterator[bytes], name: str, encoding: str | None, numbered: bool = True
+) -> Iterator[bytes]:
     rest, is_first = b"", True
 
     def finished(chunk: bytes) -> bytes:
@@ -251,7 +260,7 @@ def _whole_lines(pieces: Iterator[bytes], name: str, encoding: str | None) -> It
             chunk = chunk.removeprefix(codecs.BOM_UTF8)
         return chunk.replace(b"\r\n", b"\n") if b"\r" in chunk else chunk
 
-    for line, piece in as_utf8(pieces, name, encoding):
+    for line, piece in as_utf8(pieces, name, encoding, numbered):
         end = piece.rfind(b"\n") + 1
         if len(rest) + (piece.find(b"\n") if end else len(piece)) > MAX_LINE_BYTES:
             raise InputError(
@@ -267,9 +276,9 @@ def _whole_lines(pieces: Iterator[bytes], name: str, encoding: str | None) -> It
 
 
 def as_utf8(
-    pieces: Iterator[bytes], name: str, encoding: str | None
+    pieces: Iterator[bytes], name: str, encoding: str | None, numbered: bool = True
 ) -> Iterator[tuple[int, bytes]]:
-    """Each piece as checked UTF-8, with the line that it starts on."""
+    """Each piece as checked UTF-8, with the line that it starts on if they are `numbered`."""
     codec = encoding or "utf-8"
     try:
         "a".encode(codec)  # Unlike codecs.lookup, this refuses codecs such as zip.
@@ -283,7 +292,8 @@ def as_utf8(
             text = decoder.decode(piece, final=not piece)
             piece = piece if is_utf8 else text.encode()
             yield line, piece
-            line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+            if numbered:
+                line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(codec, "replace").count("\n")

@@ -91,6 +91,8 @@ def test_a_spreadsheets_quotes_in_tsv_are_not(read, cell, text, before):
         ("source,target\n", {}, "is empty"),
         ("just one language\nhere\n", {}, "line 1: nothing separates"),
         ("a\tb\nc d\ne\tf\n", {}, "line 2: there is no tab"),
+        (b"a\tb\n" * 300_000 + b"c\t\xff\n", {}, "line 300001: the text is not UTF-8"),
+        ("a\tb\n" * 300_000 + "c\t" + "d" * (5 << 20), {}, "line 300001: the line is longer"),
         ("a\tb\n" * 300_000 + "c\td\te\n", {}, "line 300001: there is text after column 2"),
         ('"a\nb",c\nd,e\nf\n', {}, "line 4: there is no comma"),
         ('a,b\nc,d\ne,"f\ng,h\n', {}, "line 3: a quote mark"),
