@@ -16,6 +16,10 @@ FORMATS = {
     "srt": Format("subtitles", (".srt",)),
     "vtt": Format("subtitles", (".vtt",)),
     "json": Format("messages", (".json", ".arb")),
+    "usfm": Format("usfm", (".usfm", ".sfm", ".ptx")),
+    "markdown": Format("markdown", (".md", ".markdown")),
+    "html": Format("html", (".html", ".htm", ".xhtml")),
+    "docx": Format("docx", (".docx", ".dotx", ".docm")),
 }
 
 

@@ -1,0 +1,240 @@
+"""HTML, cut into tags and text as the WHATWG standard does, and never rebuilt from a tree.
+
+Inline elements are codes in their sentence, and all others end it.
+"""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, NamedTuple
+
+from smt.documents.document import Document, Original, spliced
+from smt.documents.prose import LINK, boundary, flowing, segmented
+from smt.documents.units import TAG, Code, Draft, Markup, Piece, Text, escaping, render, units_in
+
+_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+"""
+_MARKUP = re.compile(
+    rf"""<(?:
+      !--(?:-?>|.*?(?:--!?>|\Z)) | !\[CDATA\[.*?(?:\]\]>|\Z) | \?(?:php|=).*?(?:\?>|\Z)
+    | (?P<raw>script|style|textarea|xmp|iframe|noembed|noframes)(?=[\s/>]){_ATTRIBUTES}(?<!/)>
+      .*?(?=</(?P=raw)[\s/>]|\Z)
+    | /?[a-z]{_ATTRIBUTES}>? | [!?/][^>]*+>?
+    )""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII,
+)
+_TAG = re.compile(rf"<(/?)([A-Za-z][^\s/>]*+)({_ATTRIBUTES})")
+_ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]++))?""")
+_CHARSET = re.compile(
+    rb"""(?i)<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?(?!utf-?16)([\w.:-]+)"""
+)
+_MEANS_WINDOWS = {"iso-8859-1", "latin1", "ascii", "us-ascii"}
+_DECIMAL_REFERENCE = re.compile(r"&#0*([0-9]{1,8})[0-9]*")
+
+_INLINE = frozenset(
+    """a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd mark math
+    nobr q s samp small span strike strong sub sup time tt u var wbr""".split()  # noqa: SIM905
+)
+_CODE = {"code", "kbd", "math", "pre", "samp", "tt", "var"}
+_VOID = {
+    "area",
+    "base",
+    "br",
+    "col",
+    "embed",
+    "hr",
+    "img",
+    "input",
+    "link",
+    "meta",
+    "source",
+    "track",
+    "wbr",
+}
+# End tags that may be left out, by the start tags that then end the element.
+_ENDS_PARAGRAPH = (
+    "address article aside blockquote details div dl fieldset figure footer form h1 h2 h3 h4 h5 h6 "
+    "header hr main menu nav ol p pre section table ul"
+)
+_ENDED_BY = {name: {"p"} for name in _ENDS_PARAGRAPH.split()} | {
+    "body": {"head"},
+    "li": {"p", "li"},
+    "option": {"option"},
+    **{name: {"p", "dd", "dt"} for name in ("dd", "dt")},
+    **{name: {"p", "td", "th"} for name in ("td", "th")},
+    **{name: {"p", "td", "th", "tr", "caption"} for name in ("tr", "tbody", "tfoot")},
+}
+_TEXT_ATTRIBUTES = {
+    "abbr",
+    "alt",
+    "aria-description",
+    "aria-label",
+    "label",
+    "placeholder",
+    "title",
+}
+_TEXT_METADATA = re.compile(r"(?i)(?:og:|twitter:)?(?:title|description|keywords)")
+
+
+def read(original: Original) -> Document:
+    declared = _CHARSET.search(original.data, 0, 1024)
+    charset = declared[1].decode().lower() if declared else None
+    decoded = original.decoded("cp1252" if charset in _MEANS_WINDOWS else charset)
+    return spliced(decoded, Elements().read(decoded.text), "xmlcharrefreplace")
+
+
+def translate_between_tags(text: str, translate: Callable[[str], str]) -> str:
+    """HTML whose tags are all unchanged and in their order, as a web client expects."""
+
+    def draft(segment: str) -> Draft:
+        translation, pieces = translate(segment), TAG.split(segment)
+        if TAG.findall(translation) == pieces[1::2]:
+            return Draft(translation)
+        # To put the tags back in order would put a link on another's words.
+        pieces[::2] = (translate(words) if words.strip() else words for words in pieces[::2])
+        return Draft("".join(pieces))
+
+    markup = Elements(with_attributes=False).read(text)
+    return render(markup, {unit: draft(unit.segment) for unit in units_in(markup)})
+
+
+class _Open(NamedTuple):
+    name: str
+    is_kept: bool
+
+
+class Elements:
+    """Gathers pieces, and follows the open elements to see which are not to be translated."""
+
+    def __init__(self, *, with_attributes: bool = True) -> None:
+        self.with_attributes = with_attributes
+        self.open = [_Open("", False)]
+        self._counts: Counter[str] = Counter()
+        self._pieces: list[Piece] = []
+        self._kept: list[Markup] = []
+        self._kept_from = 0
+        """The depth of the element that `_kept` begins with."""
+
+    def read(self, text: str) -> list[Markup]:
+        done = 0
+        for found in _MARKUP.finditer(text):
+            if found.end() == len(text) and ">" not in found[0]:  # as in `a <b`
+                break
+            if done < found.start():
+                self.add(_text(text[done : found.start()]))
+            self.add_tag(found[0])
+            done = found.end()
+        self.add(_text(text[done:]))
+        return segmented(self.take(), partial(flowing, write=_WRITE))
+
+    def add(self, piece: Piece) -> None:
+        if self.open[-1].is_kept:
+            self._kept.append(piece.markup)
+        else:
+            self._release()
+            self._pieces.append(piece)
+
+    def add_tag(self, markup: str) -> None:
+        if not (tag := _TAG.match(markup)):
+            self.add(Code("anchor", markup) if markup.startswith("<!--") else boundary(markup))
+        elif tag[1]:
+            self._end(tag[2].lower(), markup)
+        else:
+            self._start(tag[2].lower(), tag)
+
+    def take(self) -> list[Piece]:
+        self._release()
+        pieces, self._pieces = self._pieces, []
+        return pieces
+
+    def close_down_to(self, depth: int) -> None:
+        while len(self.open) > depth:
+            self._counts[self.open.pop().name] -= 1
+
+    def _start(self, name: str, tag: re.Match[str]) -> None:
+        while self.open[-1].name in _ENDED_BY.get(name, ()):
+            self.close_down_to(len(self.open) - 1)
+        found = list(_ATTRIBUTE.finditer(tag.string, *tag.span(3))) if tag[3] else []
+        values = {a[1].lower(): (a[2] or "").strip("\"'").lower() for a in reversed(found)}
+        is_kept = _is_kept(name, values, self.open[-1].is_kept)
+        markup: Markup = tag.string
+        if found and self.with_attributes and not is_kept:
+            markup = with_units(tag.string, [a for a in found if _is_text(a[1], name, values)])
+        is_unquoted_slash = found and found[-1].end() == tag.end()
+        if name in _VOID or (tag[3].endswith("/") and not is_unquoted_slash):
+            self.add(_code("anchor" if name in ("wbr", "a") else "word", markup, name))
+            return
+        if not (is_kept and self.open[-1].is_kept):
+            self._release()
+            self._kept_from = len(self.open)
+        self.open.append(_Open(name, is_kept))
+        self._counts[name] += 1
+        self.add(_code("open", markup, name))
+
+    def _end(self, name: str, markup: str) -> None:
+        self.add(_code("close", markup, name))
+        if self._counts[name]:
+            depth = next(n for n in reversed(range(len(self.open))) if self.open[n].name == name)
+            self.close_down_to(depth)
+            if not self.open[-1].is_kept:
+                self._release(is_word=depth == self._kept_from and name in _INLINE)
+
+    def _release(self, *, is_word: bool = False) -> None:
+        """What was kept becomes one code: a word, if it is one whole inline element."""
+        if self._kept:
+            self._pieces.append(Code("word", self._kept) if is_word else boundary(self._kept))
+            self._kept, self._kept_from = [], 0
+
+
+def _code(kind: Literal["open", "close", "word", "anchor"], markup: Markup, element: str) -> Code:
+    name = LINK if element == "a" else element
+    return Code(kind, markup, name) if element in _INLINE else boundary(markup)
+
+
+def _is_kept(element: str, attributes: dict[str, str], is_inside_kept: bool) -> bool:
+    if attributes.get("translate") in ("yes", ""):
+        return False
+    is_marked = attributes.get("translate") == "no" or "notranslate" in attributes.get("class", "")
+    return is_inside_kept or is_marked or element in _CODE
+
+
+def _is_text(attribute: str, element: str, attributes: dict[str, str]) -> bool:
+    attribute = attribute.lower()
+    if attribute == "content":
+        return bool(
+            _TEXT_METADATA.fullmatch(attributes.get("name", attributes.get("property", "")))
+        )
+    if attribute == "value":
+        return element == "input" and attributes.get("type") in ("button", "reset", "submit")
+    return attribute in _TEXT_ATTRIBUTES and element not in ("link", "style")
+
+
+def with_units(tag: str, attributes: list[re.Match[str]]) -> Markup:
+    """A tag with a unit for the value, in group 2, of each of these attributes."""
+    markup: list[Markup] = []
+    done = 0
+    for attribute in attributes:
+        if value := attribute[2]:
+            quote = int(value[0] in "\"'")
+            start, end = attribute.start(2) + quote, attribute.end(2) - quote
+            write = _WRITE_VALUE if quote else _write_quoted
+            markup += tag[done:start], flowing([_text(tag[start:end])], write)
+            done = end
+    return [*markup, tag[done:]] if markup else tag
+
+
+def _text(markup: str) -> Text:
+    if "&" not in markup:
+        return Text(markup, markup)
+    # Python refuses thousands of digits, and eight are already past the last character.
+    return Text(html.unescape(_DECIMAL_REFERENCE.sub(r"&#\1", markup)), markup)
+
+
+def _write_quoted(parts: list[str | Code]) -> str:
+    return '"' + _WRITE_VALUE(parts).replace('"', "") + '"'
+
+
+_WRITE = escaping(lambda text: html.escape(text, quote=False).replace("\xa0", "&nbsp;"))
+# A bar would end the cell, if the tag stands in a table in Markdown.
+_WRITE_VALUE = escaping(lambda text: html.escape(text).replace("|", "&#124;"))
