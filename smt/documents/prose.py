@@ -77,4 +77,4 @@ def _links_apart(pieces: Sequence[Piece]) -> list[Sequence[Piece]]:
             if has_link and not depth:
                 runs += pieces[start:top], pieces[top : n + 1]
                 start, has_link = n + 1, False
-    return [*runs, pieces[start:]]
+    return [*runs, pieces[start:]] if len(runs) > 2 else [pieces]

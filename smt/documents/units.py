@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-_TAG = re.compile(r"(</?\d+/?>)")
+TAG = re.compile(r"(</?\d+/?>)")
 _CONTROL = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 Markup: TypeAlias = "str | Unit | Sequence[Markup]"
@@ -84,7 +84,7 @@ class Unit:
 
     @property
     def has_words(self) -> bool:
-        return any(map(str.isalnum, _TAG.sub("", self.segment)))
+        return any(map(str.isalnum, TAG.sub("", self.segment)))
 
     def mended(self, translation: str) -> list[str | Code]:
         """Texts and codes by turns: each code once, and a pair only inside what enclosed it."""
@@ -101,7 +101,7 @@ class Unit:
                 opened.append(tag)
             parts.append(unused.pop(tag))
 
-        for n, piece in enumerate(_TAG.split(self._printable(translation).strip())):
+        for n, piece in enumerate(TAG.split(self._printable(translation).strip())):
             bare = piece.replace("/", "")
             if n % 2 == 0 or not (bare in self._codes or bare[:-1] + "/>" in self._codes):
                 parts.append(piece)
@@ -167,7 +167,7 @@ def _parts(pieces: list[Piece], write: Writer, has_own_tags: bool) -> Iterator[s
         if isinstance(part, Code):
             yield part
             continue
-        for n, text in enumerate(_TAG.split(part)):
+        for n, text in enumerate(TAG.split(part)):
             if n % 2 and has_own_tags and not text.endswith("/>"):
                 yield Code("close" if "/" in text else "open", write([text]), text.replace("/", ""))
             elif n % 2:

@@ -1,10 +1,10 @@
 """What each endpoint answers. Every function here takes a request's fields and gives JSON."""
 
 from smt.core.errors import InputError
+from smt.documents.html import translate_between_tags
 from smt.serve.catalogue import Catalogue
 from smt.serve.codes import listed_codes
 from smt.serve.fields import Fields
-from smt.serve.markup import translate_html
 
 MOST_ALTERNATIVES = 10
 MOST_EXPLAINED_CHARACTERS = 2000
@@ -42,7 +42,7 @@ def translate(catalogue: Catalogue, fields: Fields) -> object:
         service = catalogue.find(source, target)
 
     if text_format == "html":
-        ranked = [[translate_html(text, service.translate)] for text in texts]
+        ranked = [[translate_between_tags(text, service.translate)] for text in texts]
     else:
         ranked = [service.ranked(text, 1 + alternatives) for text in texts]
     reply["translatedText"] = [best for best, *_ in ranked]

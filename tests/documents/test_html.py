@@ -12,13 +12,13 @@ from tests.documents.harness import WORDS, check_translated, check_unchanged, qu
 TEXT = st.lists(WORDS | st.just("&amp;"), min_size=1, max_size=3).map("\n ".join).map("a {}".format)
 INLINE = [
     "<b>{}</b> a",
-    '<a href="/?a=1&amp;b>">{}</a> a',
+    '<q cite="/?a=1&amp;b>">{}</q> a',
     "{} <code>x &lt; <i>y</i></code>",
     "{} <img src=a.png>",
     "a<!-- <p> --> {}",
 ]
 SENTENCE = st.recursive(TEXT, lambda s: st.builds(str.format, st.sampled_from(INLINE), s))
-BLOCKS = ["<p>{}</p>", "<ul><li>{}</ul>", "<div>{}<br><script>a<b</script></div>"]
+BLOCKS = ["<p>{}</p>", "<ul><li><a href=a>a</a> {}</ul>", "<div>{}<br><script>a<b</script></div>"]
 BLOCK = st.builds(str.format, st.sampled_from(BLOCKS), SENTENCE)
 
 
