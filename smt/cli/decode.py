@@ -32,6 +32,7 @@ class _Request(NamedTuple):
     explain: bool
     as_json: bool
     max_length: int
+    prefix: str | None
     marks_doubt: bool
 
 
@@ -56,6 +57,7 @@ class _Request(NamedTuple):
 @click.option(
     "--nbest", type=click.IntRange(1, 1000), metavar="N", help="List up to N answers for each line."
 )
+@click.option("--prefix", metavar="TEXT", help="Complete a translation that starts with TEXT.")
 @click.option("--explain", is_flag=True, help="Show the working.")
 @options.as_json
 @options.glossary
@@ -99,6 +101,11 @@ def command(
         raise click.UsageError("Give the text as arguments or with -i, not both.")
     if request["explain"] and request["as_json"]:
         raise click.UsageError("Choose one of --explain and --json.")
+    if request["prefix"] is not None:
+        options.refuse("--prefix", "nbest")
+        options.ignore("--prefix", "beam", "distortion_limit", "max_length")
+        if len(_typed((request["prefix"],))) > 1:
+            raise click.UsageError("--prefix takes one line.")
     shows_more = any(request[name] for name in documents.OF_LINES)
     format = documents.format_meant(format, input_path, output, bool(text), shows_more)
     runs: Iterable[list[str]] = [_typed(text)] if text else read_runs(input_path or "-", encoding)
@@ -130,11 +137,11 @@ def command(
             asked = _Request(**request, marks_doubt=terminal.takes_marks(file))
             _write(file, _translated(runs, model, asked, workers), advance)
         elif model is None:
-            options.refuse("--numerals without -m", "glossary", "nbest", "explain", "as_json")
+            options.refuse("--numerals without -m", "glossary", *documents.OF_LINES)
             options.ignore("--numerals without -m", *_OF_TRANSLATORS)
             _write(file, (("\n".join(run) + "\n", len(run)) for run in runs), advance)
         else:
-            options.refuse("a numeral model", "glossary", "numerals_path")
+            options.refuse("a numeral model", "glossary", "numerals_path", "prefix")
             options.ignore("a numeral model", *_OF_TRANSLATORS)
             shown = {name: request[name] for name in ("explain", "as_json")}
             lines = _counted(chain.from_iterable(runs), advance)
@@ -204,10 +211,13 @@ def _translated(
 
 def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request) -> _Answered:
     first, lines = batch
-    beam, distortion_limit, nbest, explain, as_json, max_length, marks_doubt = request
-    results = model.decode_many(
-        lines, nbest or 1, beam=beam, distortion_limit=distortion_limit, max_length=max_length
-    )
+    beam, distortion_limit, nbest, explain, as_json, max_length, prefix, marks_doubt = request
+    if prefix:
+        results = [[model.complete(line, prefix)] for line in lines]
+    else:
+        results = model.decode_many(
+            lines, nbest or 1, beam=beam, distortion_limit=distortion_limit, max_length=max_length
+        )
     if as_json:
         objects = (
             {

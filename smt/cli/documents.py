@@ -14,7 +14,7 @@ format_option = click.option(
     metavar="NAME",
     help=f"{', '.join(FORMATS)}.  [default: as the file's name says, or text]",
 )
-OF_LINES = "nbest", "explain", "as_json"
+OF_LINES = "nbest", "explain", "as_json", "prefix"
 
 
 def format_meant(

@@ -20,5 +20,13 @@ def cover(gap: int, covered: int, start: int, length: int) -> tuple[int, int]:
 
 
 @inline
+def count_covered(gap: int, covered: int) -> int:
+    """Counted from position 0."""
+    while covered != 0:
+        gap, covered = gap + 1, covered & covered - 1
+    return gap
+
+
+@inline
 def all_covered(gap: int, covered: int, left: int, right: int) -> bool:
     return ~covered & (1 << right - gap) - (1 << max(left - gap, 0)) == 0

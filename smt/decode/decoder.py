@@ -17,6 +17,7 @@ from smt.decode.feature import FeatureModel
 from smt.decode.features import FIRST_STATEFUL, NAMES, STATEFUL_FEATURES
 from smt.decode.nbest import Found, Paths, write_best
 from smt.decode.options import Batch, Options, take_linked
+from smt.decode.prefix import Placements
 from smt.decode.scoring import RANKED, Scorer, rank
 from smt.decode.search import SearchLimits, Stacks, search
 from smt.phrases.table import PhraseTable
@@ -107,19 +108,23 @@ class Decoder:
 
 def derive(batch: Batch, scorer: Scorer, limits: SearchLimits, nbest: int) -> Derivations:
     """Search a batch whose options have been scored."""
-    source, walls, tables = batch
+    source, walls, tables, prefix = batch
+    placements = Placements.of(prefix, scorer)
+    typed = placements.typed
     words = int(source.lengths.max(initial=0))
     chart = Chart.sized(len(source.ids), scorer.options.matches, limits.distortion_limit)
-    stacks = Stacks.sized(words, chart.reachable.shape[1] - 1, len(tables), limits)
-    found = Found.sized(source.size * nbest, len(source.ids) * nbest)
-    count = _decode(source, walls, scorer, limits, chart, stacks, Paths.sized(words, nbest), found)
-    return Derivations.of(found, count, batch, scorer)
+    stacks = Stacks.sized(words, typed, chart.reachable.shape[1] - 1, len(tables), limits)
+    found = Found.sized(source.size * nbest, (len(source.ids) + typed) * nbest)
+    paths = Paths.sized(words + typed, nbest)
+    count = _decode(source, walls, placements, scorer, limits, chart, stacks, paths, found)
+    return Derivations.of(found, count, batch, scorer, limits)
 
 
 @kernel
 def _decode(
     source: Sentences,
     walls: Bools,
+    placements: Placements,
     scorer: Scorer,
     limits: SearchLimits,
     chart: Chart,
@@ -133,7 +138,7 @@ def _decode(
         first, stop = source.starts[sentence], source.starts[sentence + 1]
         mark_reachable(chart, first, stop, walls, limits.distortion_limit)
         estimate_spans(chart, first, stop, scorer)
-        best = search(stacks, chart, first, stop, scorer, limits)
+        best = search(stacks, chart, first, stop, placements, scorer, limits)
         for _ in range(write_best(stacks.hypotheses, best, paths, scorer.options, found, rows)):
             found.sentence[rows] = sentence
             rows += 1

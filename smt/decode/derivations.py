@@ -11,6 +11,7 @@ from smt.core.arrays import F32, I32, I64, Sentences
 from smt.decode.nbest import Found
 from smt.decode.options import Batch, take_linked
 from smt.decode.scoring import Scorer
+from smt.decode.search import SearchLimits
 from smt.phrases.bitext import UNLINKED
 
 
@@ -30,9 +31,12 @@ class Derivations:
     """STEP records in target order. Options are numbered through all the tables in turn."""
     batch: Batch
     scorer: Scorer
+    limits: SearchLimits
 
     @classmethod
-    def of(cls, found: Found, count: int, batch: Batch, scorer: Scorer) -> "Derivations":
+    def of(
+        cls, found: Found, count: int, batch: Batch, scorer: Scorer, limits: SearchLimits
+    ) -> "Derivations":
         sentence, step_starts = found.sentence[:count], found.step_starts[: count + 1]
         steps = found.steps[: step_starts[-1]]
         firsts = batch.source.starts[sentence].repeat(step_starts[1:] - step_starts[:-1])
@@ -44,7 +48,7 @@ class Derivations:
         sources = np.where(links == UNLINKED, links, links + steps["start"][step_of_word])
         words = Sentences(phrases.ids, phrases.starts[step_starts])
         rows = sentence, found.score[:count], found.features[:count]
-        return cls(*rows, words, sources, step_of_word, step_starts, steps, batch, scorer)
+        return cls(*rows, words, sources, step_of_word, step_starts, steps, batch, scorer, limits)
 
     def phrases(self, row: int) -> Iterator[tuple[range, range, int]]:
         """Each step of a translation: its source words, its target words, and its option."""
@@ -55,6 +59,11 @@ class Derivations:
             self.steps[first:stop].tolist(), targets, strict=True
         ):
             yield range(start, end), range(*span), option
+
+    def is_of_prefix(self, option: int) -> bool:
+        """Whether it stands for a typed word that no other option explained."""
+        own = self.batch.tables[-1].target.size if self.batch.prefix else 0
+        return option >= self.scorer.options.target.size - own
 
     def alternatives(self, option: int) -> list[list[int]]:
         """The other translations of an option's source phrase, best first."""

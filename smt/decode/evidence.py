@@ -60,7 +60,8 @@ class _Bags(NamedTuple):
 
 
 def _of_nbest(found: Derivations, words: _Bags) -> dict[str, F64]:
-    nbest = derive(found.batch, found.scorer, SearchLimits(), _NBEST)
+    limits = SearchLimits(distortion_limit=found.limits.distortion_limit)
+    nbest = derive(found.batch, found.scorer, limits, _NBEST)
     best = nbest.score[np.searchsorted(nbest.sentence, nbest.sentence)]
     odds = np.exp(_SHARPNESS * (nbest.score - best), dtype=np.float64)
     total = np.bincount(nbest.sentence, odds)[words.bag]
@@ -100,7 +101,7 @@ def _of_source(found: Derivations, sentence: I32) -> dict[str, F64]:
     """A source word's rarity is 1 / (1 + the count of its commonest translation)."""
     options, source = found.scorer.options, found.batch.source
     match, option = _options_of_matches(found)
-    is_counted = ~options.features[:, _OF_UNKNOWN_WORDS].any(axis=1)
+    is_counted = np.count_nonzero(options.features[:, _OF_UNKNOWN_WORDS], axis=1) == 0
     counted = is_counted[option] & (options.matches["length"][match] == 1)
     rare = options.features[option[counted], NAMES.index("rare")] * FEATURE_UNIT
     rarity = np.ones(len(source.ids))

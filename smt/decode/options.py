@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import I8, I16, I32, I64, Bools, Sentences, int64, starts_of
+from smt.core.arrays import F32, I8, I16, I32, I64, Bools, Sentences, int64, starts_of
 from smt.core.jit import inline, kernel
 
 
@@ -43,6 +43,21 @@ class Options(NamedTuple):
         )
 
 
+class Prefix(NamedTuple):
+    """How the translation of one sentence must begin.
+
+    Its own options are the last table's, and stand at no span. For each of `words.ids` in turn,
+    one has that word with no link, and one links it to a source word.
+    """
+
+    words: Sentences
+    """A row for each place, with the words that may stand there."""
+    affinity: F32
+    """[place, i]: the score of an own option that links the place to word i, or to UNLINKED."""
+    passing_over: F32
+    """For each source word, the score of leaving it out."""
+
+
 class Batch(NamedTuple):
     """Sentences to translate. Each word has an option of its own in one of the tables."""
 
@@ -50,6 +65,7 @@ class Batch(NamedTuple):
     walls: Bools
     """For each word, whether nothing may be moved across it."""
     tables: Sequence[Options]
+    prefix: Prefix | None = None
 
 
 def take_linked(target: Sentences, links: I8, options: I64) -> tuple[Sentences, I8]:

@@ -25,6 +25,11 @@ class Vocabulary:
     def index(self) -> dict[str, int]:
         return {word: n for n, word in enumerate(self.words)}
 
+    @cached_property
+    def listed(self) -> str:
+        """The words in order, each between line breaks, to be searched quickly."""
+        return "\n".join(["", *self.words, ""])
+
     def ids(self, words: Iterable[str]) -> list[int]:
         index = self.index
         return [index.get(word, UNKNOWN) for word in words]

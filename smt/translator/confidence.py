@@ -18,8 +18,9 @@ from smt.core.store import Contents, Stored
 from smt.decode.derivations import Derivations
 from smt.decode.evidence import word_evidence
 from smt.phrases.bitext import UNLINKED
+from smt.text.codes import is_code
 from smt.translator.drafts import Draft
-from smt.translator.word import Role, is_code
+from smt.translator.word import CODES, Role
 
 DOUBTFUL_BELOW = 0.5
 """A doubtful word is likelier to be wrong than right."""
@@ -50,7 +51,7 @@ USUAL_WEIGHTS = _OF_DECODER | _OF_TOKEN
 """As `bench/confidence.py` fits them to the dev sets of corpora of all sizes."""
 _RIDGE, _RIDGE_OF_BIAS = 10.0, 1.0
 _LARGEST_WEIGHT = 1000
-_BY_ROLE = {Role.MARKUP: 1.0, Role.TERM: 1.0, Role.GUESSED: 0.4}
+_BY_ROLE = {Role.TERM: 1.0, Role.GUESSED: 0.4} | dict.fromkeys(CODES, 1.0)
 """The model has no say in a code or a glossary term. Guesses are too rare to calibrate."""
 
 # A batch's evidence is worked out when the first of its translations is asked, and serves them all.

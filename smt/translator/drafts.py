@@ -68,14 +68,14 @@ def drafts_of(
             _keep_literals(pieces, source_of, options, source, target.tokenizer)
         if has_class_token[row]:
             _fill_placeholders(pieces, source_of, source)
-        joined = _join_morphs(pieces, target.segmentation)
+        joined = join_morphs(pieces, target.segmentation)
         drafts[sentence].append(
             Draft(source, pieces, source_of, *joined, derivations, row, word_options)
         )
     return drafts
 
 
-def _join_morphs(
+def join_morphs(
     pieces: list[TargetToken], segmentation: Segmentation
 ) -> tuple[list[TargetToken], Sequence[int]]:
     """Copies and glossary terms take no affixes, and an affix with no stem is left out."""

@@ -10,6 +10,7 @@ from smt.translator.unknown import Origin
 _NOTHING = "∅"
 _NOTES = {
     "copied": "copied",
+    "typed": "typed",
     "glossary": "from the glossary",
     "guessed": "guessed: unknown, and only this word fits between its neighbours",
 }
@@ -49,7 +50,7 @@ def explain(
     rows = [("source", "", "target", "confidence", "", "also considered")]
     rows += [
         (
-            phrase.source_text,
+            phrase.source_text or _NOTHING,
             "→",
             phrase.target_text or _NOTHING,
             " ".join(f"{doubt.confidences[j]:.2f}" for j in phrase.target),

@@ -21,10 +21,12 @@ from smt.decode.coverage import MAX_DISTORTION_LIMIT
 from smt.decode.features.word_model import NgramModel
 from smt.decode.search import SearchLimits
 from smt.lm.model import LanguageModel
+from smt.text.cache import Cache
 from smt.text.inline import Segment
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
+from smt.translator.completion.completer import Completer
 from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
@@ -115,6 +117,10 @@ class Translator:
             for segment, part in zip(segments, parts, strict=True)
         ]
 
+    def complete(self, source: str, prefix: str) -> Translation:
+        """The best translation whose text starts with the prefix, which may end anywhere."""
+        return self._completers[source].complete(prefix)
+
     def align(self, source: str, target: str, method: str = "posterior") -> Alignment:
         return self.aligner.align(source, target, method)
 
@@ -153,6 +159,13 @@ class Translator:
     @cached_property
     def _glossary(self) -> Glossary:
         return Glossary(self.terms, self.engine.source.tokenizer)
+
+    @cached_property
+    def _completers(self) -> Cache[str, Completer]:
+        return Cache(self._completer, item_bytes=20_000, limit=16 << 20)
+
+    def _completer(self, source: str) -> Completer:
+        return Completer(source, self.decode(source)[0], self.surface, self._glossary)
 
     def _written(self, segment: Segment, choices: list[list[Draft]]) -> list[Translation]:
         """Each choice has a draft of each sentence. Of those that read alike, the first stands."""

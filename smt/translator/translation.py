@@ -31,6 +31,8 @@ class Translation:
     drafts: Sequence[Draft]
     """One for each sentence of the input."""
     engine: Engine
+    typed: int = 0
+    """How many characters of `text` are the prefix of a completion."""
 
     def __str__(self) -> str:
         return self.text
@@ -56,7 +58,10 @@ class Translation:
     @cached_property
     def confidences(self) -> list[float]:
         """For each target token, the chance that a person's translation would have it too."""
-        return [p for draft in self.drafts for p in self.engine.calibration.confidences(draft)]
+        chances = (p for draft in self.drafts for p in self.engine.calibration.confidences(draft))
+        return [
+            p if end > self.typed else 1.0 for p, (_, end) in zip(chances, self.spans, strict=True)
+        ]
 
     @property
     def confidence(self) -> float:
@@ -91,7 +96,9 @@ class Translation:
                 written = target_token[kept[-1]] + 1 if kept else written
                 phrases.append(
                     Phrase(
-                        range(source_token[words[0]], source_token[words[-1]] + 1),
+                        range(source_token[words[0]], source_token[words[-1]] + 1)
+                        if words
+                        else range(0),
                         range(first, written),
                         *self._provenance(draft, option),
                         " ".join(sources[i] for i in words),
@@ -173,6 +180,8 @@ class Translation:
         if option < len(draft.word_options):
             own = draft.word_options[option]
             return own.origin, [shown(source[f]) for f in own.relatives], []
+        if draft.derivations.is_of_prefix(option):
+            return "typed", [], []
         others = draft.derivations.alternatives(option)[:_ALTERNATIVES]
         return "learned", [], [" ".join(shown(target[e]) for e in other) for other in others]
 

@@ -25,7 +25,7 @@ from smt.translator.glossary import Glossary
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.word import Role, Word
 
-Origin = Literal["learned", "copied", "glossary", "borrowed", "guessed"]
+Origin = Literal["learned", "copied", "glossary", "borrowed", "guessed", "typed"]
 
 _BORROWED_OPTIONS = {1: 4, 2: 2}
 """How many of each relative's commonest options are tried, by the number of relatives."""

@@ -29,6 +29,9 @@ class Role(IntEnum):
     """Markup at which a sentence may end."""
 
 
+CODES = Role.MARKUP, Role.PLACEHOLDER, Role.BREAK
+
+
 class Word(NamedTuple):
     text: str
     folded: str

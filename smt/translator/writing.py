@@ -21,13 +21,10 @@ def written(
     line = segment.line
     if not drafts:
         return Translation(line if segment.pairs or line.isspace() else "", [], drafts, engine)
-    tokens = [token for draft in drafts for token in draft.tokens]
-    if segment.codes:
-        _set_codes_apart(tokens, drafts)
-    translation = Translation(*surface.render(tokens, segment.prose), drafts, engine)
+    translation = rendered(segment, drafts, surface, engine)
     if segment.pairs or segment.accelerator or segment.is_message:
         source = spans_of(segment.plain, translation.source)
-        links = _links_through_phrases(translation)
+        links = links_through_phrases(translation)
         text, spans = put_back(segment, source, translation.text, translation.spans, links)
         translation = replace(translation, text=text, spans=spans)
     if line[0].isspace() or line[-1].isspace():
@@ -36,6 +33,16 @@ def written(
         spans = [(start + indent, end + indent) for start, end in translation.spans]
         translation = replace(translation, text=text, spans=spans)
     return translation
+
+
+def rendered(
+    segment: Segment, drafts: Sequence[Draft], surface: Surface, engine: Engine
+) -> Translation:
+    """That of the plain text."""
+    tokens = [token for draft in drafts for token in draft.tokens]
+    if segment.codes:
+        _set_codes_apart(tokens, drafts)
+    return Translation(*surface.render(tokens, segment.prose), drafts, engine)
 
 
 def _set_codes_apart(tokens: list[TargetToken], drafts: Sequence[Draft]) -> None:
@@ -71,7 +78,7 @@ def _linked_pieces(drafts: Sequence[Draft]) -> Iterator[tuple[int, int]]:
         words, tokens = words + len(draft.source), tokens + len(draft.tokens)
 
 
-def _links_through_phrases(translation: Translation) -> list[tuple[int, int]]:
+def links_through_phrases(translation: Translation) -> list[tuple[int, int]]:
     """Its links, and one to each inserted word from every source word of its phrase."""
     links = translation.links
     targets = {j for _, j in links}

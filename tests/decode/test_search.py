@@ -167,7 +167,7 @@ def test_the_phrase_table_offers_every_phrase_wherever_it_stands(words):
 def test_without_pruning_the_best_translations_are_those_of_exhaustive_search(
     seed, words, limit, walls
 ):
-    decoder, (source, walls, tables) = random_decoder(seed), problem(seed, words, walls)
+    decoder, (source, walls, tables, _) = random_decoder(seed), problem(seed, words, walls)
     best_score = {}
     for steps in derivations(walls, tables, limit):
         text, features = words_and_features(decoder, words, steps)
@@ -191,7 +191,7 @@ def test_without_pruning_the_best_translations_are_those_of_exhaustive_search(
     st.lists(st.integers(0, 149)),
 )
 def test_any_beam_covers_each_word_once_within_the_limits(seed, words, limits, walls):
-    decoder, (source, walls, tables) = random_decoder(seed), problem(seed, words, walls)
+    decoder, (source, walls, tables, _) = random_decoder(seed), problem(seed, words, walls)
     found = decoder.decode(Batch(source, walls, tables), limits)
     order = [i for start, end, _ in found.steps.tolist() for i in range(start, end)]
     assert sorted(order) == list(range(len(words)))

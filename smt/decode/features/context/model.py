@@ -124,7 +124,7 @@ def extend(
     for position in range(first, stop):
         i = min(new.start + anchor(options.links, position, first, stop, int64(0)), new.end - 1)
         token = token_at(options, position, model.tokens)
-        total += _score(model, i, second_last, last, token)
+        total += _score(model, max(i, 0), second_last, last, token)
         second_last, last = last, token
     return total, second_last << 32 | last
 
