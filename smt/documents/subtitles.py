@@ -24,8 +24,10 @@ _NEWLINE = r"(?:\r\n?|\n)"
 _BLANK_LINE = re.compile(r"\n\r?\n|\r\r")
 _DASH = r"(?:[-‐–—](?![-\d])|>>|&gt;&gt;)[ \t]*+"
 # Italics that close and open again at the end of a line are one stretch.
-_WRAP = rf"(?:</(?P<style>[biu])>)?(?<![ \t])[ \t]*+{_NEWLINE}[ \t]*+(?(style)<(?P=style)>)"
+_SAME_STYLE = rf"</(?P<style>[biu])>[ \t]*+{_NEWLINE}[ \t]*+<(?P=style)>"
+_SIGN_OF_TURN = re.compile(r"[-‐–—]|>>|&gt;|<v")
 _SRT_TAG = r"</?(?i:[bius]|font)(?:[ \t][^<>\r\n]*+)?>|\{\\[^{}\r\n]*+\}"
+_ANY_TAG = re.compile("<[^<>]*+>")
 _WORD_JOINER = "\u2060"
 _CODE = "\0"
 
@@ -33,23 +35,23 @@ _CODE = "\0"
 class _Dialect:
     def __init__(self, tag: str, unescape: Callable[[str], str], escape: Callable[[str], str]):
         self.unescape, self.escape = unescape, escape
-        self.token = re.compile(rf"(?P<wrap>{_WRAP})|{tag}")
-        self.lead = re.compile(rf"(?:{tag})*+(?P<dash>{_DASH})?")
+        self.token = re.compile(rf"\r\s*+|\n\s*+|{_SAME_STYLE}|{tag}")
+        self.lead = re.compile(rf"(?P<tags>(?:{tag})*+)(?P<dash>{_DASH})")
         self.turn = re.compile(
             rf"(?<=\S)[ \t]*+(?:{_NEWLINE}\s*+(?=(?:{tag})*+{_DASH})|\s*+(?=<v[ .]))"
             rf"|(?<=[.!?])[ ](?=[-–][ ])"
         )
         self.plain = re.compile(
             rf"(?P<before>(?:{tag})*+)(?P<dash>{_DASH})?(?P<inner>(?:{tag})*+)"
-            rf"(?P<words>(?:{_WRAP}|[^<{{])++)(?P<after>(?:</\w+>)*+)"
+            rf"(?P<words>(?:[^<{{]++|{_SAME_STYLE})++)(?P<after>(?:</\w+>)*+)"
         )
 
 
 # SRT has no escapes, so an invisible character breaks up text that would be read as markup.
 _SRT = _Dialect(
     _SRT_TAG,
-    partial(re.compile(f"(?<=[<{{-]){_WORD_JOINER}").sub, ""),
-    partial(re.compile(r"<(?=/?[A-Za-z])|\{(?=\\)|(?<=-)-(?=>)").sub, rf"\g<0>{_WORD_JOINER}"),
+    partial(re.compile(f"{_WORD_JOINER}(?<=[<{{-].)").sub, ""),
+    partial(re.compile(r"<(?=/?[A-Za-z])|\{(?=\\)|--(?=>)").sub, rf"\g<0>{_WORD_JOINER}"),
 )
 _VTT = _Dialect(
     r"<[^<>\r\n]*+>",
@@ -95,7 +97,7 @@ def _turns(original: Original, text: str, dialect: _Dialect) -> Iterator[_Turn]:
         elif following and (number := cue.rstrip().splitlines()[-1:]) and _is_number(number[0]):
             cue = cue.rstrip().removesuffix(number[0])
         start, end = line.end() + len(cue) - len(cue.lstrip()), line.end() + len(cue.rstrip())
-        for gap in dialect.turn.finditer(text, start, end):
+        for gap in dialect.turn.finditer(text, start, end) if _SIGN_OF_TURN.search(cue) else ():
             yield _Turn(start, gap.start(), shown, hidden)
             start = gap.end()
         if start < end:
@@ -120,7 +122,8 @@ def _seconds(hours: str, minutes: str, seconds: str, fraction: str) -> float:
 def _sentences(text: str, turns: Iterator[_Turn], dialect: _Dialect) -> Iterator[list[_Turn]]:
     def runs_on(turn: _Turn, following: _Turn) -> bool:
         """Only cues of one style throughout are joined, since a tag cannot cross to another."""
-        if not 0 <= following.shown - turn.hidden <= _LONGEST_PAUSE_SECONDS:
+        pause = following.shown - turn.hidden
+        if text[turn.end - 1] in ".!?" or not 0 <= pause <= _LONGEST_PAUSE_SECONDS:
             return False
         first, second = (dialect.plain.fullmatch(text, t.start, t.end) for t in (turn, following))
         return bool(
@@ -151,20 +154,21 @@ def _unit(text: str, turns: list[_Turn], dialect: _Dialect, line_end: str) -> Un
     cues = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     cuts = [text[start:end] for start, end in zip(edges[1::2], edges[2::2], strict=False)]
     lead = dialect.lead.match(cues[0])
-    start, end = lead.span("dash") if lead and lead["dash"] else (0, 0)
-    pieces = [*_pieces(cues[0][:start], dialect), Code("anchor", cues[0][start:end])]
-    pieces += _pieces(cues[0][end:], dialect)
+    pieces = [*_pieces(lead["tags"], dialect), Code("anchor", lead["dash"])] if lead else []
+    pieces += _pieces(cues[0][lead.end() if lead else 0 :], dialect)
     for cut, cue in zip(cuts, cues[1:], strict=True):
         pieces += Text(" ", cut), *_pieces(cue, dialect)
-    return Unit(pieces, partial(_write, cues, cuts, dialect, line_end))
+    bare = [_ANY_TAG.sub("", cue) for cue in cues]
+    return Unit(pieces, partial(_write, bare, cuts, dialect, line_end))
 
 
 def _pieces(cue: str, dialect: _Dialect) -> Iterator[Piece]:
     done = 0
     for token in dialect.token.finditer(cue):
-        yield Text(dialect.unescape(cue[done : token.start()]), cue[done : token.start()])
-        if token["wrap"]:
-            yield Text(" ", token[0])
+        text = cue[done : token.start()]
+        yield Text(dialect.unescape(text), text)
+        if token["style"] or token[0].isspace():
+            yield Text("" if text.endswith(" ") else " ", token[0])
         elif named := re.match(r"<(/?)([A-Za-z]+)", token[0]):
             yield Code("close" if named[1] else "open", token[0], named[2].lower())
         else:
@@ -179,16 +183,11 @@ def _write(
     text = "".join(dialect.escape(part) if isinstance(part, str) else _CODE for part in parts)
     before, words, after = text.partition(text.strip(_CODE + " ") or text or " ")
     written = before
-    shares = broken_like([_bare(cue) for cue in cues], " ".join(filter(None, words.split(" "))))
-    for cue, share, cut in zip(cues, shares, [*cuts, after], strict=True):
-        lines = broken_like(_LINE.findall(_bare(cue)) or [""], share or "…")
+    for cue, share, cut in zip(cues, broken_like(cues, words), [*cuts, after], strict=True):
+        lines = broken_like(_LINE.findall(cue) or [""], share or "…")
         written += line_end.join(filter(str.strip, lines)) + cut
     codes = [part for part in parts if isinstance(part, Code)]
     # Karaoke's times must rise, wherever their words have gone.
     times = iter(sorted(str(code.markup) for code in codes if code.name == "time"))
     markups = (next(times) if code.name == "time" else str(code.markup) for code in codes)
-    return re.sub(_CODE, lambda _: next(markups), written)
-
-
-def _bare(cue: str) -> str:
-    return re.sub("<[^<>]*+>", "", cue)
+    return "".join(text + next(markups, "") for text in written.split(_CODE))

@@ -12,8 +12,8 @@ from smt.text.characters import UNSPACED_SCRIPT
 
 # No line breaks in a tag or a placeholder, or before a dash, which would look like a new speaker.
 _GAP = regex.compile(
-    rf"(?:<[^<>]*+>|\{{[^{{}}]*+\}})(*SKIP)(*FAIL) | (?<=\S)[ ]++(?=[^\s\-–—])"
-    rf"| (?<={UNSPACED_SCRIPT}\p{{M}}*|[，、。！？])(?={UNSPACED_SCRIPT})(?!\p{{M}})",
+    rf"(?:<[^<>]*+>|\{{[^{{}}]*+\}})(*SKIP)(*FAIL) | [ ](?<=\S[ ])[ ]*+(?=[^\s\-–—])"
+    rf"| [{UNSPACED_SCRIPT}，、。！？]\p{{M}}*+ \K (?={UNSPACED_SCRIPT})",
     regex.V1 | regex.VERBOSE,
 )
 _PULL_OF_PUNCTUATION = 12
@@ -67,7 +67,7 @@ def broken_like(lines: Sequence[str], text: str) -> list[str]:
     """The text in as many lines, in proportion. With too few words, the last are empty."""
     if len(lines) == 1:
         return [text]
-    gaps = [gap.span() for gap in _GAP.finditer(text)]
+    gaps = [gap.span() for gap in _GAP.finditer(text, concurrent=False)]
     *ends, total = accumulate(len(line) + 1 for line in lines)
     broken, start, first = [], 0, 0
     for n, end in enumerate(ends[: len(gaps)]):

@@ -4,10 +4,10 @@ Element order and states follow OASIS's XLIFF 1.2 and 2.0. A draft's note replac
 earlier draft of the same segment.
 """
 
+import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from xml.sax.saxutils import escape
 
 from smt.core.errors import InputError
 from smt.corpus.languages import Choice, language_of
@@ -22,8 +22,8 @@ _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _CONTAINERS = ("file", "body", "group", "bin-unit", "trans-unit", "unit")
 _STARTS, _ENDS = ("bpt", "bx", "sc", "sm"), ("ept", "ex", "ec", "em")
 _ANGULAR_TAG = re.compile(r"(START|CLOSE)_(.*?)(?:_\d+)?")
-_INDENTED_BREAK = re.compile(r"(?<!\s)[ \t]*+\n[ \t]\s*+")
-_WRITE = escaping(lambda text: escape(text, {"\r": "&#13;"}))
+_INDENTED_BREAK = re.compile(r"\n[ \t]\s*+")
+_WRITE = escaping(lambda text: html.escape(text, quote=False).replace("\r", "&#13;"))
 
 
 class _Gap(NamedTuple):
@@ -193,9 +193,10 @@ def _is_locked(segment: Element, source: Element) -> bool:
 
 
 def _trados_level(entry: Element, mark: Element) -> Element | None:
+    if not (levels := entry.child("seg-defs")) or not levels.tag.startswith(TRADOS):
+        return None
     number = mark.get("mid").replace("_x0020_", " ")
-    holders = (child for child in entry.children("seg-defs") if child.tag.startswith(TRADOS))
-    return next((seg for x in holders for seg in x.children() if seg.get("id") == number), None)
+    return next((level for level in levels.children() if level.get("id") == number), None)
 
 
 def _code(element: Element, markup: str) -> Code:

@@ -52,7 +52,10 @@ class Element:
         )
 
     def child(self, name: str) -> "Element | None":
-        return next(self.children(name), None)
+        for item in self.content:
+            if isinstance(item, Element) and item.name == name:
+                return item
+        return None
 
 
 class Tree:

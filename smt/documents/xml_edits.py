@@ -1,8 +1,8 @@
 """Changes to a `Tree`, each of which leaves the rest of the file, and its layout, as it is."""
 
+import html
 import re
 from collections.abc import Mapping
-from xml.sax.saxutils import quoteattr
 
 from smt.documents.document import Edit
 from smt.documents.units import Text
@@ -18,7 +18,7 @@ def new_element(kin: Element, name: str, inner: str, attributes: Attributes | No
     """An element in the namespace of `kin`, to stand inside it."""
     prefix, colon, _ = _written_name(kin).rpartition(":")
     name = prefix + colon + name
-    return f"{_with(f'<{name}>', attributes)}{inner}</{name}>"
+    return f"<{' '.join([name, *_written(attributes or {}).values()])}>{inner}</{name}>"
 
 
 def retagged(element: Element, attributes: Attributes) -> Edit:
@@ -56,7 +56,11 @@ def _written_name(element: Element) -> str:
 def _with(start_tag: str, attributes: Attributes | None) -> str:
     if not attributes:
         return start_tag
-    new = {name: f"{name}={quoteattr(value)}" for name, value in attributes.items()}
+    new = _written(attributes)
     tag = _ATTRIBUTE.sub(lambda old: new.pop(old[1], old[0]), start_tag)
     end = len(tag.rstrip("/>").rstrip())
     return " ".join([tag[:end], *new.values()]) + tag[end:]
+
+
+def _written(attributes: Attributes) -> dict[str, str]:
+    return {name: f'{name}="{html.escape(value)}"' for name, value in attributes.items()}

@@ -37,7 +37,7 @@ def subtitles(cues, format="srt", seconds=2):
         (["I saw", "a dog"], ["I saw a dog"], ["我看见狗"], ["我看", "见狗"]),
         (
             ["♪", "", "1999", "One\n\nTwo"],
-            ["1999", "One  Two"],
+            ["1999", "One Two"],
             ["1", "a b"],
             ["♪", "", "1", "a\nb"],
         ),
