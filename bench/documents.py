@@ -136,21 +136,23 @@ def speed(data, scratch, options):
     pairs = list(zip(english, german, strict=True))[:TRAINING_PAIRS]
     smt.train(pairs, source="en", target="de").save(scratch / "model")
 
-    def decode(name, content):
+    def decode(name, content, *more):
         (scratch / name).write_bytes(content)
         files = "-i", scratch / name, "-o", scratch / f"draft.{name}"
-        return measure(*SMT, "decode", "-m", scratch / "model", *files)
+        return measure(*SMT, "decode", "-m", scratch / "model", *files, *more)
 
     decode("warm.po", document("po", english, 1000)[0])
-    print(f"{'':9}{'seconds':>9}{'as lines':>9}{'ratio':>7}{'in CPU':>7}{'MB':>6}{'as lines':>9}")
+    print(f"{'':20}{'seconds':>9}{'as lines':>9}{'ratio':>7}{'in CPU':>7}{'MB':>6}{'as lines':>9}")
     for name in options.formats:
         content, plain = document(name, english[TRAINING_PAIRS:], options.megabytes * 1e6)
-        ours, lines = decode(f"a.{name}", content), decode("a.txt", plain)
-        print(
-            f"{name:9}{ours.seconds:9.1f}{lines.seconds:9.1f}{ours.seconds / lines.seconds:7.2f}"
-            f"{ours.cpu_seconds / lines.cpu_seconds:7.2f}"
-            f"{ours.megabytes:6.0f}{lines.megabytes:9.0f}"
-        )
+        lines = decode("a.txt", plain)
+        for more in [[], ["--no-notes"]] if name.endswith(("po", "xlf")) else [[]]:
+            ours = decode(f"a.{name}", content, *more)
+            print(
+                f"{' '.join([name, *more]):20}{ours.seconds:9.1f}{lines.seconds:9.1f}"
+                f"{ours.seconds / lines.seconds:7.2f}{ours.cpu_seconds / lines.cpu_seconds:7.2f}"
+                f"{ours.megabytes:6.0f}{lines.megabytes:9.0f}"
+            )
 
 
 def main():

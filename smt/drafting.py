@@ -27,6 +27,7 @@ class Decoding(NamedTuple):
     beam: int | None = None
     distortion_limit: int | None = None
     max_length: int = MAX_LENGTH
+    notes: bool = True
     numerals: "NumeralModel | None" = None
     """Turns numeral phrases into digits first."""
 
@@ -38,6 +39,7 @@ def translate_file(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    notes: bool = True,
     beam: int | None = None,
     distortion_limit: int | None = None,
     max_length: int = MAX_LENGTH,
@@ -45,7 +47,10 @@ def translate_file(
     cluster: str | None = None,
 ) -> None:
     """Write a draft of a document, in its own format. `-` is stdin or stdout."""
-    decoding, workers = Decoding(beam, distortion_limit, max_length), make_workers(threads, cluster)
+    decoding, workers = (
+        Decoding(beam, distortion_limit, max_length, notes),
+        make_workers(threads, cluster),
+    )
     write_draft(model, file, output, [file], format, encoding, decoding, workers)
 
 
@@ -103,9 +108,9 @@ def draft(
 
 
 def _drafted(
-    segments: list[str], model: Translator, decoding: Decoding, with_notes: bool
+    segments: list[str], model: Translator, decoding: Decoding, takes_notes: bool
 ) -> dict[str, Draft]:
-    beam, distortion_limit, max_length, numerals = decoding
+    beam, distortion_limit, max_length, notes, numerals = decoding
     paragraphs = [list(paragraphs_of(segment)) for segment in segments]
     lines: Iterable[str] = (paragraph.text for some in paragraphs for paragraph in some)
     results = model.decode_many(
@@ -118,7 +123,8 @@ def _drafted(
     for segment, some in zip(segments, paragraphs, strict=True):
         pairs = list(zip(some, translations, strict=False))
         text = "".join(paragraph.rewritten(translation.text) for paragraph, translation in pairs)
-        drafts[segment] = Draft(text, _note([one for _, one in pairs]) if with_notes else "")
+        note = _note([one for _, one in pairs]) if notes and takes_notes else ""
+        drafts[segment] = Draft(text, note)
     return drafts
 
 

@@ -42,6 +42,7 @@ class _Request(NamedTuple):
 @click.option("-i", "--input", "input_path", type=options.PATH, help="A document, or plain lines.")
 @click.option("-o", "--output", type=options.PATH, help="[default: stdout]")
 @documents.format_option
+@documents.no_notes
 @click.option(
     "--beam",
     type=click.IntRange(1, 10_000),
@@ -79,6 +80,7 @@ def command(
     input_path: Path | None,
     output: Path | None,
     format: str | None,
+    no_notes: bool,
     glossary: Path | None,
     numerals_path: Path | None,
     encoding: str | None,
@@ -109,7 +111,8 @@ def command(
     shows_more = any(request[name] for name in documents.OF_LINES)
     format = documents.format_meant(format, input_path, output, bool(text), shows_more)
     runs: Iterable[list[str]] = [_typed(text)] if text else read_runs(input_path or "-", encoding)
-    if digitizer := numerals_path and api.load_numerals(numerals_path):
+    digitizer = api.load_numerals(numerals_path) if numerals_path else None
+    if digitizer:
         runs = _digitized(runs, digitizer)
     model = None
     if model_path or not numerals_path:
@@ -125,7 +128,11 @@ def command(
         if not api.is_translator(model):
             raise click.UsageError("A document needs a translator. For lines, add --format text.")
         decoding = Decoding(
-            request["beam"], request["distortion_limit"], request["max_length"], digitizer
+            request["beam"],
+            request["distortion_limit"],
+            request["max_length"],
+            not no_notes,
+            digitizer,
         )
         files = input_path or "-", output, inputs
         write_draft(model, *files, format, encoding, decoding, make_workers(threads, cluster))

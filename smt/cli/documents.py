@@ -14,6 +14,9 @@ format_option = click.option(
     metavar="NAME",
     help=f"{', '.join(FORMATS)}.  [default: as the file's name says, or text]",
 )
+no_notes = click.option(
+    "--no-notes", is_flag=True, help="Leave confidence out of PO and XLIFF drafts, which is faster."
+)
 OF_LINES = "nbest", "explain", "as_json", "prefix"
 
 

@@ -89,16 +89,16 @@ class Unit:
     def mended(self, translation: str) -> list[str | Code]:
         """Texts and codes by turns: each code once, and a pair only inside what enclosed it."""
         parts: list[str | Code] = [*self._before]
-        unused, opened = dict(self._codes), list[str]()
+        unused, opened = dict(self._codes), dict[str, range]()
 
         def close() -> None:
-            parts.append(unused.pop("</" + opened.pop()[1:]))
+            parts.append(unused.pop("</" + opened.popitem()[0][1:]))
 
         def place(tag: str) -> None:
             if tag in self._ends:
-                while opened and int(tag[1:-1]) not in self._ends[opened[-1]]:
+                while opened and int(tag[1:-1]) not in next(reversed(opened.values())):
                     close()
-                opened.append(tag)
+                opened[tag] = self._ends[tag]
             parts.append(unused.pop(tag))
 
         for n, piece in enumerate(TAG.split(self._printable(translation).strip())):

@@ -35,6 +35,7 @@ def test_a_catalogue_by_name_by_stdin_and_from_python(decode, model, tmp_path):
         r'msgstr ""\n"Abre la casa\.\\n"\n"Cierra \w+ zork\.\\n"\n\nmsgid "a"', written
     )
     assert decode("--format", "po", stdin=CATALOG).stdout == written
+    assert decode("-i", "todo.po", "--no-notes").stdout == written.partition("\n")[2]
     decode("-o", "piped.po", stdin=CATALOG)
     smt.translate_file(smt.load(model), "todo.po", "python.po", threads=2)
     assert (tmp_path / "piped.po").read_text() == (tmp_path / "python.po").read_text() == written
