@@ -18,7 +18,8 @@ _GAP = regex.compile(
 )
 _PULL_OF_PUNCTUATION = 12
 """How many characters a break may move, to follow a punctuation mark as it did in the source."""
-_BREAK_OR_BRACE = re.compile(r"(?<!\s)[^\S\r\n]*+[\r\n]\s*+|[{}]")
+_SIGN_OF_BREAK = re.compile(r"[\n\t]|   ")
+_BREAK_OR_CODE = re.compile(r"(?P<space>\s{2,}+|[\n\t])|<[A-Za-z][^<>]*+>|`[^`]{1,500}+`|[{}]")
 _FULL_LINE = 50
 
 
@@ -37,19 +38,21 @@ class Paragraph(NamedTuple):
 
 
 def paragraphs_of(message: str) -> Iterator[Paragraph]:
-    """Cut a message at each line break that does more than wrap it, but not in ICU's braces."""
+    """Cut a message between columns, and at each line break that does more than wrap it.
+
+    A tag, a code span and ICU's braces are never cut.
+    """
     lines: list[str] = []
     breaks: list[str] = []
     start = depth = 0
-    for found in _BREAK_OR_BRACE.finditer(message) if "\n" in message else ():
-        if found[0] in "{}":
-            depth = max(0, depth + (1 if found[0] == "{" else -1))
-        elif not depth:
+    for found in _BREAK_OR_CODE.finditer(message) if _SIGN_OF_BREAK.search(message) else ():
+        depth = max(0, depth + (found[0] == "{") - (found[0] == "}"))
+        if found["space"] and not depth and _SIGN_OF_BREAK.search(found[0]):
             lines.append(message[start : found.start()])
             breaks.append(found[0])
             start = found.end()
             following = message[start : start + 2 * _FULL_LINE].partition("\n")[0]
-            if found[0].count("\n") > 1 or not _runs_on(lines[-1], following):
+            if found[0].count("\n") != 1 or not _runs_on(lines[-1], following):
                 yield Paragraph(lines, breaks)
                 lines, breaks = [], []
     yield Paragraph([*lines, message[start:]], [*breaks, ""])
