@@ -74,7 +74,7 @@ def _read_books(sides: list[list[Input]], paths: Sequence[Path]) -> Reading:
     _require("usfm", [file for file in files if file.start(1)])
     if len(sides) != 2:
         raise InputError("Name two USFM books, or two folders of them: one for each language.")
-    reading = _keyed(partial(pairs_by_verse, *sides), paths, "verse")
+    reading = _keyed(partial(pairs_by_verse, sides[0], sides[1]), paths, "verse")
     return reading._replace(files=tuple(file.path for file in files))
 
 

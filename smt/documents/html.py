@@ -119,7 +119,7 @@ class Elements:
     def read(self, text: str) -> list[Markup]:
         done = 0
         for found in _MARKUP.finditer(text):
-            if found.end() == len(text) and ">" not in found[0]:  # as in `a <b`
+            if found.end() == len(text) and not {">", "\n"} & set(found[0]):  # as in `a <b`
                 break
             if done < found.start():
                 self.add(_text(text[done : found.start()]))

@@ -40,7 +40,7 @@ _IN_TEXT = re.compile(
     | \b(?:https?://|www\.)[^\s<]*[^\s<?!.,:;*_~'")\]]""",
     re.VERBOSE,
 )
-_TITLE = re.compile(r"""\s(["'])((?:(?!\1)[^\\\r\n]|\\.)*+)\1\s*+\)?\s*+\Z""")
+_TITLE = re.compile(r"""[ \t\n](["'])((?:(?!\1)[^\\\r\n]|\\.)*+)\1\s*+\)?\s*+\Z""")
 
 
 def read(original: Original) -> Document:
@@ -67,8 +67,12 @@ def _measured(rule: RuleFuncInlineType, state: StateInline, silent: bool) -> boo
     return is_found
 
 
-def _parser() -> MarkdownIt:
-    options = {"inline_definitions": True, "strikethrough_single_tilde": True, "maxNesting": 40}
+def _parser(deepest: int) -> MarkdownIt:
+    options = {
+        "inline_definitions": True,
+        "strikethrough_single_tilde": True,
+        "maxNesting": deepest,
+    }
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.disable(["inline", "text_join", "newline", "footnote_ref"])
@@ -81,7 +85,8 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-_PARSER = _parser()
+# Brackets that never close cost time in proportion to the depth allowed.
+_BLOCKS, _INLINE = _parser(100), _parser(10)
 
 
 class _Source:
@@ -105,11 +110,11 @@ class _Reader:
         self.done = 0
 
     def parse(self, inline: str) -> list[Token]:
-        return _PARSER.inline.parse(inline, _PARSER, self.definitions, [])
+        return _INLINE.inline.parse(inline, _INLINE, self.definitions, [])
 
     def markup(self) -> Iterator[Markup]:
         opening = Token("", "", 0)
-        for token in _PARSER.parse(self.text, self.definitions):
+        for token in _BLOCKS.parse(self.text, self.definitions):
             if token.map and token.type == "inline" and token.content:
                 lines, spans = self._find(token, opening)
                 yield self._skip_to(spans[0][0], spans[-1][1])
@@ -166,7 +171,7 @@ class _Reader:
                 case "text":
                     yield from _texts(token.content, source)
                 case "text_special":
-                    yield Text(token.content, source.take(len(token.markup)))
+                    yield Text(token.content.strip("\t\r\n") or " ", source.take(len(token.markup)))
                 case "hardbreak":
                     yield boundary(source.take(2))
                 case "anchor" | "word" as kind:

@@ -32,7 +32,7 @@ def segmented(pieces: Sequence[Piece], unit_of: Callable[[Sequence[Piece]], Unit
         if start < end:
             for run in _links_apart(pieces[start:end]):
                 if any(isinstance(piece, Text) and piece.text.strip() for piece in run):
-                    markup.append(unit_of(run))
+                    markup.append(unit_of(_merged(run)))
                 else:
                     markup += (piece.markup for piece in run)
         if end < len(pieces):
@@ -58,6 +58,24 @@ def _unpartnered(pieces: Sequence[Piece]) -> list[int]:
             places += *opened, n
             opened, names = [], []
     return places + opened
+
+
+def _merged(pieces: Sequence[Piece]) -> list[Piece]:
+    """A pair round nothing is one anchor, and words that touch are one word."""
+    merged: list[Piece] = []
+    last = 0  # the place of the last piece that is seen
+    for piece in pieces:
+        before = merged[last] if merged else None
+        kinds = isinstance(before, Code) and before.kind, isinstance(piece, Code) and piece.kind
+        if kinds in (("open", "close"), ("word", "word")):
+            first, *others = (part.markup for part in (*merged[last:], piece))
+            markup = first if isinstance(first, list) else [first]
+            markup += others  # in place, since a long row would otherwise nest as deep
+            merged[last:] = [Code("word" if kinds[0] == "word" else "anchor", markup)]
+        else:
+            last = len(merged) if isinstance(piece, Code) or piece.text else last
+            merged.append(piece)
+    return merged
 
 
 def _links_apart(pieces: Sequence[Piece]) -> list[Sequence[Piece]]:
