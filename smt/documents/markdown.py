@@ -12,6 +12,7 @@ from typing import Any
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.common.utils import unescapeAll
 from markdown_it.parser_inline import RuleFuncInlineType
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
@@ -35,11 +36,13 @@ _EXTENSION = re.compile(
 )
 _DIRECTIVE = r"(?::::|!!!|\?\?\?)[^\n]*+\n?"
 _OPENING = re.compile(rf"\[[ xX]\]\s++|\[!\w++\][+-]?\s*+|{_DIRECTIVE}|: +")
+_ADDRESS = r"""[^\s<]*[^\s<?!.,:;*_~'")\]]"""
+# Hard line breaks, lines that are no part of their paragraph, and bare addresses.
 _IN_TEXT = re.compile(
-    rf"""(?P<boundary>(?<![ ])[ ]{{2,}}+\n|\n{_DIRECTIVE}|\n:[ ]+)
-    | \b(?:https?://|www\.)[^\s<]*[^\s<?!.,:;*_~'")\]]""",
-    re.VERBOSE,
+    rf"  (?<!   ) *+\n|\n(?:{_DIRECTIVE}|: +)|https?://{_ADDRESS}|www\.(?<!\w.{{4}}){_ADDRESS}"
 )
+_SIGN = re.compile(r"[\\`*_~\[<&${]")
+_LINES_OF_WORDS = re.compile(r"(?:[^\W\d_][^\n]*+\n)++(?=\n|\Z)")
 _TITLE = re.compile(r"""[ \t\n](["'])((?:(?!\1)[^\\\r\n]|\\.)*+)\1\s*+\)?\s*+\Z""")
 
 
@@ -47,6 +50,16 @@ def read(original: Original) -> Document:
     decoded = original.decoded()
     front_matter = found[0] if (found := _FRONT_MATTER.match(decoded.text)) else ""
     return spliced(decoded, [front_matter, *_Reader(decoded.text[len(front_matter) :]).markup()])
+
+
+def _plain_paragraph(state: StateBlock, first: int, _end: int, _silent: bool) -> bool:
+    """No other block has lines that all begin with letters, so no other rule need be tried."""
+    if state.level or not (found := _LINES_OF_WORDS.match(state.src, state.bMarks[first])):
+        return False
+    state.line = first + found[0].count("\n")
+    token = state.push("inline", "", 0)
+    token.content, token.map = found[0].rstrip(" \t\n"), [first, state.line]
+    return True
 
 
 def _extension(state: StateInline, silent: bool) -> bool:
@@ -76,6 +89,7 @@ def _parser(deepest: int) -> MarkdownIt:
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.disable(["inline", "text_join", "newline", "footnote_ref"])
+    parser.block.ruler.before("table", "plain_paragraph", _plain_paragraph)
     parser.inline.ruler.before("link", "extension", _extension)
     for name in "link", "image", "autolink":
         parser.inline.ruler.at(name, partial(_measured, getattr(rules_inline, name)))
@@ -98,7 +112,8 @@ class _Source:
     def take(self, length: int) -> str:
         taken = self.text[self.position : self.position + length]
         self.position += length
-        return re.sub("\n", lambda _: next(self._gaps), taken) if "\n" in taken else taken
+        *lines, last = taken.split("\n")
+        return "".join(map(str.__add__, lines, self._gaps)) + last
 
 
 class _Reader:
@@ -107,25 +122,27 @@ class _Reader:
         self.starts = [*(line.start() for line in _LINE.finditer(text)), len(text)]
         self.definitions: dict[str, Any] = {}
         self.elements = Elements()
+        self.write = partial(write, parse=self.parse)
+        self.write_above_dashes = partial(write_above_dashes, parse=self.parse)
         self.done = 0
 
     def parse(self, inline: str) -> list[Token]:
         return _INLINE.inline.parse(inline, _INLINE, self.definitions, [])
 
     def markup(self) -> Iterator[Markup]:
-        opening = Token("", "", 0)
+        opening = plain = Token("paragraph_open", "p", 1)
         for token in _BLOCKS.parse(self.text, self.definitions):
             if token.map and token.type == "inline" and token.content:
                 lines, spans = self._find(token, opening)
                 yield self._skip_to(spans[0][0], spans[-1][1])
                 gaps = [self.text[a[1] : b[0]] for a, b in pairwise(spans)]
-                writer = write_above_dashes if opening.markup == "-" else write
-                yield self._inline(_Source(lines, gaps), partial(writer, parse=self.parse))
+                writer = self.write_above_dashes if opening.markup == "-" else self.write
+                yield self._inline(_Source(lines, gaps), writer)
             elif token.map and token.type in ("html_block", "definition"):
                 start, end = (self.starts[line] for line in token.map)
                 yield self._skip_to(start, end)
                 yield self._whole_lines(token, self.text[start:end])
-            opening = token
+            opening = token if token.nesting > 0 else plain
         yield self.text[self.done :]
 
     def _skip_to(self, start: int, end: int) -> str:
@@ -135,15 +152,15 @@ class _Reader:
     def _find(self, token: Token, opening: Token) -> tuple[list[str], list[tuple[int, int]]]:
         """A block's lines of text, and where each is."""
         assert token.map
-        is_cell = opening.tag in ("td", "th")
+        is_cell, is_after_hashes = opening.tag in ("td", "th"), "#" in opening.markup
         content = token.content.replace("|", "\\|") if is_cell else token.content
         lines, spans = [line.lstrip(" \t") for line in content.split("\n")], []
         for n, line in enumerate(lines, token.map[0]):
             start, end = max(self.starts[n], self.done), self.starts[n + 1]
-            if opening.markup.startswith("#"):
+            if is_after_hashes:
                 start = self.text.index(opening.markup, start) + len(opening.markup)
-            is_first = is_cell or opening.markup.startswith("#")
-            start = (self.text.index if is_first else self.text.rindex)(line, start, end)
+            find = self.text.index if is_cell or is_after_hashes else self.text.rindex
+            start = find(line, start, end)
             spans.append((start, start + len(line)))
         return lines, spans
 
@@ -156,7 +173,12 @@ class _Reader:
     def _inline(self, source: _Source, writer: Writer) -> Markup:
         opening = source.take(found.end()) if (found := _OPENING.match(source.text)) else ""
         depth = len(self.elements.open)
-        for piece in self._pieces(iter(self.parse(source.text[source.position :])), source):
+        text = source.text[source.position :]
+        has_markup = _SIGN.search(text)
+        pieces = (
+            self._pieces(iter(self.parse(text)), source) if has_markup else _texts(text, source)
+        )
+        for piece in pieces:
             if isinstance(piece, str):
                 self.elements.add_tag(piece)
             else:
@@ -185,7 +207,7 @@ class _Reader:
                 case "image":
                     pieces = self._link("![", token.children or [], token, source)
                     image = [Code("word", p) if isinstance(p, str) else p for p in pieces]
-                    yield Code("word", flowing(image, partial(write, parse=self.parse)))
+                    yield Code("word", flowing(image, self.write))
                 case "link_open":
                     *inner, end = _up_to_end(token, tokens)
                     if token.markup == "autolink":
@@ -221,7 +243,7 @@ def _texts(text: str, source: _Source) -> Iterator[Piece]:
             yield Text(plain.replace("\n", " "), source.take(len(plain)))
         if found:
             markup, done = source.take(len(found[0])), found.end()
-            yield boundary(markup) if found["boundary"] else Code("word", markup)
+            yield boundary(markup) if markup[0].isspace() else Code("word", markup)
 
 
 def _with_title(markup: str) -> Markup:

@@ -11,17 +11,24 @@ from smt.documents.units import Code
 EMPHASIS = "emphasis "
 """With `em`, `strong` or `s` after it, the name of those codes."""
 
-_ENTITY = r"&(?=#?\w+;)"
+_ENTITY = r"&(?=[#]?\w+;)"
+# A pattern is searched quickly if each of its branches begins with one character.
 _RESERVED = re.compile(
-    rf"[\\`*\[\]~|]|<(?!\s)|{_ENTITY}|\{{(?=[{{%#:])|(?<![^\W_])_|_(?![^\W_])|\$(?=[^$]*+\$)"
+    rf"""\\ | ` | \* | \[ | \] | ~ | \| | <(?!\s) | {_ENTITY} | \{{(?=[{{%#:]) | \$(?=[^$]*+\$)
+    | _(?<![^\W_]_) | _(?![^\W_])""",
+    re.VERBOSE,
 )
 _RESERVED_IN_TITLE = re.compile(rf"""[\\"'|]|{_ENTITY}""")
 _BLOCK_MARK = re.compile(r"\A\s*+(?:\d{1,9}(?=[.)](?:\s|\Z))|(?=[-#>+=:]|!!!|\?\?\?))")
-_CLOSING_HASHES = re.compile(r"(?<!\S)#++\s*+\Z")
+_CLOSING_HASHES = re.compile(r"#(?<!\S#)#*+\s*+\Z")
+
+
+def _backslashed(found: re.Match[str]) -> str:
+    return "\\" + found[0]
 
 
 def escaped_title(text: str) -> str:
-    return _RESERVED_IN_TITLE.sub(r"\\\g<0>", text)
+    return _RESERVED_IN_TITLE.sub(_backslashed, text)
 
 
 def write_above_dashes(parts: list[str | Code], parse: Callable[[str], list[Token]]) -> str:
@@ -86,7 +93,7 @@ def _written(parts: list[str | Code]) -> str:
     for part in parts:
         before = written[-1]
         if isinstance(part, str):
-            text = _RESERVED.sub(r"\\\g<0>", part).replace("\xa0", "&nbsp;")
+            text = _RESERVED.sub(_backslashed, part).replace("\xa0", "&nbsp;")
             if before.endswith("]") and text.startswith(("(", ":")):
                 text = "\\" + text
             elif not before.strip() and len(written) < 3 and (mark := _BLOCK_MARK.match(text)):
@@ -101,5 +108,5 @@ def _written(parts: list[str | Code]) -> str:
                 text = " " + text
         written.append(text)
     if parts and isinstance(parts[-1], str):
-        written[-1] = _CLOSING_HASHES.sub(r"\\\g<0>", written[-1])
+        written[-1] = _CLOSING_HASHES.sub(_backslashed, written[-1])
     return "".join(written)

@@ -11,7 +11,7 @@ from smt.documents.units import Code, Markup, Piece, Text, Unit, Writer
 
 LINK = "link"
 """How the name of a link's codes starts."""
-_SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
+_SPACE = re.compile(r"[ \t\r\n\f](?:[ \t\r\n\f]++|(?<! ))")
 
 
 def boundary(markup: Markup) -> Code:
