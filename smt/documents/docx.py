@@ -47,7 +47,7 @@ def read(original: Original) -> Document:
     package = Package(original)
     parts = {}
     for name, data in package.parts(_TEXT_PART):
-        tree = Tree(Original(f"{original.name}, part {name}", data))
+        tree = Tree(Original(f"{original.name}, part {name}", data), unread=("Pr",))
         root = tree.root
         markup = [tree.between(0, root.start), _Reader(tree).blocks(root), tree.between(root.end)]
         parts[name] = tree.decoded, markup, list(units_in(markup))
@@ -101,8 +101,6 @@ class _Reader:
         if element.name == "docPr":
             described = list(_DESCRIPTION.finditer(element.start_tag))
             return [with_units(element.start_tag, described), *self._content(element)]
-        if element.name.endswith("Pr") or not element.content:
-            return self._raw(element)
         return [element.start_tag, *self._content(element)]
 
     def _content(self, element: Element) -> list[Markup]:

@@ -63,7 +63,9 @@ class Tree:
 
     root: Element
 
-    def __init__(self, original: Original) -> None:
+    def __init__(self, original: Original, unread: tuple[str, ...] = ()) -> None:
+        """An element whose name ends in one of `unread` has all its content as one text."""
+        self._unread, self._unread_depth = unread, 0
         declared = _DECLARED_ENCODING.match(original.data)
         self.decoded: Decoded = original.decoded(declared[1].decode() if declared else None)
         self.data = self.decoded.text.encode()
@@ -93,6 +95,10 @@ class Tree:
         return self.decoded.encode(text, "xmlcharrefreplace")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if self._unread_depth:
+            self._unread_depth += 1
+            return
+        self._unread_depth = int(name.endswith(self._unread))
         if len(self._open) == MAX_DEPTH:
             raise self._error(f"elements are nested past the limit of {MAX_DEPTH}.")
         if name not in self._names:
@@ -105,6 +111,10 @@ class Tree:
         self._open.append(element)
 
     def _end(self, _: str) -> None:
+        if self._unread_depth > 1:
+            self._unread_depth -= 1
+            return
+        self._unread_depth = 0
         element = self.root = self._open[-1]
         if not element.start_tag.endswith("/>"):
             element.end_tag = self._pass_tag(self._parser.CurrentByteIndex)
