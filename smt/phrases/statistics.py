@@ -12,6 +12,7 @@ from smt.phrases import single_words
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.count import Marginal, PhrasePairs, count_pairs
 from smt.phrases.lexical import LexicalTable
+from smt.phrases.sources import Names, invents
 
 
 class WordFacts(NamedTuple):
@@ -28,6 +29,9 @@ class WordFacts(NamedTuple):
     """Fingerprints of the digits and unit marks in each word. Both sides of a pair sum alike."""
     spelled: I64
     """That of the number which a source word spells, and which its translation may add."""
+    may_be_content: Bools
+    may_be_name: Bools
+    """It mostly has a capital, or its script has none."""
 
 
 class PhraseTotals(NamedTuple):
@@ -72,7 +76,9 @@ def collect_phrases(
     source_of, _ = sources.add(phrase_keys(pairs.source))
     target_of, _ = targets.add(phrase_keys(pairs.target))
     _, rows = Numbering().add(pair_keys(source_of, target_of))  # the first copy of a pair counts
-    rows = rows[_is_faithful(pairs, source, target)[rows]]
+    names = Names(source.may_be_name, target.may_be_name)
+    is_inventive = invents(pairs, bitext, lexical, names, target.may_be_content)
+    rows = rows[(_is_faithful(pairs, source, target) & ~is_inventive)[rows]]
     rows = rows[np.lexsort((-pairs.joint_count[rows], source_of[rows]))]
     pairs, source_of, target_of = pairs.take(rows), source_of[rows], target_of[rows]
     totals = _sum(source_counts, sources, source_of), _sum(target_counts, targets, target_of)

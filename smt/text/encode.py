@@ -36,6 +36,11 @@ class Encoded:
     def take(self, rows: I64) -> "Encoded":
         return replace(self, sentences=self.sentences.take(rows))
 
+    def capitalised(self) -> set[str]:
+        """The words that mostly have a capital, wherever they stand."""
+        usual = (text for text, share in self.spellings.items() if share > 0.5)
+        return {self.tokenizer.fold(text) for text in usual if text[0].isupper()}
+
 
 def learn_tokenizer(lines: Sequence[str], *, tokenized: bool = False) -> Tokenizer:
     return _learn_tokenizer(scan(block_of(lines)), tokenized)

@@ -151,6 +151,10 @@ class Surface:
             left = kind
         return text, spans
 
+    def capitalised(self) -> set[str]:
+        """The words that mostly have a capital in the middle of a sentence."""
+        return {word for word, form in zip(self.words, self.forms, strict=True) if form[0] != " "}
+
     def _look_up(self, word: str) -> _Writing:
         n = bisect_left(self.words, word)
         stored = self.forms[n] if self.words[n : n + 1] == [word] else word

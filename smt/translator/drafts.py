@@ -115,7 +115,7 @@ def _keep_literals(
         last = options[n - 1] if n else None
         if option is None or option.text is None or (option is last and source_of[n - 1] == i):
             continue
-        if option.origin == "glossary":
+        if option.origin in ("glossary", "respelled"):
             end = -1
             for k, token in enumerate(tokenizer.tokens(option.text)):
                 space = None if k == 0 else token.start > end

@@ -14,13 +14,14 @@ from smt.decode.search import SearchLimits
 from smt.text.characters import is_punctuation
 from smt.text.spacing import is_mark
 from smt.text.vocabulary import UNKNOWN
+from smt.translator.chooser import Chooser
 from smt.translator.confidence import Calibration
 from smt.translator.drafts import Draft, drafts_of
 from smt.translator.glossary import Glossary
 from smt.translator.guesses import Orphans
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.source import SourceReader
-from smt.translator.unknown import CopyRates, UnknownWords, WordOption
+from smt.translator.unknown import UnknownWords, WordOption
 from smt.translator.word import Role, Word
 
 _SPARE_DRAFTS = 20
@@ -31,13 +32,13 @@ class Engine:
     source: Language
     target: Language
     decoder: Decoder
-    copy_rates: CopyRates
+    chooser: Chooser
     orphans: Orphans
     calibration: Calibration = field(default_factory=Calibration)
 
     @cached_property
     def _unknown(self) -> UnknownWords:
-        return UnknownWords(self.source, self.target, self.decoder, self.copy_rates)
+        return UnknownWords(self.source, self.target, self.decoder, self.chooser)
 
     @cached_property
     def reader(self) -> SourceReader:
@@ -92,10 +93,8 @@ class Engine:
             walls[last] |= is_punctuation(words[last].folded)
 
         lacking, firsts = np.flatnonzero(ids == UNKNOWN), set(source.starts.tolist())
-        groups = [
-            [*self._unknown.options(words[i], i in firsts, glossary, target)]
-            for i in lacking.tolist()
-        ]
+        placed = [(words[i], i in firsts) for i in lacking.tolist()]
+        groups = self._unknown.options(placed, glossary, target)
         tables = [self._unknown.table(lacking, groups)] if groups else []
         tables.append(self.decoder.phrase_options(source))
         return Batch(source, walls, tables), [option for group in groups for option in group]
@@ -105,7 +104,7 @@ class Engine:
             "source": self.source.contents(),
             "target": self.target.contents(),
             **self.decoder.contents(),
-            "copy_rates": self.copy_rates.contents(),
+            "unknown_words": self.chooser.contents(),
             "orphans": self.orphans.contents(),
             "confidence": self.calibration.contents(),
         }
@@ -119,7 +118,7 @@ class Engine:
             source,
             target,
             Decoder.restore(stored, *words),
-            CopyRates.restore(stored.part("copy_rates")),
+            Chooser.restore(stored.part("unknown_words")),
             Orphans.restore(stored.part("orphans"), words[1]),
             Calibration.restore(stored),
         )

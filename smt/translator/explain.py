@@ -11,6 +11,7 @@ _NOTHING = "∅"
 _NOTES = {
     "copied": "copied",
     "typed": "typed",
+    "respelled": "unknown, respelled",
     "glossary": "from the glossary",
     "guessed": "guessed: unknown, and only this word fits between its neighbours",
 }

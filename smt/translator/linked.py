@@ -14,15 +14,16 @@ from smt.decode.features.word_model import NgramModel
 from smt.decode.training import learn_decoder, score_phrases
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.statistics import WordFacts, collect_phrases
-from smt.text.characters import is_word
+from smt.text.characters import has_letter, is_word
 from smt.text.codes import CLASS_TOKEN, is_code
 from smt.text.segment.segmentation import letters_of
+from smt.translator.candidates import KnownWords
+from smt.translator.chooser import Chooser
 from smt.translator.engine import Engine
 from smt.translator.guesses import Orphans
 from smt.translator.language import Language
 from smt.translator.numbers import Numbers
 from smt.translator.plan import Plan
-from smt.translator.unknown import CopyRates
 from smt.translator.word import encloses, is_verbatim
 
 
@@ -36,7 +37,8 @@ class LinkedCorpus:
     monolingual: Sentences
     word_model: NgramModel | None
     """One to use in place of our own."""
-    copy_rates: CopyRates
+    capitalised: tuple[set[str], set[str]]
+    """Each side's words that mostly have a capital."""
 
     def only(self, pairs: I64) -> Self:
         """Part of the corpus under the plan of the whole, for a pilot model."""
@@ -50,7 +52,9 @@ class LinkedCorpus:
     def learn(self, workers: Workers) -> Engine:
         plan, (source, target) = self.plan, self.languages
         bitext = Bitext.of(self.source, self.target, *self.links)
-        facts = _word_facts(bitext, source.vocabulary.words, target.vocabulary.words)
+        facts = _word_facts(
+            bitext, source.vocabulary.words, target.vocabulary.words, self.capitalised
+        )
         table = score_phrases(
             collect_phrases(bitext, *facts, plan.phrase_length, plan.pruning, workers)
         )
@@ -64,14 +68,20 @@ class LinkedCorpus:
         )
         is_orphan = np.array([*map(is_word, target.vocabulary.words)])
         is_orphan[table.target.ids[table.links != UNLINKED]] = False
-        return Engine(source, target, decoder, self.copy_rates, Orphans.of(text, is_orphan))
+        known = KnownWords(table, source.vocabulary, target.vocabulary)
+        chooser = Chooser.learn(known, bitext, self.capitalised[0])
+        return Engine(source, target, decoder, chooser, Orphans.of(text, is_orphan))
 
 
 def _word_facts(
-    bitext: Bitext, source: list[str], target: list[str]
+    bitext: Bitext, source: list[str], target: list[str], capitalised: tuple[set[str], set[str]]
 ) -> tuple[WordFacts, WordFacts]:
     def of(
-        words: list[str], is_copied: Callable[[str], bool], numbers: I64, spelled: I64
+        words: list[str],
+        is_copied: Callable[[str], bool],
+        numbers: I64,
+        spelled: I64,
+        names: set[str],
     ) -> WordFacts:
         is_placeholder = np.array([word == CLASS_TOKEN for word in words], np.bool_)
         return WordFacts(
@@ -81,10 +91,12 @@ def _word_facts(
             np.array([*map(encloses, words)], np.bool_),
             numbers,
             spelled,
+            np.array([len(word) > 1 and has_letter(word) for word in words], np.bool_),
+            np.array([word in names or word == word.upper() for word in words], np.bool_),
         )
 
     numbers = Numbers.of(bitext, source, target)
     return (
-        of(source, is_verbatim, numbers.source, numbers.spelled),
-        of(target, is_code, numbers.target, np.zeros_like(numbers.target)),
+        of(source, is_verbatim, numbers.source, numbers.spelled, capitalised[0]),
+        of(target, is_code, numbers.target, np.zeros_like(numbers.target), capitalised[1]),
     )

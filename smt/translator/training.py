@@ -28,7 +28,6 @@ from smt.translator.model import Translator
 from smt.translator.plan import Plan, Recipe, Units
 from smt.translator.segmenting import Segmented, ways_to_segment
 from smt.translator.tuning import best_by_cross_validation, with_tuned_weights
-from smt.translator.unknown import CopyRates
 
 _FAINTEST_LINK = 0.04
 
@@ -67,7 +66,7 @@ def train_translator(
     aligner = fit_aligner(
         source, parallel, max_length=recipe.max_length, examples=kept, place=corpus.place
     )
-    copy_rates = CopyRates.learn(pairs, source)
+    capitalised = source.capitalised(), surface.capitalised()
     rows = whole[lengths.max(axis=0)[whole] <= recipe.max_length]
     monolingual_rows = _new_sentences(target.sentences, len(pairs))
     pairs = [pairs[n] for n in rows.tolist()]
@@ -85,7 +84,7 @@ def train_translator(
         if plan.matching:
             links = match(src, tgt, links, plan.matching, _FAINTEST_LINK)
         languages = source_side.language, target_side.language
-        return LinkedCorpus(plan, languages, *sentences, links, more_text, word_model, copy_rates)
+        return LinkedCorpus(plan, languages, *sentences, links, more_text, word_model, capitalised)
 
     ways = ways_to_segment(source, target, rows, target_too=word_model is None)
     linked = best_by_cross_validation([link(*way) for way in ways], pairs, workers)

@@ -1,6 +1,7 @@
 """Translation options for the words that the phrase table lacks.
 
-Such a word is copied, takes a translation from the glossary, or borrows those of its relatives.
+Such a word takes a translation from the glossary, or is copied, respelled, or given the
+translations of its relatives, as far as the `Chooser` expects each of those to be right.
 """
 
 import math
@@ -12,53 +13,30 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from smt.core.arrays import F32, I64, Sentences, starts_of
-from smt.core.store import Contents, Stored
 from smt.decode.decoder import Decoder
 from smt.decode.features import AFTER_PREVIOUS, NAMES
 from smt.decode.features.length import LETTERS_IN_A_WORD
 from smt.decode.options import Options
 from smt.phrases.table import FEATURE_UNIT, MATCH, quantize
-from smt.text.characters import is_word, visible
-from smt.text.encode import Encoded
-from smt.text.segment.relatives import Relatives
+from smt.text.cache import Cache
+from smt.translator.candidates import Candidate, Case, KnownWords, case_of
+from smt.translator.chooser import Chooser
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.word import Role, Word
 
-Origin = Literal["learned", "copied", "glossary", "borrowed", "guessed", "typed"]
+Origin = Literal["learned", "copied", "respelled", "glossary", "borrowed", "guessed", "typed"]
 
 _BORROWED_OPTIONS = {1: 4, 2: 2}
 """How many of each relative's commonest options are tried, by the number of relatives."""
-_COPY_SAMPLE, _COPIED_LETTERS = 5000, 5
 
 
-class CopyRates(NamedTuple):
-    """How often a word that occurs once in the corpus stands in its translation too."""
+_Key = tuple[str, Case]
+_Offers = list[tuple[Candidate, float]]
 
-    small: float
-    capitalised: float
 
-    @classmethod
-    def learn(cls, pairs: Sequence[tuple[str, str]], source: Encoded) -> "CopyRates":
-        once = np.bincount(source.sentences.ids, minlength=len(source.vocabulary)) == 1
-        rare = {source.vocabulary.words[n] for n in np.flatnonzero(once).tolist()}
-        fold = source.tokenizer.fold
-        copied, seen = [0.2, 1.6], [2, 2]  # with no evidence, only names are copied
-        for line, translation in pairs[:: 1 + len(pairs) // _COPY_SAMPLE]:
-            for chunk in line.split()[1:]:
-                if fold(chunk) in rare and is_word(visible(chunk)):
-                    seen[chunk[0].isupper()] += 1
-                    copied[chunk[0].isupper()] += fold(chunk)[:_COPIED_LETTERS] in fold(translation)
-        return cls(copied[0] / seen[0], copied[1] / seen[1])
-
-    def contents(self) -> Contents:
-        return {"small": self.small, "capitalised": self.capitalised}
-
-    @classmethod
-    def restore(cls, stored: Stored) -> "CopyRates":
-        rates = cls(stored.value("small", float), stored.value("capitalised", float))
-        stored.require(all(0 < rate < 1 for rate in rates), "a copy rate is out of range")
-        return rates
+def _no_offers(_: _Key) -> _Offers:
+    return []
 
 
 class WordOption(NamedTuple):
@@ -79,29 +57,37 @@ class WordOption(NamedTuple):
 
 class UnknownWords:
     def __init__(
-        self, source: Language, target: Language, decoder: Decoder, copy_rates: CopyRates
+        self, source: Language, target: Language, decoder: Decoder, chooser: Chooser
     ) -> None:
-        self._target, self._decoder, self._copy_rates = target, decoder, copy_rates
-        table, words = decoder.table, source.vocabulary.words
-        phrases = np.flatnonzero(table.source.lengths == 1)
-        ids = table.source.ids[table.source.starts[phrases]]
-        self._first_option, self._last_option = np.zeros((2, len(words)), np.int64)
-        self._first_option[ids] = table.option_starts[phrases]
-        self._last_option[ids] = table.option_starts[phrases + 1]
-        self.known = {words[n]: n for n in np.sort(ids).tolist()}
+        self._target, self._decoder, self._chooser = target, decoder, chooser
+        self._words = KnownWords(decoder.table, source.vocabulary, target.vocabulary)
+        self._remembered: Cache[_Key, _Offers] = Cache(_no_offers, item_bytes=1000)
+        self.known = self._words.ids
         """The words that have options of their own, and their ids."""
 
     @cached_property
-    def _relatives(self) -> Relatives:
-        return Relatives(self.known)
-
-    @cached_property
     def _usual_orientations(self) -> F32:
-        *_, features = self._decoder.option_rows(self._first_option[self._last_option > 0])
+        words = self._words
+        *_, features = self._decoder.option_rows(words.first_option[words.last_option > 0])
         return features[:, AFTER_PREVIOUS:].sum(axis=0) * FEATURE_UNIT / max(len(features), 1)
 
     def options(
-        self, word: Word, is_first: bool, glossary: Glossary, target: OpenVocabulary
+        self, words: Sequence[tuple[Word, bool]], glossary: Glossary, target: OpenVocabulary
+    ) -> list[list[WordOption]]:
+        """Those of each word, which comes with whether it is the first of its sentence."""
+        keys = [(word.folded, case_of(word.text[0].isupper(), first)) for word, first in words]
+        offered = self._offered(
+            {key for key, (word, _) in zip(keys, words, strict=True) if word.role == Role.UNKNOWN}
+        )
+        return [
+            [option for one in offered[key] for option in self._options_of(*one, word, target)]
+            if word.role == Role.UNKNOWN
+            else [*self._fixed_options(word, glossary, target)]
+            for key, (word, _) in zip(keys, words, strict=True)
+        ]
+
+    def _fixed_options(
+        self, word: Word, glossary: Glossary, target: OpenVocabulary
     ) -> Iterator[WordOption]:
         if word.role == Role.TERM:
             for text in glossary.translations[word.folded]:
@@ -109,20 +95,44 @@ class UnknownWords:
                 yield WordOption("glossary", target.ids(words), text, len(text))
         elif word.role == Role.GUESSED:
             yield WordOption("guessed", target.ids([word.folded]), None, len(word.folded))
-        elif word.role != Role.UNKNOWN:
-            yield WordOption("copied", target.ids([word.folded]), word.text, len(word.text))
         else:
-            rate = self._copy_rates[word.text[0].isupper() and not is_first]
-            ids, letters = target.ids([word.folded]), len(word.text)
-            yield WordOption("copied", ids, word.text, letters, log_prior=math.log(rate))
-            yield from self._borrowed(word.folded, math.log(1 - rate))
+            yield WordOption("copied", target.ids([word.folded]), word.text, len(word.text))
 
-    def _borrowed(self, word: str, log_prior: float) -> Iterator[WordOption]:
-        for unlike, relatives in self._relatives.analyses(word):
+    def _offered(self, keys: set[_Key]) -> dict[_Key, _Offers]:
+        """New words are respelled together, because each call of a decoder has its cost."""
+        offered = {key: own for key in keys if (own := self._remembered.get(key))}
+        new, respeller = [*keys - offered.keys()], self._chooser.respeller
+        spellings = respeller.spellings([word for word, _ in new]) if respeller else [[]] * len(new)
+        for key, own in zip(new, spellings, strict=True):
+            offers = self._chooser.offered([*self._words.candidates(*key, own)])
+            offered[key] = self._remembered.keep(key, offers)
+        return offered
+
+    def _options_of(
+        self, candidate: Candidate, prior: float, word: Word, target: OpenVocabulary
+    ) -> Iterator[WordOption]:
+        origin, text, *_, (unlike, relatives) = candidate
+        log_prior = math.log(prior)
+        if origin == "copied":
+            ids = target.ids([word.folded])
+            yield WordOption(origin, ids, word.text, len(word.text), log_prior=log_prior)
+        elif origin == "respelled":
+            ids, cased = target.ids(self._target.tokenizer.words(text)), self._cased(text, word)
+            yield WordOption(origin, ids, cased, len(text), log_prior=log_prior)
+        else:
+            first, last = self._words.first_option, self._words.last_option
             most = _BORROWED_OPTIONS[len(relatives)]
-            choices = [range(self._first_option[f], self._last_option[f])[:most] for f in relatives]
-            for borrowed in product(*choices):
-                yield WordOption("borrowed", (), None, 0, relatives, borrowed, unlike, log_prior)
+            for borrowed in product(*(range(first[f], last[f])[:most] for f in relatives)):
+                yield WordOption(origin, (), None, 0, relatives, borrowed, unlike, log_prior)
+
+    def _cased(self, text: str, like: Word) -> str | None:
+        """None leaves a word of the target language to be written as it usually is."""
+        upper = self._target.tokenizer.upper
+        if text in self._target.vocabulary:
+            return None
+        if like.text.isupper():
+            return upper(text)
+        return upper(text[0]) + text[1:] if like.text[0].isupper() else text
 
     def table(self, positions: I64, groups: Sequence[Sequence[WordOption]]) -> Options:
         """The options of the word at each position, as the decoder takes them."""
@@ -147,6 +157,7 @@ class UnknownWords:
         column["letters"] += letters / LETTERS_IN_A_WORD
         column["target_given_source"] += prior
         column["source_given_target"] += prior
+        column["respelled"][:] = [option.origin == "respelled" for option in options]
         column["copied"][:], column["unlike"][:] = (parts.lengths == 0) & (prior != 0), unlike
         column["borrowed"][:], column["compound"][:] = parts.lengths > 0, parts.lengths > 1
 

@@ -144,6 +144,8 @@ def table_of(corpus, verbatim=(), encloses=(), threads=1, pruning=0.0, placehold
         np.isin(ids, encloses),
         none,
         none,
+        none > 0,
+        none > 0,
     )
     table = score_phrases(
         collect_phrases(bitext_of(corpus), words, words, 5, pruning, Workers(threads))

@@ -34,7 +34,6 @@ _STATE_2 = [
 
 def from_format_1(old: Contents) -> Contents:
     engine, terms = old["engine"], old["terms"].tobytes().split(b"\n")[:-1]
-    small, capitalised = engine["copy_rates"]
     words = [engine[side]["vocabulary"]["words"] for side in ("source", "target")]
     source = _language(engine["source"], words_from_format_1(words[0]))
     target = _language(engine["target"], words[1])
@@ -44,7 +43,7 @@ def from_format_1(old: Contents) -> Contents:
         "weights": engine["decoder"]["weights"],
         "phrase_table": _phrase_table(engine["decoder"]["phrases"], *map(unpack_strings, words)),
         "features": _features(engine["decoder"]["models"]),
-        "copy_rates": {"small": small, "capitalised": capitalised},
+        "unknown_words": _unknown_words(*engine["copy_rates"]),
         "orphans": engine["orphans"],
         "surface": old["surface"] | {"tokenizer": target["tokenizer"], "possessive_letters": ""},
         "glossary": {
@@ -52,6 +51,16 @@ def from_format_1(old: Contents) -> Contents:
             for n, side in enumerate(("source", "target"))
         },
         "arpa_vocabulary": old["arpa"],
+    }
+
+
+def _unknown_words(small: float, capitalised: float) -> Contents:
+    """Format 1 had two rates of copying, and offered every borrowing."""
+    rates = np.array([small, small, capitalised])
+    return {
+        "clues": np.frombuffer(b"copied small\ncopied initial\ncopied capital\n", np.uint8),
+        "weights": np.log(rates / (1 - rates)),
+        "least_credit": {},
     }
 
 
