@@ -74,25 +74,37 @@ _FIELDS = rf"""
 """
 
 _STEP = rf"(?:[{_W}.~*+@-]|(?&field))"
+_URL = r"""
+    (?:[a-z]{2,12}://|www\.|mailto:) [!\#-;=?-\[\]-~\p{Latin}]* [A-Za-z0-9/=\#_~}\p{Latin}-]
+"""
+_ADDRESS = r"[A-Za-z0-9][\w.+-]{0,63} @ [A-Za-z0-9-]+ (?:\.[A-Za-z0-9-]+)+"
+# It has a root, or two folders and a final slash.
+_PATH = rf"""
+    (?: (?:~|\.\.?|\$[A-Z_]+)?/(?=[A-Za-z._%{{$]) | [A-Za-z]:[\\/] | \\\\(?=\w+\\)
+      | (?=[a-z._][\w.-]{{0,60}}+(?:/\w[\w.-]{{0,60}}+){{1,20}}+/) )
+    (?:{_STEP}|[/\\])+ (?<![.-])
+"""
+# A file, a domain or a dotted name. After one or two letters, a final dot makes an abbreviation.
 _FILE = rf"""
+    (?: {_STEP}{{1,60}}+ (?:/|\\(?![nrt])) ){{0,20}}
     (?: {_W}[{_W}-]{{2,}}+ | {_W}{{1,2}}+ (?=\.\w{{3}}(?!\.)|\.\w\w(?![\w.])) )
     (?: (?:\.[{_W}-]+)* \.(?:[a-z][a-z0-9_]*+|7z) | (?<=[A-Z0-9]{{3}})\.[A-Z]{{3}} ) {_ENDS}
+    (?: \(\) | /(?:{_STEP}|[/?=&\#])*(?<![.?]) )?
+"""
+_EXTENSION = rf"\*?\.[a-z][a-z0-9_]+ (?:\.[a-z]+)* {_ENDS} | \*\.\w+"
+# A dash may open speech, so a short option is one letter or has no vowel.
+_OPTION = rf"""
+      --[a-z][a-z0-9]*+ (?:[-_][A-Za-z0-9]++)*+
+      (?: =<[a-z-]+> | =[^\s<]*[\w\]}}/] | \[=\w+\] )? {_ENDS}
+    | - (?: [a-z] | [[a-z]--[aeiouy]]{{2,5}} | (?<=[\w,]\s-)[A-Z] ) (?![\w'’-])
+"""
+_IDENTIFIER = rf"""
+    (?: __[A-Za-z]\w*__ | _?[A-Za-z][A-Za-z0-9]*+(?:_++[A-Za-z0-9]++)++ ) (?:\(\))? {_ENDS}
 """
 _NAMES = rf"""
-      (?: (?<![A-Za-z]) | {_AFTER_ESCAPE} ) (?:[a-z]{{2,12}}://|www\.|mailto:)
-      [!\#-;=?-\[\]-~\p{{Latin}}]* [A-Za-z0-9/=\#_~}}\p{{Latin}}-]         # a URL
-    | (?: (?<![{_W}.+/\\)\]-]) | {_AFTER_ESCAPE} ) (?:
-          [A-Za-z0-9][\w.+-]{{0,63}} @ [A-Za-z0-9-]+ (?:\.[A-Za-z0-9-]+)+  # an address
-        | (?: (?:~|\.\.?|\$[A-Z_]+)?/(?=[A-Za-z._%{{$]) | [A-Za-z]:[\\/] | \\\\(?=\w+\\)  # a path
-            | (?={_STEP}{{1,60}}+(?:/{_STEP}{{1,60}}+){{1,20}}+/) (?=[a-z._]\S{{1,200}}/(?!\w)) )
-          (?:{_STEP}|[/\\])+ (?<![.-])
-        | (?:{_STEP}{{1,60}}+(?:/|\\(?![nrt]))){{0,20}} {_FILE}
-          (?:/(?:{_STEP}|[/?=&\#])*(?<![.?]))?
-        | \*?\.[a-z][a-z0-9_]+ (?:\.[a-z]+)* {_ENDS} | \*\.\w+  # an extension
-        | --[a-z][a-z0-9]*+ (?:[-_][A-Za-z0-9]++)*+ (?:=\S*[\w>\]}}/]|\[=\w+\])? {_ENDS}
-        | -(?:[a-z]|[[a-z]--[aeiouy]]{{2,5}}|(?<=[\w,]\s-)[A-Z]) (?![\w'’-])  # an option
-        | (?: __[A-Za-z]\w*__ | _?[A-Za-z][A-Za-z0-9]*+(?:_++[A-Za-z0-9]++)++ ) (?:\(\))? {_ENDS}
-      )
+      (?: (?<![A-Za-z]) | {_AFTER_ESCAPE} ) {_URL}
+    | (?: (?<![{_W}.+/\\)\]-]) | {_AFTER_ESCAPE} )
+      (?: {_ADDRESS} | {_PATH} | {_FILE} | {_EXTENSION} | {_OPTION} | {_IDENTIFIER} )
 """
 _CODE_SPAN = rf"""
       (?<![{_W}`]) (?::[a-z:]{{1,30}}:)?
@@ -110,6 +122,9 @@ CODE = rf"""
 """For `regex.VERBOSE | regex.V1`. Each outer group is named after a kind."""
 
 _SIGN_OF_CODE = re.compile(r"[%{<&$\\`_/@\[.-](?:(?<![.-])|(?<=\.)\w|(?<!\w-)(?<=-)[-A-Za-z])")
+_CHUNK = re.compile(r"\S+")
+_MAY_HOLD_SPACE = re.compile(r"[{<`]|%(?:\(|$)")
+_ICU_KINDS = {"syntax": Kind.SYNTAX, "argument": Kind.PLACEHOLDER, "quoted": Kind.FIXED}
 _UNNUMBERED = re.compile(r"%(?![(%{]|<[a-z]|\d+\$|\d+(?![\w.]))|\{[:!}]")
 
 
@@ -133,20 +148,24 @@ def find_codes(text: str) -> list[Code]:
     return [*codes, *_by_shape(text, start, len(text))]
 
 
-_ICU_KINDS = {"syntax": Kind.SYNTAX, "argument": Kind.PLACEHOLDER, "quoted": Kind.FIXED}
-
-
 def _by_shape(text: str, start: int, end: int) -> Iterator[Code]:
-    for match in _pattern().finditer(text[start:end], concurrent=False):
-        yield Code(Kind[match.lastgroup], start + match.start(), start + match.end())
+    """The pattern is slow, so it tries only the chunks that show a sign of code."""
+    for chunk in _CHUNK.finditer(text, start, end):
+        if chunk[0].isalpha() or not may_hold_code(chunk[0]):
+            continue
+        stop = end if _MAY_HOLD_SPACE.search(chunk[0]) else chunk.end()
+        for match in _pattern().finditer(text, chunk.start(), stop, concurrent=False):
+            yield Code(Kind[match.lastgroup], *match.span())
+        if stop == end:
+            return
 
 
 def is_code(word: str) -> bool:
     """It is or holds one. Entities do not count: tokenised corpora spell their marks with them."""
-    return not word.isalpha() and any(
-        word[start] != "&"
-        for _, start, _ in find_codes(word.replace("[x", "[X").replace("x]", "X]"))
-    )
+    if not may_hold_code(word):
+        return False
+    unfolded = word.replace("[x", "[X").replace("x]", "X]")
+    return any(word[code.start] != "&" for code in find_codes(unfolded))
 
 
 def is_markup(word: str) -> bool:

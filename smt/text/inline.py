@@ -27,6 +27,8 @@ _ACCELERATOR = regex.compile(
     """,
     regex.VERBOSE,
 )
+_BARE_AMPERSAND = re.compile(r"&(?!\w+;)")
+_AFTER_WORD = regex.compile(r"(?<=\p{L}{3}[.,;!?]?)")
 _GLUED = regex.compile(r"(?<=\p{Ll}[.!?:]?)\p{Lu}")
 
 
@@ -62,7 +64,9 @@ class Segment(NamedTuple):
         if not may_hold_code(line):
             return cls(line, line)
         codes = find_codes(line)
-        return _taken_off(line, codes) if codes or "_" in line or "&" in line else cls(line, line)
+        if "<" in line or "_" in line or "''" in line or _BARE_AMPERSAND.search(line):
+            return _taken_off(line, codes)
+        return cls(line, line, codes)
 
     @property
     def is_message(self) -> bool:
@@ -88,6 +92,11 @@ def rewritten(text: str, codes: Iterable[Code], write: Callable[[Kind, str], str
     return "".join([*pieces, text[at:]])
 
 
+def blanked(text: str, codes: Iterable[Code]) -> str:
+    """With NUL for each character of the codes."""
+    return rewritten(text, codes, lambda _, code: "\0" * len(code))
+
+
 def _mask(kind: Kind, code: str) -> str:
     return CLASS_TOKEN if kind == Kind.PLACEHOLDER else code if code[0] == "&" else " "
 
@@ -103,12 +112,17 @@ def masked_pair(source: str, target: str) -> tuple[str, str]:
 
 def _taken_off(line: str, codes: list[Code]) -> Segment:
     accelerator, codes = _accelerator(line, codes)
-    prose = rewritten(line, codes, lambda _, code: "\0" * len(code))
+    prose = blanked(line, codes)
     tags = [(start, end) for kind, start, end in codes if kind == Kind.TAG]
     emphases = (span for m in _EMPHASIS.finditer(prose) for span in (m.span(1), m.span(2)))
     paired = _paired(line, sorted([*tags, *emphases]))
+    taken = {tag for pair in paired for tag in pair[:2]}
+    codes = [code for code in codes if (code.start, code.end) not in taken]
+    # The number of `door<sup>1</sup>` is no part of the word, so it goes with the opening tag.
+    for n, ((start, end), closing, parent) in enumerate(paired):
+        if line[end : closing[0]].isdecimal() and _AFTER_WORD.match(line, start):
+            paired[n] = (start, closing[0]), closing, parent
     cuts = {span for pair in paired for span in pair[:2]}
-    codes = [code for code in codes if (code.start, code.end) not in cuts]
     if accelerator is not None:
         cuts.add((accelerator, accelerator + 1))
     if any(code.kind == Kind.SYNTAX for code in codes):
@@ -151,7 +165,7 @@ def _accelerator(line: str, codes: list[Code]) -> tuple[int | None, list[Code]]:
     others = [code for code in codes if not _is_marked_word(line[code.start : code.end])]
     prose = _EMPHASIS.sub(
         lambda match: match[0].replace("_", " "),
-        rewritten(line, others, lambda _, code: "\0" * len(code)),
+        blanked(line, others),
     )
     marks = [match.start() for match in _ACCELERATOR.finditer(prose, concurrent=False)]
     if len(marks) != 1:

@@ -10,7 +10,9 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from operator import itemgetter
 
+from smt.text.characters import has_letter
 from smt.text.inline import OUTERMOST, Accelerator, Pair, Segment
 from smt.text.tokenizer import Span
 
@@ -32,7 +34,7 @@ def put_back(
     The spans are those of the tokens that the links number, in the plain text and in `text`.
     """
     projection = _Projection(segment, source_spans, text, target_spans, links)
-    insertions = sorted([*projection.tags(), *projection.marks()], key=lambda item: item[0])
+    insertions = sorted([*projection.tags(), *projection.marks()], key=itemgetter(0))
     places = [at for at, _ in insertions]
     added = [0, *accumulate(len(code) for _, code in insertions)]
     pieces = (text[a:b] + code for a, (b, code) in zip([0, *places], insertions, strict=False))
@@ -68,8 +70,7 @@ class _Projection:
         owners = [OUTERMOST] * len(self._target)
 
         def inside(parent: int, at: int, end: int) -> Iterator[Insertion]:
-            # Short pairs choose first, or a long one might reach over their only word.
-            order = sorted(children[parent], key=lambda n: pairs[n].end - pairs[n].start)
+            order = sorted(children[parent], key=lambda n: self._turn(pairs[n]))
             for (start, stop), n in sorted((self._claim(n, owners), n) for n in order):
                 start = min(max(start, at), end)
                 at = min(max(stop, start), end)
@@ -79,14 +80,23 @@ class _Projection:
 
         return inside(OUTERMOST, 0, len(self._text))
 
+    def _turn(self, pair: Pair) -> tuple[bool, int]:
+        """Short pairs choose first, or a long one might reach over their only word."""
+        words = self._words_in(pair.start, pair.end)
+        return not self._linked(words), len(words)
+
+    def _linked(self, words: range) -> list[int]:
+        return [j for i in words for j in self._targets_of[i]]
+
     def _claim(self, n: int, owners: list[int]) -> Span:
         """Where a pair goes. The words that it takes become its own."""
         pair = self._segment.pairs[n]
         words = self._words_in(pair.start, pair.end)
         if len(words) == 1 and (copied := self._in_copy(words[0], pair.start, pair.end)):
             return copied
-        run = self._best_run(words, owners, pair.parent) if pair.start < pair.end else None
-        if not run:
+        if words and not self._linked(words):
+            words = self._host(words)
+        if pair.start == pair.end or not (run := self._best_run(words, owners, pair.parent)):
             return (at := self._anchor(pair)), at
         owners[run.start : run.stop] = [n] * len(run)
         return self._target[run[0]][0], self._target[run[-1]][1]
@@ -97,22 +107,27 @@ class _Projection:
             bisect_left(self._source, end, key=lambda span: span[0]),
         )
 
+    def _host(self, words: range) -> range:
+        """The neighbour that speaks for words with no link, as a compound does for its parts."""
+        for i in (words.stop, words.start - 1):
+            is_inside = 0 <= i < len(self._source)
+            if is_inside and has_letter(self._segment.plain[slice(*self._source[i])]):
+                return range(i, i + 1)
+        return words
+
     def _in_copy(self, i: int, start: int, end: int) -> Span | None:
         """The same part of a word that came through unchanged, as in `H<sub>2</sub>O`."""
         first, last = self._source[i]
         word = self._segment.plain[first:last]
         for j in self._targets_of[i] if first < start or end < last else ():
             at, stop = self._target[j]
-            is_copy = self._text[at:stop].lower() == word.lower()
-            if is_copy:
+            if self._text[at:stop].lower() == word.lower():
                 return at + max(start - first, 0), stop - max(last - end, 0)
         return None
 
     def _best_run(self, words: range, owners: Sequence[int], parent: int) -> range:
         """The run with the greatest sum, by Kadane's algorithm."""
-        linked = [j for i in words for j in self._targets_of[i]]
-        if words and len(words) == len(self._source) and parent == OUTERMOST:
-            linked += [0, len(self._target) - 1]
+        linked = self._linked(words)
         best, best_sum, start, total = range(0), _UNLINKED, 0, 0.0
         for j in range(min(linked, default=0), max(linked, default=-1) + 1):
             if total <= 0:
@@ -125,7 +140,7 @@ class _Projection:
     def _worth(self, j: int, words: range) -> float:
         own = [i in words for i in self._sources_of[j]]
         if not own:
-            return _OWN if len(words) == len(self._source) else _UNLINKED
+            return _UNLINKED
         return _OWN if all(own) else _SHARED if any(own) else _FOREIGN
 
     def _anchor(self, pair: Pair) -> int:
@@ -133,12 +148,8 @@ class _Projection:
         i = bisect_left(self._source, pair.start, key=lambda span: span[0])
         if i == 0 or pair.start >= self._source[-1][1]:
             return 0 if i == 0 else len(self._text)
-        clings_to_next = (
-            self._source[i - 1][1] < pair.start == self._source[i][0]
-            if i < len(self._source)
-            else False
-        )
-        if clings_to_next and self._targets_of[i]:
+        is_parted = self._source[i - 1][1] < pair.start
+        if is_parted and pair.start == self._source[i][0] and self._targets_of[i]:
             return self._target[min(self._targets_of[i])][0]
         before = next((js for k in reversed(range(i)) if (js := self._targets_of[k])), None)
         return self._target[max(before)][1] if before else 0
@@ -154,7 +165,7 @@ class _Projection:
             for j, sources in enumerate(self._sources_of)
             if not (sources and all(self._source[i][0] in starts for i in sources))
         ]
-        if segment.accelerator:
+        if segment.accelerator and words:
             yield self._accelerated(segment.accelerator, words), segment.accelerator.mark
         if segment.is_message:
             apostrophe = re.compile("'" if "''" in segment.line else "'(?=[{}#'])|(?<=')'")
@@ -169,7 +180,7 @@ class _Projection:
         own = self._words_in(accelerator.at, accelerator.at + 1)
         if own and (copied := self._in_copy(own[0], accelerator.at, accelerator.at + 1)):
             return copied[0]
-        linked = {j for i in own for j in self._targets_of[i]}
+        linked = self._linked(own)
         key, text = self._segment.plain[accelerator.at].lower(), self._text
         letters = (
             (j not in linked, text[at].lower() != key, at)
@@ -177,4 +188,4 @@ class _Projection:
             for at in range(*self._target[j])
             if text[at].isalpha()
         )
-        return min(letters, default=(0, 0, 0))[2]
+        return min(letters, default=(0, 0, self._target[words[0]][0]))[2]

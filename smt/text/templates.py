@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import chain
 
 from smt.text.codes import CLASS_TOKEN, Code, Kind, find_codes, is_unnumbered, may_hold_code
-from smt.text.inline import Segment, rewritten
+from smt.text.inline import Segment, blanked, rewritten
 
 _HAS_DIGIT = re.compile(r"\d")
 _DIGITS = re.compile(r"\d+(?:[.,:]\d+)*")
@@ -46,7 +46,7 @@ def _slots(line: str) -> list[Code]:
     if not (may_hold_code(line) or _HAS_DIGIT.search(line)):
         return []
     codes = find_codes(line)
-    prose = rewritten(line, codes, lambda _, code: " " * len(code))
+    prose = blanked(line, codes)
     numbers = (Code(Kind.FIXED, *match.span()) for match in _DIGITS.finditer(prose))
     slots = (code for code in codes if code.kind in (Kind.PLACEHOLDER, Kind.TAG))
     return sorted(chain(slots, numbers), key=lambda slot: slot.start)

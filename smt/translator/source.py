@@ -21,6 +21,7 @@ from smt.translator.word import Role, Word, encloses
 
 _SHORTEST_UNKNOWN = 4
 _HYPHEN = re.compile("[-‐]")
+_RELATIVE_PATH = re.compile(r"(?<![\w/-])[a-z][\w-]*+(?:/[\w-]++){2,}", re.ASCII)
 _ENDS_SENTENCE = regex.compile(SENTENCE_END)
 _ROLES = {
     Kind.PLACEHOLDER: Role.PLACEHOLDER,
@@ -156,10 +157,19 @@ class SourceReader:
 
     def _cut(self, chunk: str) -> list[Word]:
         words, last_end = [], -1
-        for start, end in self._tokenizer.cut(chunk):
+        for start, end in self._with_path(chunk, self._tokenizer.cut(chunk)):
             words.append(self._word(chunk[start:end], start == last_end))
             last_end = end
         return words
+
+    def _with_path(self, chunk: str, spans: list[Span]) -> list[Span]:
+        """Only its words tell `src/lib/core` from `he/she/it`: a path has an unknown one."""
+        path = "/" in chunk and _RELATIVE_PATH.search(chunk)
+        if not path or all(name in self._translatable for name in fold(path[0]).split("/")):
+            return spans
+        outside = [span for span in spans if span[1] <= path.start() or span[0] >= path.end()]
+        is_aligned = {path.start(), path.end()} <= {*chain(*spans)}
+        return sorted([*outside, path.span()]) if is_aligned else spans
 
     def _word(self, text: str, is_attached: bool) -> Word:
         folded, plain = self._tokenizer.fold(text), visible(text)
@@ -167,7 +177,8 @@ class SourceReader:
         if word_id != UNKNOWN:
             role = Role.KNOWN
         else:
-            role = Role.VERBATIM if has_digit(plain) or is_code(plain) else Role.UNKNOWN
+            is_literal = has_digit(plain) or is_code(plain) or _RELATIVE_PATH.match(plain)
+            role = Role.VERBATIM if is_literal else Role.UNKNOWN
         return Word(text, folded, word_id, role, encloses(plain), is_attached)
 
     def _freed(self, word: Word, glossary: Glossary) -> list[Word]:

@@ -78,7 +78,7 @@ class Translation:
         """(source token, target token). A target token with no link was inserted."""
         links = (
             (source_token[i], j)
-            for draft, source_token, target_token in self._placed()
+            for draft, source_token, target_token in self.placed()
             for i, j in zip(draft.source_of, target_token, strict=True)
             if UNLINKED not in (i, j)
         )
@@ -88,7 +88,7 @@ class Translation:
     def phrases(self) -> list[Phrase]:
         """In the order of the translation."""
         phrases, target, written = [], self.target, 0
-        for draft, source_token, target_token in self._placed():
+        for draft, source_token, target_token in self.placed():
             sources, targets = _source_labels(draft), _target_labels(draft, target_token, target)
             for words, pieces, option in draft.derivations.phrases(draft.row):
                 kept = [n for n in pieces if target_token[n] != UNLINKED]
@@ -165,7 +165,7 @@ class Translation:
     def _repr_svg_(self) -> str:
         return self.picture().svg()
 
-    def _placed(self) -> Iterator[tuple[Draft, list[int], list[int]]]:
+    def placed(self) -> Iterator[tuple[Draft, list[int], list[int]]]:
         """Each sentence, with the line's token for each of its source and target pieces."""
         i = j = 0
         for draft in self.drafts:

@@ -58,14 +58,10 @@ def _set_codes_apart(tokens: list[TargetToken], drafts: Sequence[Draft]) -> None
             tokens[j] = tokens[j]._replace(word="", space_before=not source[i].is_attached)
             if i + 1 < len(source) and j + 1 < len(tokens):
                 after = source[i + 1]
-                capital = (
-                    after.text[0].isupper()
-                    if role == Role.BREAK and has_letter(after.text[0])
-                    else None
-                )
-                tokens[j + 1] = tokens[j + 1]._replace(
-                    space_before=not after.is_attached, capital=capital
-                )
+                may_start = role == Role.BREAK and has_letter(after.text[0])
+                capital = after.text[0].isupper() if may_start else None
+                space = not after.is_attached
+                tokens[j + 1] = tokens[j + 1]._replace(space_before=space, capital=capital)
 
 
 def _linked_pieces(drafts: Sequence[Draft]) -> Iterator[tuple[int, int]]:
@@ -80,12 +76,13 @@ def _linked_pieces(drafts: Sequence[Draft]) -> Iterator[tuple[int, int]]:
 
 def links_through_phrases(translation: Translation) -> list[tuple[int, int]]:
     """Its links, and one to each inserted word from every source word of its phrase."""
-    links = translation.links
-    targets = {j for _, j in links}
-    return links + [
-        (i, j)
-        for phrase in translation.phrases
-        for i in phrase.source
-        for j in phrase.target
-        if j not in targets
+    inserted = set(translation.inserted)
+    more = [
+        (source_token[i], target_token[n])
+        for draft, source_token, target_token in (translation.placed() if inserted else ())
+        for words, pieces, _ in draft.derivations.phrases(draft.row)
+        for n in pieces
+        if target_token[n] in inserted
+        for i in words
     ]
+    return translation.links + more

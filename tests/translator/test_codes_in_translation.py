@@ -1,0 +1,136 @@
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import smt
+from smt.text.inline import Segment
+from tests.text.test_codes import CODES
+
+PAIRS = """\
+Open the door.|Abre la puerta.
+Open the book.|Abre el libro.
+Close the door.|Cierra la puerta.
+Close the book.|Cierra el libro.
+Open the house.|Abre la casa.
+Open the red door.|Abre la puerta roja.
+Close the red house.|Cierra la casa roja.
+one book|un libro
+one other book|un otro libro
+other books|otros libros
+the books|los libros
+the door|la puerta
+the house|la casa
+Open the window.|Abre la ventana.
+Close the window.|Cierra la ventana."""
+
+
+@pytest.fixture(scope="module")
+def model():
+    return smt.train([line.split("|") for line in PAIRS.split("\n")])
+
+
+@pytest.mark.parametrize("code", [*CODES, "src/door/house"])
+def test_a_code_is_never_altered(model, code):
+    assert model.translate(f"Open the door {code} the house.").lower() == (
+        f"abre la puerta {code.lower()} la casa."
+    )
+    assert model.translate(f"Open {code}.") == f"Abre {code}."
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("Open the <b>red</b> door.", "Abre la puerta <b>roja</b>."),
+        ("Open <1>the red <2>door</2><3></3></1>.", "Abre <1>la <2>puerta</2><3></3> roja</1>."),
+        ("Open <b>the door. Close</b> the book.", "Abre <b>la puerta. Cierra</b> el libro."),
+        ("Open <b>the door.", "Abre <b>la puerta."),
+        ("<li>Open the door</li><li>Close</li>", "<li>Abre la puerta</li><li>Cierra</li>"),
+        (r"Open the door.\nClose the door.", r"Abre la puerta.\nCierra la puerta."),
+        (r"Open the\ndoor.", r"Abre la\npuerta."),
+        ("Open the _door.", "Abre la _puerta."),
+        ("&Open the door", "&Abre la puerta"),
+        ("Open the doo&r", "Abre la pue&rta"),
+        ("Open the _red_ door.", "Abre la puerta _roja_."),
+        ("OPEN THE DOOR %s", "ABRE LA PUERTA %s"),
+        ("  the door\t", "  la puerta\t"),
+        ("<1> </1>", "<1> </1>"),
+        (
+            "{n, plural, one {# book} other {# books}}",
+            "{n, plural, one {# libro} other {# libros}}",
+        ),
+        (
+            "Open {g,select,door{the door} other{{n, plural, offset:1 =0{'#'} other{books}}}}.",
+            "Abre {g,select,door{la puerta} other{{n, plural, offset:1 =0{'#'} other{libros}}}}.",
+        ),
+    ],
+)
+def test_lines_with_codes(model, line, wanted):
+    assert model.translate(line) == wanted
+
+
+def test_an_apostrophe_quotes_nothing_in_a_message(model):
+    french = model.with_glossary({"the": "l'", "door": "d'or"})
+    assert "l''{" in french.translate("{n, select, other {the{a}}}").replace("' {", "''{")
+    assert "d''or" in french.translate("{n, select, other {door it''s}}")
+
+
+def test_spans_and_links_pass_over_tags(model):
+    for one in model.decode("Open the <b>red</b> &door.", 5):
+        assert one.source == ["Open", "the", "red", "door", "."]
+        assert one.text.count("<b>") == one.text.count("</b>") == one.text.count("&") == 1
+        assert not any("<" in token for token in one.target)
+        assert one.explain().startswith(one.text)
+
+
+def test_phrases_learn_where_a_placeholder_goes():
+    verbs = {"Add": "hinzufügen", "Delete": "löschen", "Copy": "kopieren", "Open": "öffnen"}
+    codes = ["%(a)s", '<a href="x y">{b}</a>', "$c"]
+    model = smt.train([(f"{f} {c}", f"{c} {e}") for f, e in verbs.items() for c in codes])
+    assert model.translate("Delete %d") == "%d löschen"
+    assert model.translate("Copy <1><2/></1>") == "<1><2/></1> kopieren"
+    assert "href" not in model.engine.target.vocabulary.words
+    assert re.findall("%.", model.translate("Add %s %d Copy %x")) == ["%s", "%d", "%x"]
+
+
+WORDS = "the red door dogs helped Open . , <9/> %s %d {} {a} <br> --b"
+TREES = st.recursive(
+    st.sampled_from(WORDS.split()), lambda trees: st.lists(trees, max_size=4), max_leaves=14
+)
+
+
+def tagged(tree, numbers):
+    if isinstance(tree, str):
+        return tree
+    n = next(numbers)
+    return f"<{n}>{' '.join(tagged(child, numbers) for child in tree)}</{n}>"
+
+
+def untagged(line):
+    return re.sub(r"</?\d+>", "", line).strip()
+
+
+def codes_and_nesting(line):
+    segment = Segment.of(line)
+    codes = [segment.plain[start:end] for _, start, end in segment.codes]
+    openings = [pair.opening for pair in segment.pairs] + [""]
+    nesting = {pair.opening: openings[pair.parent] for pair in segment.pairs}
+    return Counter(codes), [code for code in codes if code in ("%s", "%d", "{}")], nesting
+
+
+def test_every_code_is_there_once_and_nested_as_it_was(model, pieces):
+    @settings(max_examples=100)
+    @given(st.lists(TREES, max_size=5))
+    def check(trees):
+        numbers = iter(range(10, 1000))
+        line = " ".join(tagged(tree, numbers) for tree in trees)
+        for translator in (model, pieces):
+            translations = translator.decode(line, 2)
+            for one in translations:
+                assert codes_and_nesting(one.text) == codes_and_nesting(line)
+            plain = translator.decode(untagged(line), 2)[0].text
+            assert untagged(translations[0].text) == plain
+
+    check()
