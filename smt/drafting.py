@@ -47,10 +47,8 @@ def translate_file(
     cluster: str | None = None,
 ) -> None:
     """Write a draft of a document, in its own format. `-` is stdin or stdout."""
-    decoding, workers = (
-        Decoding(beam, distortion_limit, max_length, notes),
-        make_workers(threads, cluster),
-    )
+    decoding = Decoding(beam, distortion_limit, max_length, notes)
+    workers = make_workers(threads, cluster)
     write_draft(model, file, output, [file], format, encoding, decoding, workers)
 
 
@@ -78,12 +76,9 @@ def write_draft(
 def check_languages(document: Document, own: Choice, name: str) -> None:
     """The wrong source language is only warned of, since many tools write `en` whatever it is."""
     for side, declared, model in zip(own._fields, document.languages, own, strict=True):
-        if (
-            declared
-            and model
-            and is_language(model)
-            and language_of(declared) != language_of(model)
-        ):
+        if not (declared and model and is_language(model)):
+            continue
+        if language_of(declared) != language_of(model):
             problem = f"{name} has the {side} language {declared}, but the model's is {model}."
             if side == "target" and is_language(declared):
                 raise InputError(f"{problem} Use another model, or correct the file's header.")
@@ -112,9 +107,9 @@ def _drafted(
 ) -> dict[str, Draft]:
     beam, distortion_limit, max_length, notes, numerals = decoding
     paragraphs = [list(paragraphs_of(segment)) for segment in segments]
-    lines: Iterable[str] = (paragraph.text for some in paragraphs for paragraph in some)
+    lines = [paragraph.text for some in paragraphs for paragraph in some]
     results = model.decode_many(
-        list(map(numerals.digitize, lines) if numerals else lines),
+        list(map(numerals.digitize, lines)) if numerals else lines,
         beam=beam,
         distortion_limit=distortion_limit,
         max_length=max_length,
@@ -122,7 +117,7 @@ def _drafted(
     translations, drafts = (best for (best,) in results), {}
     for segment, some in zip(segments, paragraphs, strict=True):
         pairs = list(zip(some, translations, strict=False))
-        text = "".join(paragraph.rewritten(translation.text) for paragraph, translation in pairs)
+        text = "".join(paragraph.rewritten(one.text or paragraph.text) for paragraph, one in pairs)
         note = _note([one for _, one in pairs]) if notes and takes_notes else ""
         drafts[segment] = Draft(text, note)
     return drafts

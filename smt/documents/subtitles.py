@@ -19,6 +19,7 @@ _MOST_CUES_A_SENTENCE = 4
 _LONGEST_PAUSE_SECONDS = 1.5
 _TIME = r"(?:(\d{1,9}):)?(\d\d?):(\d\d?)(?:[,.:](\d{1,3}))?"
 _TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}")
+_STARTS_AS_TIMING = re.compile(r"\s*\d+:\d\d:\d\d[,.]\d")
 _LINE = re.compile(r"[^\r\n]+")
 _NEWLINE = r"(?:\r\n?|\n)"
 _BLANK_LINE = re.compile(r"\n\r?\n|\r\r")
@@ -94,8 +95,8 @@ def _turns(original: Original, text: str, dialect: _Dialect) -> Iterator[_Turn]:
         cue = text[line.end() : following.start() if following else None]
         if dialect is _VTT:
             cue = _BLANK_LINE.split(cue, 1)[0]
-        elif following and (number := cue.rstrip().splitlines()[-1:]) and _is_number(number[0]):
-            cue = cue.rstrip().removesuffix(number[0])
+        elif following:
+            cue = _without_number(cue)
         start, end = line.end() + len(cue) - len(cue.lstrip()), line.end() + len(cue.rstrip())
         for gap in dialect.turn.finditer(text, start, end) if _SIGN_OF_TURN.search(cue) else ():
             yield _Turn(start, gap.start(), shown, hidden)
@@ -105,14 +106,17 @@ def _turns(original: Original, text: str, dialect: _Dialect) -> Iterator[_Turn]:
 
 
 def _is_timing(line: str, dialect: _Dialect) -> bool:
-    """In SRT an arrow may be text. A line with two times and a bad arrow is a fault in both."""
-    if "-->" in line and (dialect is _VTT or line.lstrip("- \t")[:1].isdigit()):
+    """Whether it was meant as one. In SRT an arrow may be text."""
+    if "-->" in line and (dialect is _VTT or line.lstrip()[:1].isdigit()):
         return True
-    return line.count(":") > 3 and bool(re.fullmatch(rf"\s*{_TIME}\s*[-–>]+\s*{_TIME}\s*", line))
+    return dialect is _SRT and bool(_STARTS_AS_TIMING.match(line))
 
 
-def _is_number(line: str) -> bool:
-    return line.strip(" \t\ufeff").isdecimal()  # Files that were joined have a mark in the middle.
+def _without_number(cue: str) -> str:
+    """The next cue's number is the line above its times, if it is digits or follows a blank."""
+    *rest, last = cue.rstrip().splitlines(keepends=True) or [""]
+    is_apart = len(rest) > 1 and rest[-1].isspace()
+    return "".join(rest) if is_apart or last.strip().isdecimal() else cue
 
 
 def _seconds(hours: str, minutes: str, seconds: str, fraction: str) -> float:

@@ -49,6 +49,12 @@ def test_sentences(cues, segments, translations, expected):
     assert document.write(list(translations)).decode() == subtitles(expected)
 
 
+def test_a_number_stays_however_it_is_written():
+    text = subtitles(["One.", "Two.", "Three."]).replace("\n2\n", "\n\ufeff2.\n")
+    document = open_document(text.replace("\n\n3", "\n3").encode(), "srt")
+    assert document.segments == ["One.", "Two.", "Three."]
+
+
 def test_a_long_pause_ends_a_sentence():
     text = subtitles(["I saw", "a dog"], seconds=5)
     assert open_document(text.encode(), "srt").segments == ["I saw", "a dog"]
