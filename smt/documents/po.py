@@ -47,7 +47,7 @@ class _Catalog:
     def __init__(self, original: Original) -> None:
         charset = declared_charset(original.data)
         self.original, self.decoded = original, original.decoded(charset)
-        self.text, self.line_end = self.decoded.text, self.decoded.line_end
+        self.text, self.line_end = self.decoded.text, self.decoded.line_end.rstrip("\r") or "\n"
         entries = [e for e in po_entries(self.text, charset, original.name) if e.sources]
         self.header = next((entry for entry in entries if entry.sources == [""]), None)
         self.fields = header_fields(entries)

@@ -105,7 +105,8 @@ class _Xliff:
         edits: list[Edit] = []
         for entry, all_gaps in self.gaps.items():
             if gaps := [gap for gap in all_gaps if gap.unit in drafts]:
-                edits += (self._v2_edits if self.is_v2 else self._v1_edits)(entry, gaps, drafts)
+                edits_of = self._v2_edits if entry.name == "unit" else self._v1_edits
+                edits += edits_of(entry, gaps, drafts)
         if edits and self.is_v2 and not self.tree.root.get("trgLang"):
             edits.append(retagged(self.tree.root, {"trgLang": self.target_tag or "und"}))
         elif edits and not self.is_v2 and self.target_tag:
