@@ -5,15 +5,19 @@ run on past its end. Each such use is a *placement*. People write what no phrase
 typed word may also stand for any one source word or for none, and source words may be passed over.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from smt.core.arrays import F32, I64, Sentences, int64, starts_of
 from smt.core.jit import inline, kernel
-from smt.decode.options import Prefix
+from smt.decode.features import AFTER_PREVIOUS, FIRST_STATEFUL, NAMES
+from smt.decode.features.length import LETTERS_IN_A_WORD
+from smt.decode.options import Batch, Options, Prefix
 from smt.decode.scoring import Scorer
 from smt.phrases.bitext import UNLINKED
+from smt.phrases.table import MATCH, quantize
 
 ANYWHERE = -1
 PLACEMENT = np.dtype(
@@ -25,6 +29,20 @@ PLACEMENT = np.dtype(
         ("rank", "i4"),  # its option, in `Scorer.ranked`
     ]
 )
+
+
+def with_prefix(batch: Batch, prefix: Prefix, letters: Sequence[int]) -> Batch:
+    """The batch of one sentence, with the prefix and its own options for words of those lengths."""
+    lengths = np.zeros((len(letters), FIRST_STATEFUL))
+    lengths[:, NAMES.index("phrases")] = lengths[:, NAMES.index("words")] = 1
+    lengths[:, NAMES.index("letters")] = np.divide(letters, LETTERS_IN_A_WORD)
+    features = quantize(lengths).repeat(2, axis=0)
+    orientations = np.concatenate([table.features[:, AFTER_PREVIOUS:] for table in batch.tables])
+    features[:, AFTER_PREVIOUS:] = orientations.mean(axis=0)
+    starts, links = np.arange(len(features) + 1), np.array([UNLINKED, 0] * len(letters), np.int8)
+    target = Sentences(prefix.words.ids.repeat(2), starts)
+    own = Options(np.empty(0, MATCH), starts, target, links, features)
+    return batch._replace(tables=[*batch.tables, own], prefix=prefix)
 
 
 class Placements(NamedTuple):
@@ -58,7 +76,7 @@ _NO_PLACEMENTS = Placements(
 
 
 @kernel
-def _place(words: Sentences, options: Any, ranked: Any, own: int, passing_over: F32) -> Any:
+def _place(words: Sentences, options: Options, ranked: Any, own: int, passing_over: F32) -> Any:
     """The prefix's own options start at `own`. One with no words makes passing over cheaper."""
     typed, rows = len(words.starts) - 1, []
     for j in range(typed):

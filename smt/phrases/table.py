@@ -17,6 +17,7 @@ from smt.phrases.statistics import PhraseStatistics
 
 FEATURE_UNIT = 1 / 256
 LONGEST_PHRASE = 12
+_LINKED_USES = 10  # what is assumed of a word before it is seen
 
 MATCH = np.dtype([("start", "i4"), ("length", "i4"), ("phrase", "i4")])
 """A place where a table's phrase stands in a text. `start` counts from the first sentence."""
@@ -49,6 +50,13 @@ class PhraseTable:
     @property
     def phrase_of_option(self) -> I64:
         return np.repeat(np.arange(self.source.size), np.diff(self.option_starts))
+
+    @cached_property
+    def unlinked_shares(self) -> F32:
+        """For each target word, and one past them all, the share of its uses that have no link."""
+        ids, uses = self.target.ids, self.joint_count.repeat(self.target.lengths)
+        unlinked = np.bincount(ids, uses * (self.links == UNLINKED))
+        return np.append(unlinked / (np.bincount(ids, uses) + _LINKED_USES), 0).astype(np.float32)
 
     def feature(self, name: str) -> F32:
         return self.features[:, self.feature_names.index(name)] * np.float32(FEATURE_UNIT)

@@ -64,6 +64,7 @@ def create_app(models: Iterable[ModelLike], *, api_key: str | None = None) -> St
             Route("/translate", gate.answering(protocols.apertium), methods=["GET"]),
             Route("/translate_file", gate.answering(translate_file), methods=["POST"]),
             Route("/download_file/{name}", gate.downloading(downloads)),
+            Route("/complete", gate.answering(protocols.complete), methods=["POST"]),
             Route("/detect", gate.answering(protocols.detect), methods=["POST"]),
             Route("/align", gate.answering(protocols.align), methods=["POST"]),
             Route("/explain", gate.answering(protocols.explain), methods=["POST"]),

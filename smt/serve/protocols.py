@@ -8,6 +8,7 @@ from smt.serve.fields import Fields
 
 MOST_ALTERNATIVES = 10
 MOST_EXPLAINED_CHARACTERS = 2000
+MOST_COMPLETED_CHARACTERS = 10_000
 
 
 def languages(catalogue: Catalogue) -> object:
@@ -49,6 +50,17 @@ def translate(catalogue: Catalogue, fields: Fields) -> object:
     if alternatives:
         reply["alternatives"] = [others for _, *others in ranked]
     return reply if fields.is_batch("q") else {name: items[0] for name, items in reply.items()}
+
+
+def complete(catalogue: Catalogue, fields: Fields) -> object:
+    """The translation of one segment that starts with `prefix`."""
+    service = catalogue.find(fields.text("source"), fields.text("target"))
+    if len(text := fields.text("q")) > MOST_COMPLETED_CHARACTERS:
+        raise InputError(
+            f"q is over the limit of {MOST_COMPLETED_CHARACTERS:,} characters. "
+            "Complete a paragraph at a time."
+        )
+    return service.complete(text, fields.text("prefix", ""))
 
 
 def detect(catalogue: Catalogue, fields: Fields) -> object:

@@ -65,6 +65,9 @@ class Service:
     def explain(self, line: str) -> list[Shown]:
         raise NotImplementedError
 
+    def complete(self, text: str, prefix: str) -> Shown:
+        raise InputError(f"The model from {self.source} to {self.target} completes no text.")
+
     def familiarity(self, text: str) -> float:
         """The share of the text that the model knows, from 0 to 1."""
         raise NotImplementedError
@@ -98,6 +101,7 @@ class TranslatorService(AlignerService):
     def warm_up(self) -> None:
         super().warm_up()
         self.explain("a b")
+        self.complete("a b", "c d")
 
     def ranked_line(self, line: str, most: int) -> list[str]:
         return [translation.text for translation in self.translator.decode(line, nbest=most)]
@@ -108,6 +112,22 @@ class TranslatorService(AlignerService):
             {"text": found.text, "picture": picture_data(found.picture()) | {"unweighted": True}}
             for found in self.translator.decode(line, nbest=_EXPLAINED)
         ]
+
+    def complete(self, text: str, prefix: str) -> Shown:
+        """Words come as text, for languages count a string's positions differently."""
+        found = self.translator.complete(text, prefix)
+        words, done, doubtful = [], 0, set(found.doubtful)
+        for j, ((start, end), p) in enumerate(zip(found.spans, found.confidences, strict=True)):
+            word = {"before": found.text[done:start], "text": found.text[start:end]}
+            words.append(word | {"confidence": round(p, 3), "doubtful": j in doubtful})
+            done = end
+        return {
+            "translatedText": found.text,
+            "completion": found.text[len(prefix) :],
+            "confidence": round(found.confidence, 3),
+            "words": words,
+            "after": found.text[done:],
+        }
 
     def familiarity(self, text: str) -> float:
         side = self.aligner.source

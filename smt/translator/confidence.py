@@ -5,20 +5,22 @@ from ones that suit most corpora, and held-out pairs move them as far as their n
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from functools import cache, cached_property
+from operator import mul
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from smt.core.arrays import F64
-from smt.core.regression import logistic_regression, sigmoid
+from smt.core.regression import logistic_regression
 from smt.core.store import Contents, Stored
 from smt.decode.derivations import Derivations
 from smt.decode.evidence import word_evidence
 from smt.phrases.bitext import UNLINKED
-from smt.text.codes import is_code
 from smt.translator.drafts import Draft
 from smt.translator.word import CODES, Role
 
@@ -50,12 +52,12 @@ _OF_TOKEN = {
 USUAL_WEIGHTS = _OF_DECODER | _OF_TOKEN
 """As `bench/confidence.py` fits them to the dev sets of corpora of all sizes."""
 _RIDGE, _RIDGE_OF_BIAS = 10.0, 1.0
-_LARGEST_WEIGHT = 1000
+_LARGEST_WEIGHT, _SUREST = 1000, 50.0
 _BY_ROLE = {Role.TERM: 1.0, Role.GUESSED: 0.4} | dict.fromkeys(CODES, 1.0)
 """The model has no say in a code or a glossary term. Guesses are too rare to calibrate."""
 
-# A batch's evidence is worked out when the first of its translations is asked, and serves them all.
-_evidence: WeakKeyDictionary[Derivations, F64] = WeakKeyDictionary()
+# A batch's evidence is weighed when the first of its translations is asked, and serves them all.
+_weighed: WeakKeyDictionary[Derivations, list[float]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -76,9 +78,17 @@ class Calibration:
 
     def confidences(self, draft: Draft) -> list[float]:
         """One for each of its tokens."""
-        weights = [self.weights.get(name, 0.0) for name in USUAL_WEIGHTS]
-        estimates = sigmoid((_features(draft) * weights).sum(axis=1)).tolist()
-        return [fixed or p for fixed, p in zip(_fixed(draft), estimates, strict=True)]
+        found, (of_decoder, of_token) = draft.derivations, self._vectors
+        if found not in _weighed:
+            _weighed[found] = (_evidence(found) * of_decoder).sum(axis=1).tolist()
+        return [
+            fixed or 1 / (1 + math.exp(min(-mean - sum(map(mul, kind, of_token)), _SUREST)))
+            for fixed, mean, kind in _tokens(draft, _weighed[found])
+        ]
+
+    @cached_property
+    def _vectors(self) -> list[list[float]]:
+        return [[self.weights.get(name, 0.0) for name in own] for own in (_OF_DECODER, _OF_TOKEN)]
 
     def contents(self) -> Contents:
         return dict(self.weights)
@@ -96,51 +106,42 @@ class Calibration:
 
 
 def examples(tried: Sequence[tuple[Draft, Collection[str]]]) -> tuple[F64, F64]:
-    """The features of the tokens that the model chose, and whether the references have them."""
-    chosen = np.array([not fixed for draft, _ in tried for fixed in _fixed(draft)], np.bool_)
-    is_right = [token.word in reference for draft, reference in tried for token in draft.tokens]
-    features = np.concatenate([_features(draft) for draft, _ in tried])
-    return features[chosen], np.array(is_right, np.float64)[chosen]
+    """[token, feature] for the tokens that the model chose, and whether each is right."""
+    evidence, features, is_right = cache(_evidence), [], []
+    for draft, reference in tried:
+        own = _tokens(draft, evidence(draft.derivations))
+        for token, (fixed, means, kind) in zip(draft.tokens, own, strict=True):
+            if not fixed:
+                features.append([*means.tolist(), *kind])
+                is_right.append(token.word in reference)
+    return np.reshape(features, (-1, len(USUAL_WEIGHTS))), np.array(is_right, np.float64)
 
 
-def _features(draft: Draft) -> F64:
-    """[token, feature]. A word of several morphs has the mean of their evidence."""
-    found = draft.derivations
-    if found not in _evidence:
-        by_name = word_evidence(found)
-        _evidence[found] = np.column_stack([by_name[name] for name in _OF_DECODER])
-    of_pieces = _evidence[found][found.words.starts[draft.row] : found.words.starts[draft.row + 1]]
-    totals = np.zeros((len(draft.tokens) + 1, len(_OF_DECODER)))  # the last is for UNLINKED
-    np.add.at(totals, np.array(draft.token_of, np.int64), of_pieces)
-    pieces = _pieces_of_tokens(draft)
-    means = totals[:-1] / np.array([max(len(own), 1) for own in pieces]).reshape(-1, 1)
-    kinds = [_kind(draft, j, own) for j, own in enumerate(pieces)]
-    return np.hstack([means, np.reshape(kinds, (-1, len(_OF_TOKEN)))])
+def _evidence(found: Derivations) -> F64:
+    by_name = word_evidence(found)
+    return np.column_stack([by_name[name] for name in _OF_DECODER])
 
 
-def _kind(draft: Draft, j: int, pieces: Sequence[int]) -> list[float]:
-    """In the order of `_OF_TOKEN`."""
-    word, i = draft.tokens[j].word, draft.source_of[pieces[0]] if pieces else UNLINKED
-    size = [1.0, math.log(len(word) or 1), math.log(len(pieces) or 1)]
-    if i == UNLINKED:
-        return [*size, False, False, False]
-    source = draft.source[i]
-    is_name = source.role == Role.UNKNOWN and i > 0 and source.text[0].isupper()
-    return [*size, source.folded == word, is_name, source.role == Role.VERBATIM]
-
-
-def _fixed(draft: Draft) -> list[float | None]:
-    """For each token, the confidence that it has whatever the evidence, if any."""
-    fixed = [1.0 if is_code(token.word) else None for token in draft.tokens]
-    for i, j in zip(draft.source_of, draft.token_of, strict=True):
-        if UNLINKED not in (i, j):
-            fixed[j] = fixed[j] or _BY_ROLE.get(draft.source[i].role)
-    return fixed
-
-
-def _pieces_of_tokens(draft: Draft) -> list[list[int]]:
-    pieces: list[list[int]] = [[] for _ in draft.tokens]
-    for n, j in enumerate(draft.token_of):
-        if j != UNLINKED:
-            pieces[j].append(n)
-    return pieces
+def _tokens(draft: Draft, of_pieces: Any) -> Iterator[tuple[float | None, Any, Sequence[float]]]:
+    """For each token: the confidence that it has whatever the evidence, if any; the mean over its
+    morphs of what is known of the batch's pieces; and its features in the order of `_OF_TOKEN`.
+    """
+    first, pieces = int(draft.derivations.words.starts[draft.row]), defaultdict(list)
+    for n, j in enumerate(draft.token_of, first):
+        pieces[j].append(n)
+    for j, token in enumerate(draft.tokens):
+        if not (own := pieces[j]):  # a code that the search left out
+            yield 1.0, None, ()
+            continue
+        mean = sum([of_pieces[n] for n in own]) / len(own) if own[1:] else of_pieces[own[0]]
+        size = 1.0, math.log(len(token.word) or 1), math.log(len(own))
+        if (i := draft.source_of[own[0] - first]) == UNLINKED:
+            yield None, mean, (*size, False, False, False)
+            continue
+        text, folded, _, role, *_ = draft.source[i]
+        is_name = role is Role.UNKNOWN and i > 0 and text[0].isupper()
+        yield (
+            _BY_ROLE.get(role),
+            mean,
+            (*size, folded == token.word, is_name, role is Role.VERBATIM),
+        )

@@ -97,7 +97,7 @@ def test_a_key_is_required_once_set_and_nothing_is_logged(start_server):
             assert post(server, json=REQUEST | {"api_key": key}).status_code == status
             query = f"q=confidential&langpair=arcturan|centauri&key={key}"
             assert client.get(f"/translate?{query}").status_code == status
-        for path in ("/align", "/detect", "/explain"):
+        for path in ("/align", "/detect", "/explain", "/complete"):
             assert client.post(path, json=REQUEST).status_code == 403
         assert client.get("/languages", headers={"Host": "mt.example"}).status_code == 200
         assert client.get("/confidential").json() == {"error": "Not Found."}

@@ -25,6 +25,27 @@ def translate(client, q, **more):
     return response.json()
 
 
+def test_completion(client):
+    def complete(**fields):
+        return client.post("/complete", json=PAIR | {"q": f"<1>{TEXT}</1>"} | fields)
+
+    reply = complete(prefix="<1>😀 Ok-voon oro").json()
+    assert (reply["completion"], reply["after"]) == ("rok sprok.</1>", "</1>")
+    whole = "".join(word["before"] + word["text"] for word in reply["words"]) + reply["after"]
+    assert whole == reply["translatedText"] == "<1>😀 Ok-voon ororok sprok.</1>"
+    assert all(word["doubtful"] == (word["confidence"] < 0.5) for word in reply["words"])
+    assert complete().json()["translatedText"] == f"<1>{TRANSLATION}</1>"
+    numerals = {"source": "umbu-ungu", "target": "digits"}
+    for bad in (
+        {"prefix": 1},
+        {"prefix": "a " * 501},
+        {"q": "a" * 10_001},
+        {"q": [TEXT]},
+        numerals,
+    ):
+        assert complete(**bad).status_code == 400
+
+
 def test_languages_and_health(client):
     assert {entry["code"]: entry["targets"] for entry in client.get("/languages").json()} == {
         "arcturan": ["centauri"],
@@ -153,11 +174,11 @@ def test_malformed_bodies_get_400(client, body, media_type):
 
 
 @given(
-    st.sampled_from(["/translate", "/explain", "/align", "/detect"]),
+    st.sampled_from(["/translate", "/explain", "/align", "/detect", "/complete"]),
     st.sampled_from([PAIR, {"source": "umbu-ungu", "target": "digits"}]),
     st.text() | st.lists(st.text(), max_size=3),
     st.dictionaries(
-        st.sampled_from(["translation", "format", "alternatives", "source", "api_key"]),
+        st.sampled_from(["translation", "prefix", "format", "alternatives", "source", "api_key"]),
         st.none()
         | st.integers(0, 3)
         | st.sampled_from(["html", "auto", " ", ["a"], {}])

@@ -12,11 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.core.arrays import Sentences
-from smt.decode.features import AFTER_PREVIOUS, FIRST_STATEFUL, NAMES
-from smt.decode.features.length import LETTERS_IN_A_WORD
 from smt.decode.options import Batch, Options, Prefix
+from smt.decode.prefix import with_prefix
 from smt.phrases.bitext import UNLINKED
-from smt.phrases.table import MATCH, quantize
 from smt.text.codes import CLASS_TOKEN
 from smt.text.segment.segmentation import STEM_LETTERS, is_prefix, is_suffix, letters_of
 from smt.translator.completion.typed import Typed, TypedToken
@@ -25,7 +23,9 @@ from smt.translator.glossary import Glossary
 from smt.translator.language import OpenVocabulary
 from smt.translator.word import CODES, Word
 
-_NO_SOURCE, _ANY_SOURCE, _LIKELY_SOURCE, _PASSED_OVER = -2.5, -3.3, -1.8, -2.7
+_ANY_SOURCE, _LIKELY_SOURCE, _PASSED_OVER = -3.0, -1.7, -2.7
+_NO_SOURCE, _USUALLY_WITHOUT = -3.7, 3.5
+"""A strange word most likely stands for a source word. `is` or `of` may well stand for none."""
 _CODE_MISUSED = -10.0
 _OTHER_ENDINGS = 8
 """How many words from outside the sentence's options may finish a word."""
@@ -43,11 +43,10 @@ class Prepared:
     """A sentence's options, which serve for every prefix."""
 
     def __init__(self, engine: Engine, words: Sequence[Word], glossary: Glossary) -> None:
-        self.words, self._target = words, engine.target
+        self.words, self._target, self._table = words, engine.target, engine.decoder.table
         self._vocabulary = OpenVocabulary(engine.target.vocabulary)
-        batch, self.word_options = engine.prepare([words], glossary, self._vocabulary)
-        options = Options.join(batch.tables)
-        self._batch, self._orientations = batch, options.features[:, AFTER_PREVIOUS:].mean(axis=0)
+        self._batch, self.word_options = engine.prepare([words], glossary, self._vocabulary)
+        options = Options.join(self._batch.tables)
         self._codes = {word.text: word.folded for word in words if word.role in CODES}
         self._is_code = np.array([word.role in CODES for word in words])
 
@@ -85,24 +84,14 @@ class Prepared:
         for j, words in enumerate(places):
             for i in self._sources_of_stem.get(words[0][:STEM_LETTERS], ()):
                 affinity[j, i] = _LIKELY_SOURCE
-        affinity[:, :-1][:, self._is_code], affinity[:, UNLINKED] = _CODE_MISUSED, _NO_SOURCE
+        affinity[:, :-1][:, self._is_code] = _CODE_MISUSED
+        unlinked = self._table.unlinked_shares.take(ids.ids[ids.starts[:-1]], mode="clip")
+        affinity[:, UNLINKED] = _NO_SOURCE + _USUALLY_WITHOUT * unlinked
         passing_over = np.full(len(self.words), _PASSED_OVER, np.float32)
 
-        own = self._own_options(ids, [len(letters_of(word)) for place in places for word in place])
-        tables, prefix = [*self._batch.tables, own], Prefix(ids, affinity, passing_over)
-        token_of = [n for n, own in enumerate(by_token) for _ in own]
-        return Constrained(self._batch._replace(tables=tables, prefix=prefix), vocabulary, token_of)
-
-    def _own_options(self, words: Sentences, letters: Sequence[int]) -> Options:
-        starts = np.arange(2 * len(letters) + 1)
-        lengths = np.zeros((len(letters), FIRST_STATEFUL))
-        lengths[:, NAMES.index("phrases")] = lengths[:, NAMES.index("words")] = 1
-        lengths[:, NAMES.index("letters")] = np.divide(letters, LETTERS_IN_A_WORD)
-        features = quantize(lengths).repeat(2, axis=0)
-        features[:, AFTER_PREVIOUS:] = self._orientations
-        links = np.array([UNLINKED, 0] * len(letters), np.int8)
-        target = Sentences(words.ids.repeat(2), starts)
-        return Options(np.empty(0, MATCH), starts, target, links, features)
+        letters = [len(letters_of(word)) for place in places for word in place]
+        batch = with_prefix(self._batch, Prefix(ids, affinity, passing_over), letters)
+        return Constrained(batch, vocabulary, [n for n, own in enumerate(by_token) for _ in own])
 
     def _finished(self, token: TypedToken) -> list[list[str]]:
         """For each place that the token takes, the words that may stand there."""
