@@ -14,7 +14,6 @@ from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from urllib.parse import quote
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -99,8 +98,7 @@ class _Gate:
                 return refusal
             if not (found := downloads.find(request.path_params["name"].partition(".")[0])):
                 return _failure(request, 404, "There is no such file now. Translate it again.")
-            # Shown in place, a user's HTML would run as the server's own page.
-            saved = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(found.name)}"}
+            saved = {"Content-Disposition": found.disposition}
             return Response(found.data, 200, _HEADERS | saved, "application/octet-stream")
 
         return endpoint

@@ -3,6 +3,7 @@
 As in LibreTranslate, the download needs no key. Its address cannot be guessed.
 """
 
+import re
 import secrets
 import threading
 import time
@@ -33,6 +34,12 @@ class Download(NamedTuple):
     name: str
     data: bytes
     expires: float
+
+    @property
+    def disposition(self) -> str:
+        """Shown in place, a user's HTML would run as the server's page. curl reads only ASCII."""
+        plain = re.sub(r"[^A-Za-z0-9.-]", "_", self.name)
+        return f"attachment; filename={plain}; filename*=utf-8''{quote(self.name)}"
 
 
 class Downloads:

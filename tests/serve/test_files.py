@@ -25,7 +25,10 @@ def test_a_file_comes_back_from_its_address(client, source):
     reply = send(client, "../a é.txt", text.format(TEXT).encode("utf-16"), source=source)
     download = client.get(reply.json()["translatedFileUrl"])
     assert download.content == text.format(TRANSLATION).encode("utf-16")
-    assert download.headers["content-disposition"] == "attachment; filename*=utf-8''a%20%C3%A9.txt"
+    assert (
+        download.headers["content-disposition"]
+        == "attachment; filename=a__.txt; filename*=utf-8''a%20%C3%A9.txt"
+    )
     assert download.headers["content-type"] == "application/octet-stream"
     assert ".po" in client.get("/frontend/settings").json()["supportedFilesFormat"]
 
