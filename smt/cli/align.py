@@ -77,9 +77,9 @@ def command(
 ) -> None:
     """Link the words of each sentence pair.
 
-    CORPUS is a folder, a file of pairs, two line-aligned files, or stdin. Each pair gets one line
-    of links such as `0-0 1-2`, which count from 0, source first. The aligner learns from CORPUS,
-    unless -m names a saved one.
+    CORPUS is a folder, files of pairs, a file or folder for each language, or stdin. Each pair gets
+    one line of links such as `0-0 1-2`, which count from 0, source first. The aligner learns from
+    CORPUS, unless -m names a saved one.
     """
     from smt.align.job import open_job
     from smt.core.store import check_destination

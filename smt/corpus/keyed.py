@@ -48,9 +48,10 @@ def pairs_by_verse(
     """A range such as 4-6 on either side makes one pair of those verses."""
     sources, targets = _books(source, 0), _books(target, 1)
     if not sources.keys() & targets.keys():
+        first, second = (", ".join(books) or "none" for books in (sources, targets))
         raise InputError(
-            rf"The two sides have no book in common: the \id lines name {', '.join(sources)} "
-            f"in one, and {', '.join(targets)} in the other."
+            rf"The two sides have no book in common: the \id lines name {first} "
+            f"in one, and {second} in the other."
         )
     for book in sources | targets:
         if book not in sources or book not in targets:

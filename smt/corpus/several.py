@@ -96,6 +96,10 @@ def read_several(files: Sequence[Input], wanted: Choice, where: str) -> Reading:
         parts = [part for part in parts if languages[part][side] in (None, language)]
         others |= by_language.keys() - {language}
         chosen.insert(0, language)
+    unnamed = {part for part in parts if not any(languages[part])}
+    if others and (doubtful := {p for p in unnamed if p.file.suffix in CATALOGUE_SUFFIXES}):
+        parts = [part for part in parts if part not in doubtful]
+        others.add("no named language")
     found = Choice(*chosen)
     direction = Choice(*found[::-1]) if is_backwards else found
 

@@ -37,9 +37,10 @@ _EXTENSION = re.compile(
 _DIRECTIVE = r"(?::::|!!!|\?\?\?)[^\n]*+\n?"
 _OPENING = re.compile(rf"\[[ xX]\]\s++|\[!\w++\][+-]?\s*+|{_DIRECTIVE}|: +")
 _ADDRESS = r"""[^\s<]*[^\s<?!.,:;*_~'")\]]"""
-# Hard line breaks, lines that are no part of their paragraph, and bare addresses.
+# Hard line breaks, lines that are no part of their paragraph, bare addresses, and :emoji:.
 _IN_TEXT = re.compile(
     rf"  (?<!   ) *+\n|\n(?:{_DIRECTIVE}|: +)|https?://{_ADDRESS}|www\.(?<!\w.{{4}}){_ADDRESS}"
+    r"|:(?<!\w:)[a-z][\w+-]*+:(?!\w)"
 )
 _SIGN = re.compile(r"[\\`*_~\[<&${]")
 _LINES_OF_WORDS = re.compile(r"(?:[^\W\d_][^\n]*+\n)++(?=\n|\Z)")

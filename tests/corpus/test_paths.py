@@ -97,6 +97,7 @@ def test_a_tree_of_catalogues(saved, tmp_path, caplog):
     assert list(corpus.split("test").pairs()) == [("wall", "Wand")]
 
     saved(po(("door", "porta"), "pt_BR"), "po/pt_BR.po")
+    saved(po(("door", "pinto")), "po/unnamed.po")
     with pytest.raises(InputError, match=r"target languages de, pt-BR\. .* --target de"):
         open_corpus(tmp_path)
     with pytest.raises(InputError, match="no target language fr"):
