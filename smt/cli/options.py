@@ -112,7 +112,9 @@ def _given(names: Collection[str]) -> str:
 def require_corpus(paths: tuple[Path, ...]) -> None:
     """With no CORPUS a command reads stdin, but nobody types a corpus at a terminal."""
     if not paths and sys.stdin.isatty():
-        raise click.UsageError("Name a CORPUS: a folder, one file of pairs, or two files.")
+        raise click.UsageError(
+            "Name a CORPUS: a folder, files of pairs, or a file for each language."
+        )
 
 
 def files_of(*paths: Path | None) -> list[Path]:

@@ -56,8 +56,8 @@ def command(
 ) -> None:
     """Learn a translator, or a number system, from examples.
 
-    CORPUS is a folder, one file of pairs, two line-aligned files, or the name of a bundled corpus
-    such as arcturan or umbu-ungu.
+    CORPUS is a folder, a tree of catalogues, files of pairs, a file or USFM folder for each
+    language, or the name of a bundled corpus such as arcturan or umbu-ungu.
     """
     from smt import api
     from smt.cli import numerals
