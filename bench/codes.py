@@ -32,7 +32,7 @@ def catalogues(data, split):
         entries = [e for e in polib.pofile(folder / f"{split}.po") if not e.msgid_plural]
         references = [entry.msgstr for entry in entries]
         for corpus in (folder / "catalogues", folder)[: 1 + (split == "test")]:
-            model = smt.train(corpus, threads=1)
+            model = smt.train(corpus, hold_out_dev=True, threads=1)
             texts = [model.translate(entry.msgid) for entry in entries]
             chrf = CHRF().corpus_score(texts, [references]).score
             length = sum(map(len, texts)) / sum(map(len, references))

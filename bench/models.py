@@ -66,7 +66,14 @@ def model_and_pairs(data, name, split="test", models=None, threads=None):
                 text = "".join(" ".join(line.split()) + "\n" for line in lines)
                 Path(scratch, f"{part}.{side}").write_text(text, encoding="utf-8")
         tokenized = folder.endswith("-tok")
-        model = smt.train(scratch, source="src", target="tgt", tokenized=tokenized, threads=threads)
+        model = smt.train(
+            scratch,
+            source="src",
+            target="tgt",
+            tokenized=tokenized,
+            hold_out_dev=True,
+            threads=threads,
+        )
     if kept:
         model.save(kept)
     return model, pairs

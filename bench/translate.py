@@ -34,8 +34,9 @@ CORPORA = {
 SMALL_BEAM = 6
 
 
-def train(data, name, model, *options):
+def train(data, name, model, *options, learns_dev=False):
     folder, source, target, _ = CORPORA[name]
+    options += ("--hold-out-dev",) * (not learns_dev)
     options += ("--tokenized",) * folder.endswith("-tok")
     languages = "--source", source, "--target", target
     return measure(*SMT, "train", data / folder, *languages, "-o", model, *options)

@@ -37,6 +37,7 @@ def train(
     order: int | None = None,
     lm: StrPath | None = None,
     tune: bool = True,
+    hold_out_dev: bool = False,
     source: str | None = None,
     target: str | None = None,
     encoding: str | None = None,
@@ -48,6 +49,7 @@ def train(
     """Learn to translate, from a corpus folder, one file of pairs, two files, pairs or a frame.
 
     `mono` is more text in the target language, as a file or as lines, and `lm` is an ARPA file.
+    A folder's dev pairs are learned after tuning, unless they are held out.
     If most of one side is whole numbers, the result is a numeral model.
     """
     opened = open_corpus(corpus, source=source, target=target, encoding=encoding)
@@ -65,11 +67,12 @@ def train(
     from smt.translator.plan import Recipe
     from smt.translator.training import train_translator
 
+    how = aligner, passes, phrase_length, order, lm, tune, tokenized, max_length, encoding
     return train_translator(
         opened,
         _monolingual(opened, mono, encoding),
         read_glossary(glossary, owner=opened, encoding=encoding),
-        Recipe(aligner, passes, phrase_length, order, lm, tune, tokenized, max_length, encoding),
+        Recipe(*how, hold_out_dev),
         make_workers(threads, cluster),
     )
 

@@ -16,7 +16,9 @@ pytestmark = pytest.mark.accuracy
 )
 def test_bleu_on_multi30k(shared_data, source, target, tune, least):
     folder = shared_data / "multi30k-tok"
-    model = smt.train(folder, source=source, target=target, tokenized=True, tune=tune)
+    model = smt.train(
+        folder, source=source, target=target, tokenized=True, tune=tune, hold_out_dev=True
+    )
     assert smt.evaluate(model, folder).bleu.value >= least
 
 
@@ -31,7 +33,7 @@ def test_bleu_on_multi30k(shared_data, source, target, tune, least):
     ],
 )
 def test_chrf_on_little_data(shared_data, name, source, target, least):
-    model = smt.train(shared_data / name, source=source, target=target)
+    model = smt.train(shared_data / name, source=source, target=target, hold_out_dev=True)
     scores = smt.evaluate(model, shared_data / name, lowercase=True)
     assert scores.length_ratio <= 1.1
     assert scores.chrf.value >= least

@@ -38,6 +38,7 @@ _SHOWN_ENTRIES, _SHOWN_TRANSLATIONS = 24, 3
 )
 @click.option("--lm", type=options.PATH, metavar="ARPA", help="Use this language model.")
 @click.option("--no-tune", is_flag=True, help="Keep the default weights.")
+@click.option("--hold-out-dev", is_flag=True, help="Tune on the dev pairs, but do not learn them.")
 @options.source
 @options.target
 @options.encoding
@@ -80,7 +81,7 @@ def command(
         _report(model, opened, test_pairs, settings)
     else:
         unused = "aligner", "passes", "phrase_length", "order", "no_tune", "tokenized"
-        options.ignore("a numeral model", *unused, "max_length", "cluster")
+        options.ignore("a numeral model", *unused, "hold_out_dev", "max_length", "cluster")
         numerals.report(model, test_pairs)
 
 

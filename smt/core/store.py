@@ -12,6 +12,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import tempfile
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -164,21 +165,51 @@ def locked(folder: Path) -> Iterator[None]:
             lock.release()
 
 
+@contextmanager
+def writing_to(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Hold the model's lock, and explain whatever the system refuses."""
+    try:
+        with locked(Path(os.path.realpath(path))):
+            yield
+    except OSError as error:
+        raise OutputError(f"Cannot save the model to {path}: {error.strerror or error}.") from error
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Write one file of a locked model. It is whole at all times, and on disk once this returns."""
+    path = Path(os.path.realpath(path))
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with draft.open("wb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    with suppress(OSError):  # Windows cannot open a folder.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
 def save(path: str | os.PathLike[str], kind: str, contents: Contents) -> None:
     """Write a model. Whatever interrupts this, an earlier model at `path` stays whole."""
     check_destination(path)
     place = Path(os.path.realpath(path))
     is_new = not place.exists()
     try:
-        with locked(place):
+        with writing_to(path):
             try:
                 with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=place) as draft:
                     _switch_to(Path(draft), _write_draft(Path(draft), kind, contents))
             finally:
                 with suppress(*_DAMAGE):
                     _remove_unused(place)
-    except OSError as error:
-        raise OutputError(f"Cannot save the model to {path}: {error.strerror or error}.") from error
     finally:
         if is_new:
             with suppress(OSError):

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.core.arrays import F32, I8, I32, I64, Sentences, rank_in_group, spread, starts_of
+from smt.core.arrays import F32, I8, I32, I64, Sentences, rank_in_group
 from smt.core.numbering import Numbering, pair_keys
 from smt.core.report import progress
 from smt.core.workers import Workers
-from smt.phrases.bitext import UNLINKED, Bitext
-from smt.phrases.extract import ORIENTATIONS, PhraseLimits, Strengths, extract
+from smt.phrases.bitext import Bitext
+from smt.phrases.extract import ORIENTATIONS, PhraseLimits, Strengths, extract, phrases_of
 
 _TARGET_WORDS_PER_SOURCE_WORD = 1.4
 _FAINTEST, _FAINTEST_IF_PRUNED = 0.04, 0.1
@@ -102,17 +102,8 @@ def _count_shard(
     np.maximum.at(surest, pair, weight)
     is_surest = np.flatnonzero(weight == surest[pair])
     np.maximum.at(firsts, pair[is_surest], is_surest)
-    examples = found[firsts[kept]]
-    source_at = spread(examples["source_start"], examples["source_length"])
-    target_at = spread(examples["target_start"], examples["target_length"])
-    example = np.repeat(np.arange(len(kept)), examples["target_length"])
-    links = bitext.target_partner[target_at] - examples["source_start"][example]
-    links[(links < 0) | (links >= examples["source_length"][example])] = UNLINKED
-
     pairs = PhrasePairs(
-        Sentences(bitext.source.ids[source_at], starts_of(examples["source_length"])),
-        Sentences(bitext.target.ids[target_at], starts_of(examples["target_length"])),
-        links.astype(np.int8),
+        *phrases_of(bitext, found[firsts[kept]]),
         count[kept].astype(np.float32),
         orientations[kept],
     )

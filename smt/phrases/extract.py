@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.core.arrays import F32, I32, I64, int64
+from smt.core.arrays import F32, I8, I32, I64, Sentences, int64, spread, starts_of
 from smt.core.hashing import EMPTY_PHRASE, extend_key
 from smt.core.jit import inline, kernel, step
 from smt.phrases.bitext import UNLINKED, Bitext
@@ -58,18 +58,36 @@ class Strengths(NamedTuple):
 
 
 def extract(
-    bitext: Bitext, strengths: Strengths, starts: I64, limits: PhraseLimits
+    bitext: Bitext,
+    strengths: Strengths,
+    starts: I64,
+    limits: PhraseLimits,
+    lengths: I64 | None = None,
 ) -> NDArray[Any]:
-    """The phrase pairs whose source begins at one of these positions, as OCCURRENCE records."""
+    """The phrase pairs whose source begins at one of these positions, as OCCURRENCE records.
+
+    `lengths` gives each position a limit of its own.
+    """
+    lengths = np.full(len(starts), limits.source_length) if lengths is None else lengths
     pairs = np.searchsorted(bitext.source.starts, starts, side="right") - 1
     longest = (bitext.target.starts[pairs + 1] - bitext.target.starts[pairs]).max(initial=0)
     inside = np.zeros(longest, np.float32)
-    capacity = 2 * limits.source_length * len(starts)
+    capacity = 2 * int(lengths.sum())
     while True:
         found = np.empty(capacity, OCCURRENCE)
-        capacity = _extract(bitext, strengths, starts, pairs, limits, inside, found)
+        capacity = _extract(bitext, strengths, starts, lengths, pairs, limits, inside, found)
         if capacity <= len(found):
             return found[:capacity]
+
+
+def phrases_of(bitext: Bitext, found: NDArray[Any]) -> tuple[Sentences, Sentences, I8]:
+    """Both sides of some occurrences, and each target word's link within its phrase."""
+    start, length, sizes = found["source_start"], found["source_length"], found["target_length"]
+    at = spread(found["target_start"], sizes)
+    links = bitext.target_partner[at] - start.repeat(sizes)
+    links[(links < 0) | (links >= length.repeat(sizes))] = UNLINKED
+    source = Sentences(bitext.source.ids[spread(start, length)], starts_of(length))
+    return source, Sentences(bitext.target.ids[at], starts_of(sizes)), links.astype(np.int8)
 
 
 @step
@@ -111,6 +129,7 @@ def _extract(
     bitext: Bitext,
     strengths: Strengths,
     starts: I64,
+    lengths: I64,
     pairs: I64,
     limits: PhraseLimits,
     inside: F32,
@@ -124,7 +143,7 @@ def _extract(
         first, stop = bitext.target.starts[pair], bitext.target.starts[pair + 1]
         lowest, highest = stop, first - 1  # the target positions that the source span links to
         source_key, at_source = EMPTY_PHRASE, 0.0
-        for i in range(start, min(start + limits.source_length, bitext.source.starts[pair + 1])):
+        for i in range(start, min(start + lengths[n], bitext.source.starts[pair + 1])):
             source_key = extend_key(source_key, bitext.source.ids[i])
             for link in range(bitext.link_starts[i], bitext.link_starts[i + 1]):
                 j = bitext.link_target[link]

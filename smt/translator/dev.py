@@ -17,6 +17,7 @@ from smt.translator.tuning import dev_set
 from smt.tune.tuner import chrf
 
 _FEWEST, _MOST = 100, 2000
+_FEWEST_TO_COMPARE = 20
 _MOST_MISPLACED = 0.2
 _LEAST_COVERAGE = 1 / 3
 """Known words, as a share of those in more text like the corpus. A new subject can halve them."""
@@ -25,27 +26,28 @@ _TELLING_COVERAGE = 0.25
 _LEAST_GAIN_OVER_CHANCE = 1.2
 
 
-def usable_dev(
+def readable_dev(
     dev: list[Pair], learned: Sequence[Pair], tokenizers: Sequence[Tokenizer], max_length: int
 ) -> list[Pair]:
-    """The pairs to tune on, if there are enough."""
+    """Its new pairs of a length that can be aligned, or a sample of them."""
     if not dev:
         return []
     repeated = set(dev).intersection(learned)
     if 2 * len(repeated) > len(set(dev)):  # a few are to be expected, in later input too
         log.warning("Left out %d pairs of dev.* that are training pairs too.", len(repeated))
         dev = [pair for pair in dev if pair not in repeated]
-    usable = [
+    return [
         pair
         for pair in dev[:: 1 + max(len(dev) - 1, 0) // _MOST]
         if all(0 < len(tokenizers[n].words(pair[n])) <= max_length for n in (0, 1))
     ]
-    if len(usable) < _FEWEST:
-        log.warning(
-            "dev.* is not used: tuning needs %d pairs, and it has %d.", _FEWEST, len(usable)
-        )
-        return []
-    return usable
+
+
+def enough_to_tune(dev: list[Pair]) -> list[Pair]:
+    if len(dev) >= _FEWEST:
+        return dev
+    log.warning("dev.* is not used to tune: that needs %d pairs, and it has %d.", _FEWEST, len(dev))
+    return []
 
 
 def fault_of(
@@ -70,7 +72,7 @@ def fault_of(
         usual, found = 1 - sparseness(texts[n], rows), in_own.sum() / max(sum(map(len, lines)), 1)
         if usual > _TELLING_COVERAGE and found < _LEAST_COVERAGE * usual:
             return f"the corpus has few of the {side} words of dev.*. Is that in another language?"
-    if not _is_parallel(dev, engine, Workers(workers.threads)):
+    if len(dev) >= _FEWEST_TO_COMPARE and not _is_parallel(dev, engine, Workers(workers.threads)):
         return "the lines of dev.* do not translate each other. Look for a missing or extra line."
     return None
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from smt.core.arrays import F32, Sentences, starts_of
+from smt.core.arrays import F32, I64, Sentences, starts_of
 from smt.core.store import Contents, Stored
 from smt.decode.decoder import Decoder
 from smt.decode.options import Batch
@@ -20,6 +20,7 @@ from smt.translator.drafts import Draft, drafts_of
 from smt.translator.glossary import Glossary
 from smt.translator.guesses import Orphans
 from smt.translator.language import Language, OpenVocabulary
+from smt.translator.memory.offers import Offers
 from smt.translator.source import SourceReader
 from smt.translator.unknown import UnknownWords, WordOption
 from smt.translator.word import Role, Word
@@ -35,6 +36,8 @@ class Engine:
     chooser: Chooser
     orphans: Orphans
     calibration: Calibration = field(default_factory=Calibration)
+    offers: Offers | None = None
+    """Of the pairs that it has learned since it was trained."""
 
     @cached_property
     def _unknown(self) -> UnknownWords:
@@ -46,6 +49,14 @@ class Engine:
 
     def weighted(self, weights: F32) -> "Engine":
         return replace(self, decoder=self.decoder.weighted(weights))
+
+    def having(self, offers: Offers, longer: float = 0.0) -> "Engine":
+        """The trained engine with learned pairs, and with so much more reward for each word."""
+        weights = self.decoder.weights
+        weights = {**weights, "examples": 1.0, "words": weights.get("words", 0.0) + longer}
+        engine = replace(self, decoder=replace(self.decoder, weights=weights), offers=offers)
+        vars(engine).update(_unknown=self._unknown, reader=self.reader)
+        return engine
 
     def translate(
         self,
@@ -82,9 +93,16 @@ class Engine:
         return found
 
     def prepare(
-        self, sentences: Sequence[Sequence[Word]], glossary: Glossary, target: OpenVocabulary
+        self,
+        sentences: Sequence[Sequence[Word]],
+        glossary: Glossary,
+        target: OpenVocabulary,
+        seen: I64 | None = None,
     ) -> tuple[Batch, list[WordOption]]:
-        """The decoder's input, and what the options of its first table stand for."""
+        """The decoder's input, and what the options of its first table stand for.
+
+        `seen` limits each sentence to that many of the oldest learned pairs.
+        """
         words = [word for sentence in sentences for word in sentence]
         ids = np.array([word.id for word in words], np.int32)
         source = Sentences(ids, starts_of([*map(len, sentences)]))
@@ -97,6 +115,9 @@ class Engine:
         groups = self._unknown.options(placed, glossary, target)
         tables = [self._unknown.table(lacking, groups)] if groups else []
         tables.append(self.decoder.phrase_options(source))
+        if self.offers:
+            usual = self._unknown.usual_orientations
+            tables += self.offers.options(sentences, tables[-1], self.decoder, usual, target, seen)
         return Batch(source, walls, tables), [option for group in groups for option in group]
 
     def contents(self) -> Contents:

@@ -11,6 +11,8 @@ _NOTHING = "∅"
 _NOTES = {
     "copied": "copied",
     "typed": "typed",
+    "example": "from a learned pair",
+    "memory": "from the memory",
     "respelled": "unknown, respelled",
     "glossary": "from the glossary",
     "guessed": "guessed: unknown, and only this word fits between its neighbours",

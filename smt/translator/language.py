@@ -17,10 +17,15 @@ class Language(NamedTuple):
 
     def words(self, line: str) -> list[str]:
         """The line in the units of the vocabulary: with class tokens, and without tags."""
-        words, known = self.tokenizer.words(Segment.of(line).masked), self.vocabulary.index
+        words = self.tokenizer.words(Segment.of(line).masked)
+        return (
+            [unit for word in words for unit in self.morphs(word)] if self.segmentation else words
+        )
+
+    def morphs(self, word: str) -> list[str]:
         if not self.segmentation:
-            return words
-        return [part.form for word in words for part in self.segmentation.segment(word, known)]
+            return [word]
+        return [part.form for part in self.segmentation.segment(word, self.vocabulary.index)]
 
     def contents(self) -> Contents:
         return {

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 from typing import Self, cast
 
 from smt.align.aligner import Aligner
@@ -17,6 +18,7 @@ from smt.core.report import log
 from smt.core.store import Contents, Stored, pack_strings
 from smt.core.workers import in_batches, make_workers
 from smt.corpus import CorpusLike, read_glossary
+from smt.corpus.blocks import Pair
 from smt.decode.coverage import MAX_DISTORTION_LIMIT
 from smt.decode.features.word_model import NgramModel
 from smt.decode.search import SearchLimits
@@ -31,7 +33,11 @@ from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language
-from smt.translator.memory.memory import IndexedPairs, Memory
+from smt.translator.memory.changes import read_learned
+from smt.translator.memory.learner import Learner, Lessons, lines_of, no_lessons
+from smt.translator.memory.linking import Linker
+from smt.translator.memory.memory import Memory
+from smt.translator.memory.recall import Recaller
 from smt.translator.plan import Plan
 from smt.translator.translation import Translation
 from smt.translator.word import Word
@@ -40,22 +46,26 @@ from smt.translator.writing import written
 KIND = "translator"
 MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000
 _BATCH_CHARACTERS = 16_000
+_STORED_COMPLETIONS = 10
 
 
 @dataclass(frozen=True, repr=False)
 class Translator:
-    """Safe to share between threads."""
+    """Safe to share between threads, also while it learns."""
 
     engine: Engine
+    """As it was trained. See `adapted_engine`."""
     surface: Surface
     aligner: Aligner
-    memory: Memory
+    learner: Learner
     terms: Sequence[tuple[str, str]] = ()
     """The glossary, which every translation obeys."""
     arpa_vocabulary: Vocabulary | None = None
     """The words of a language model that came from an ARPA file."""
     plan: Plan | None = None
     """What training chose to do. Models of format 1 did not record it."""
+    recalls: bool = True
+    """Whether a stored source gets its stored translation, or is decoded like any other."""
 
     def __repr__(self) -> str:
         return (
@@ -107,19 +117,61 @@ class Translator:
     ) -> list[list[Translation]]:
         """`decode` for each line, on this thread. Longer sentences than `max_length` are cut up."""
         limits = _checked_limits(nbest, beam, distortion_limit)
-        reader, glossary = self.engine.reader, self._glossary
+        memory, engine = self.learner.current(self._linker)
+        stored = self._recalled(memory, lines, nbest)
+        new = [line for n, line in enumerate(lines) if len(stored.get(n, ())) < nbest]
+        decoded = iter(self._decoded(engine, new, nbest, limits, max_length))
+        return [
+            _filled_up(stored[n], decoded, nbest) if n in stored else next(decoded)
+            for n in range(len(lines))
+        ]
+
+    def _recalled(
+        self, memory: Memory, lines: Sequence[str], most: int
+    ) -> dict[int, list[Translation]]:
+        return self._recaller.recalled(memory, lines, self._glossary, most) if self.recalls else {}
+
+    def _decoded(
+        self,
+        engine: Engine,
+        lines: Sequence[str],
+        nbest: int = 1,
+        limits: SearchLimits = SearchLimits(),  # noqa: B008
+        max_length: int = MAX_LENGTH,
+    ) -> list[list[Translation]]:
+        reader, glossary = engine.reader, self._glossary
         segments = [*map(Segment.of, lines)]
         parts = [_no_longer_than(max_length, reader.sentences(one, glossary)) for one in segments]
         sentences = [reader.pieces(sentence) for line in parts for sentence in line]
-        drafts = iter(self.engine.translate(sentences, glossary, limits, nbest))
+        drafts = iter(engine.translate(sentences, glossary, limits, nbest) if sentences else ())
         return [
-            self._written(segment, _best_choices([*islice(drafts, len(part))], nbest))
+            self._written(engine, segment, _best_choices([*islice(drafts, len(part))], nbest))
             for segment, part in zip(segments, parts, strict=True)
         ]
 
     def complete(self, source: str, prefix: str) -> Translation:
         """The best translation whose text starts with the prefix, which may end anywhere."""
-        return self._completers[source].complete(prefix)
+        completer, stored = self._completers[source, self.memory]
+        fitting = (replace(one, typed=len(prefix)) for one in stored if one.text.startswith(prefix))
+        return next(fitting, None) or completer.complete(prefix)
+
+    def learn(self, source: str, target: str) -> None:
+        """Learn a pair at once. `save` keeps it."""
+        self.learner.learn(self._linker, lines_of(source, target))
+
+    def forget(self, source: str, target: str) -> bool:
+        """Undo `learn`, and give whether the pair had been learned."""
+        return bool(self.learner.forget(lines_of(source, target)))
+
+    @property
+    def memory(self) -> Memory:
+        """Its pairs, as they are at this moment."""
+        return self.learner.memory
+
+    @property
+    def adapted_engine(self) -> Engine:
+        """The engine with all that has been learned so far."""
+        return self.learner.current(self._linker)[1]
 
     def align(self, source: str, target: str, method: str = "posterior") -> Alignment:
         return self.aligner.align(source, target, method)
@@ -161,27 +213,45 @@ class Translator:
         return Glossary(self.terms, self.engine.source.tokenizer)
 
     @cached_property
-    def _completers(self) -> Cache[str, Completer]:
-        return Cache(self._completer, item_bytes=20_000, limit=16 << 20)
+    def _linker(self) -> Linker:
+        return Linker(self.engine, self.aligner, self.surface)
 
-    def _completer(self, source: str) -> Completer:
-        return Completer(source, self.decode(source)[0], self.surface, self._glossary)
+    @cached_property
+    def _recaller(self) -> Recaller:
+        return Recaller(self._linker)
 
-    def _written(self, segment: Segment, choices: list[list[Draft]]) -> list[Translation]:
+    @cached_property
+    def _completers(self) -> Cache[tuple[str, Memory], tuple[Completer, list[Translation]]]:
+        return Cache(self._completer, item_bytes=150_000, limit=16 << 20)
+
+    def _completer(self, key: tuple[str, Memory]) -> tuple[Completer, list[Translation]]:
+        source, memory = key
+        ((unprompted,),) = self._decoded(self.adapted_engine, [source])
+        stored = self._recalled(memory, [source], _STORED_COMPLETIONS).get(0, [])
+        return Completer(source, unprompted, self.surface, self._glossary), stored
+
+    def _written(
+        self, engine: Engine, segment: Segment, choices: list[list[Draft]]
+    ) -> list[Translation]:
         """Each choice has a draft of each sentence. Of those that read alike, the first stands."""
         by_text: dict[str, Translation] = {}
         for drafts in choices:
-            translation = written(segment, drafts, self.surface, self.engine)
+            translation = written(segment, drafts, self.surface, engine)
             by_text.setdefault(translation.text, translation)
         return list(by_text.values())
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """The pairs that a model at `path` has learned are kept, and this one's are added."""
+        is_new = not store.kind_of(Path(path))
         store.save(path, KIND, self.contents())
+        self.learner.save(Path(path), is_new)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         with store.load(path, [KIND]) as (_, stored):
-            return cls.restore(stored)
+            translator = cls.restore(stored, read_learned(Path(path)))
+        translator.learner.mark_saved(Path(path))
+        return translator
 
     def contents(self) -> Contents:
         return {
@@ -189,7 +259,8 @@ class Translator:
             **self.engine.contents(),
             "surface": self.surface.contents(),
             "aligner": self.aligner.contents(),
-            **self.memory.trained.contents(),
+            **self.memory.contents(),
+            "dev_lessons": self.learner.dev.contents() if self.memory.dev else None,
             "glossary": {
                 "source": pack_strings([term for term, _ in self.terms]),
                 "target": pack_strings([translation for _, translation in self.terms]),
@@ -198,14 +269,15 @@ class Translator:
         }
 
     @classmethod
-    def restore(cls, stored: Stored) -> Self:
+    def restore(cls, stored: Stored, taught: Sequence[Pair] = ()) -> Self:
         glossary, engine = stored.part("glossary"), Engine.restore(stored)
         tokenizers = engine.source.tokenizer, engine.target.tokenizer
+        dev = Lessons.restore(stored.part("dev_lessons")) if "dev" in stored else no_lessons()
         translator = cls(
             engine,
             Surface.restore(stored.part("surface")),
             Aligner.restore(stored),
-            Memory(tokenizers, IndexedPairs.restore(stored, tokenizers)),
+            Learner(Memory.restore(stored, tokenizers), dev, taught),
             list(zip(glossary.strings("source"), glossary.strings("target"), strict=True)),
             Vocabulary.restore(stored.part("arpa_vocabulary"))
             if "arpa_vocabulary" in stored
@@ -243,6 +315,15 @@ def _texts(
         lines, beam=beam, distortion_limit=distortion_limit, max_length=max_length
     )
     return [best.text for (best,) in results]
+
+
+def _filled_up(
+    stored: list[Translation], decoded: Iterator[list[Translation]], nbest: int
+) -> list[Translation]:
+    """A line's stored translations, and if they are too few, the next line of `decoded`."""
+    texts = {one.text for one in stored}
+    more = next(decoded) if len(stored) < nbest else ()
+    return [*stored, *(one for one in more if one.text not in texts)][:nbest]
 
 
 def _checked_limits(nbest: int, beam: int | None, distortion_limit: int | None) -> SearchLimits:

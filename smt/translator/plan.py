@@ -40,6 +40,7 @@ class Recipe:
     tokenized: bool = False
     max_length: int = 250
     encoding: str | None = None
+    hold_out_dev: bool = False
 
     def __post_init__(self) -> None:
         check_order(self.order)

@@ -21,8 +21,10 @@ from smt.text.encode import Encoded, encode
 from smt.text.inline import masked_pair
 from smt.text.monolingual import learn_target
 from smt.text.vocabulary import Vocabulary
-from smt.translator.dev import fault_of, usable_dev
+from smt.translator.dev import enough_to_tune, fault_of, readable_dev
 from smt.translator.linked import LinkedCorpus
+from smt.translator.memory.learner import Learner, no_lessons, with_dev
+from smt.translator.memory.linking import Linker
 from smt.translator.memory.memory import IndexedPairs, Memory
 from smt.translator.model import Translator
 from smt.translator.plan import Plan, Recipe, Units
@@ -41,8 +43,9 @@ def train_translator(
 ) -> Translator:
     typed = list(corpus.pairs())
     pairs = [masked_pair(*pair) for pair in typed]
-    dev_split = corpus.split("dev") if recipe.tune else None
-    dev = [masked_pair(*pair) for pair in dev_split.pairs()] if dev_split else []
+    dev_split = corpus.split("dev") if recipe.tune or not recipe.hold_out_dev else None
+    typed_dev = list(dev_split.pairs()) if dev_split else []
+    all_dev = [masked_pair(*pair) for pair in typed_dev]
     source = encode([source for source, _ in pairs], tokenized=recipe.tokenized)
     targets = [target for _, target in pairs]
     target, surface = learn_target(targets, monolingual, tokenized=recipe.tokenized)
@@ -70,7 +73,8 @@ def train_translator(
     rows = whole[lengths.max(axis=0)[whole] <= recipe.max_length]
     monolingual_rows = _new_sentences(target.sentences, len(pairs))
     pairs = [pairs[n] for n in rows.tolist()]
-    dev = usable_dev(dev, pairs, tokenizers, recipe.max_length)
+    readable = readable_dev(all_dev, pairs, tokenizers, recipe.max_length)
+    dev = enough_to_tune(readable) if all_dev and recipe.tune else []
 
     def link(units: Units, source_side: Segmented, target_side: Segmented) -> LinkedCorpus:
         src, tgt = source_side.text.take(rows), target_side.text.take(rows)
@@ -89,13 +93,26 @@ def train_translator(
     ways = ways_to_segment(source, target, rows, target_too=word_model is None)
     linked = best_by_cross_validation([link(*way) for way in ways], pairs, workers)
     engine, plan = linked.learn(workers), linked.plan
-    if dev and (fault := fault_of(dev, (source, target), rows, engine, workers)):
+    checked = dev if recipe.hold_out_dev else readable
+    fault = checked and fault_of(checked, (source, target), rows, engine, workers)
+    if fault and dev:
         log.warning("The weights keep their defaults, because %s", fault)
         plan = replace(plan, tuning="length")
     engine = with_tuned_weights(engine, replace(linked, plan=plan), pairs, dev, workers)
     log.info("Plan\n%s", textwrap.indent(str(plan), "  "))
     aligner = aligner.of_languages(corpus)
-    return Translator(engine, surface, aligner, memory, [*glossary], arpa_words, plan)
+    learner = Learner(memory, no_lessons())
+    if readable and not recipe.hold_out_dev:
+        if fault:
+            log.warning("dev.* is not learned%s", " either." if dev else f", because {fault}")
+        else:
+            learner = with_dev(Linker(engine, aligner, surface), memory, _new(typed_dev, kept))
+    return Translator(engine, surface, aligner, learner, [*glossary], arpa_words, plan)
+
+
+def _new(dev: Sequence[Pair], trained: Sequence[Pair]) -> list[Pair]:
+    repeated = set(dev).intersection(trained)
+    return [pair for pair in dev if all(map(str.strip, pair)) and pair not in repeated]
 
 
 def _new_sentences(text: Sentences, parallel: int) -> I64:

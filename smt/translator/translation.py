@@ -183,7 +183,10 @@ class Translation:
         if draft.derivations.is_of_prefix(option):
             return "typed", [], []
         others = draft.derivations.alternatives(option)[:_ALTERNATIVES]
-        return "learned", [], [" ".join(shown(target[e]) for e in other) for other in others]
+        known = (other for other in others if max(other, default=0) < len(target))
+        is_lent = draft.derivations.scorer.options.features[option, NAMES.index("examples")]
+        origin: Origin = "example" if is_lent else "learned"
+        return origin, [], [" ".join(shown(target[e]) for e in other) for other in known]
 
 
 def _source_labels(draft: Draft) -> list[str]:

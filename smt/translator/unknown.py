@@ -25,7 +25,17 @@ from smt.translator.glossary import Glossary
 from smt.translator.language import Language, OpenVocabulary
 from smt.translator.word import Role, Word
 
-Origin = Literal["learned", "copied", "respelled", "glossary", "borrowed", "guessed", "typed"]
+Origin = Literal[
+    "learned",
+    "copied",
+    "respelled",
+    "glossary",
+    "borrowed",
+    "guessed",
+    "typed",
+    "example",
+    "memory",
+]
 
 _BORROWED_OPTIONS = {1: 4, 2: 2}
 """How many of each relative's commonest options are tried, by the number of relatives."""
@@ -66,7 +76,7 @@ class UnknownWords:
         """The words that have options of their own, and their ids."""
 
     @cached_property
-    def _usual_orientations(self) -> F32:
+    def usual_orientations(self) -> F32:
         words = self._words
         *_, features = self._decoder.option_rows(words.first_option[words.last_option > 0])
         return features[:, AFTER_PREVIOUS:].sum(axis=0) * FEATURE_UNIT / max(len(features), 1)
@@ -150,7 +160,7 @@ class UnknownWords:
         features = np.zeros((len(options), lent_features.shape[1]))
         owners = np.arange(len(options)).repeat(parts.lengths)
         np.add.at(features, owners, lent_features * FEATURE_UNIT)
-        features[:, AFTER_PREVIOUS:] = self._usual_orientations
+        features[:, AFTER_PREVIOUS:] = self.usual_orientations
         letters, unlike, prior = np.array([(o.letters, o.unlike, o.log_prior) for o in options]).T
         column = dict(zip(NAMES, features.T, strict=False))
         column["phrases"][:], column["words"][:] = 1, lengths

@@ -1,6 +1,6 @@
 """From the drafts of a line's sentences to its text, with its codes and the space at its edges."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from smt.text.characters import has_letter
@@ -40,9 +40,16 @@ def rendered(
 ) -> Translation:
     """That of the plain text."""
     tokens = [token for draft in drafts for token in draft.tokens]
+    if engine.offers and (spellings := engine.offers.examples.spellings):
+        tokens = [_spelled(token, spellings) for token in tokens]
     if segment.codes:
         _set_codes_apart(tokens, drafts)
     return Translation(*surface.render(tokens, segment.prose), drafts, engine)
+
+
+def _spelled(token: TargetToken, spellings: Mapping[str, str]) -> TargetToken:
+    is_learned = token.verbatim is None and token.word in spellings
+    return token._replace(verbatim=spellings[token.word]) if is_learned else token
 
 
 def _set_codes_apart(tokens: list[TargetToken], drafts: Sequence[Draft]) -> None:

@@ -69,24 +69,29 @@ def _decode_all(dev: DevSet, weights: F32, nbest: int, workers: Workers) -> tupl
     return found, found.statistics[best].sum(axis=0, dtype=np.float64)
 
 
+def summed_statistics(dev: DevSet, weights: F32, workers: Workers) -> F64:
+    return _decode_all(dev, weights, 1, workers)[1]
+
+
 def chrf(dev: DevSet, weights: F32, workers: Workers) -> float:
-    return float(metric.scores(_decode_all(dev, weights, 1, workers)[1], dev.reference_totals())[1])
+    return float(metric.scores(summed_statistics(dev, weights, workers), dev.reference_totals())[1])
 
 
-def fit_length(dev: DevSet, workers: Workers) -> F32:
-    """The default weights, but for a reward for words that gives the references' length.
+def fit_length(dev: DevSet, workers: Workers, weights: F32 | None = None) -> F32:
+    """These weights or the defaults, but for a reward for words that gives the references' length.
 
     It is the secant method with a ridge: where the reward hardly changes the length of these
     sentences, or they are few, they are no reason to move it far.
     """
-    untuned, reward = np.array([*UNTUNED.values()], np.float32), np.array(NAMES) == "words"
+    prior = np.array([*UNTUNED.values()], np.float32) if weights is None else weights
+    reward = np.array(NAMES) == "words"
     if not dev.tasks:
-        return untuned
+        return prior
     wanted = dev.reference_totals()
     shift, slope, ridge = 0.0, _USUAL_SLOPE, _PRIOR_WORDS / wanted[0]
     tried: dict[float, float] = {}
     for _ in range(_LENGTH_ROUNDS):
-        _, summed = _decode_all(dev, untuned + shift * reward, 1, workers)
+        summed = summed_statistics(dev, prior + shift * reward, workers)
         in_words, in_letters = np.log(metric.length_ratios(summed, wanted))
         # Copied words may bring letters that cannot be spared, so only surplus words are cut.
         excess = min(in_letters, max(in_words, 0))
@@ -99,7 +104,7 @@ def fit_length(dev: DevSet, workers: Workers) -> F32:
         if any(abs(shift - other) < _SHORTEST_STEP for other in tried):
             break
     best = min(tried, key=lambda shift: tried[shift] ** 2 + ridge * shift**2)
-    return untuned + np.float32(best) * reward
+    return prior + np.float32(best) * reward
 
 
 def tune(dev: DevSet, prior: F32, workers: Workers) -> F32:

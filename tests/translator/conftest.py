@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import smt
@@ -28,7 +30,8 @@ def pairs():
 
 @pytest.fixture(scope="session")
 def words(pairs):
-    return smt.train(pairs)
+    """Like `pieces`, it decodes even the lines that it was trained on."""
+    return replace(smt.train(pairs), recalls=False)
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +44,7 @@ def puzzle():
 def pieces(puzzle):
     translator = smt.train(puzzle)
     assert translator.engine.source.segmentation and translator.engine.target.segmentation
-    return translator
+    return replace(translator, recalls=False)
 
 
 @pytest.fixture(params=["words", "pieces"], scope="session")

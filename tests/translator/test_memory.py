@@ -1,5 +1,4 @@
 import unicodedata
-from dataclasses import replace
 
 import pytest
 
@@ -32,7 +31,7 @@ def test_the_newest_correction_comes_first_and_then_the_commonest(memory):
     assert memory.translations(" No ") == ["Nein", "Keine"]
     assert memory.translations("no") == []
     assert memory.translations(unicodedata.normalize("NFD", STORED[-1][0])) == [STORED[-1][1]]
-    corrected = replace(memory, learned=[("No", "Nö"), ("No", "Keine")])
+    corrected = memory.taught_also([("No", "Nö"), ("No", "Keine")])
     assert corrected.translations("No") == ["Keine", "Nö", "Nein"]
 
 

@@ -19,6 +19,7 @@ OPTION_FEATURES: list[OptionFeature] = _features(
     "length",
     "unlinked",
     "unknown_words",
+    "examples",
 )
 STATEFUL_FEATURES: list[StatefulFeature] = _features(
     "word_model",

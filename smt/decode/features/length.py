@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from smt.core.arrays import F64
 from smt.decode.feature import OptionFeature
 from smt.phrases.statistics import PhraseStatistics
 
@@ -26,7 +27,11 @@ def _measure(statistics: PhraseStatistics) -> Iterator[NDArray[Any]]:
     yield np.ones_like(pairs.joint_count)
     yield pairs.target.lengths
     yield letters
-    yield (letters - expected) ** 2 / (expected + 2)
+    yield stretch(letters, expected)
+
+
+def stretch(letters: F64, expected: F64) -> F64:
+    return (letters - expected) ** 2 / (expected + 2)
 
 
 FEATURE = OptionFeature({"phrases": 0.1, "words": 0.4, "letters": 0.4, "stretch": -0.3}, _measure)

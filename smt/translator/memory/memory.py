@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property, reduce
 from itertools import chain
@@ -10,12 +10,14 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from smt.core.arrays import F64
+from smt.core.arrays import F64, I32
 from smt.core.store import Contents, Stored
 from smt.corpus.blocks import Pair
 from smt.text.characters import composed
 from smt.text.encode import Encoded, encode
+from smt.text.inline import Segment, masked_pair
 from smt.text.pairs import PackedPairs
+from smt.text.templates import refilled, skeleton
 from smt.text.tokenizer import Tokenizer
 from smt.translator.memory.index import Index, keys_of
 
@@ -25,6 +27,7 @@ Tokenizers = tuple[Tokenizer, Tokenizer]
 _SIDES = "source", "target"
 _SHORTLIST = 20
 """So many pairs that share the rarest words are compared word by word."""
+_MOST_MATCHES, _MOST_COUNTED = 10, 200
 
 
 class Neighbour(NamedTuple):
@@ -35,9 +38,21 @@ class Neighbour(NamedTuple):
     is_learned: bool
 
 
+class Match(NamedTuple):
+    target: str
+    """With the numbers and codes of the line that was asked for."""
+    is_taught: bool
+
+
 def normalized(line: str) -> str:
     """The same for lines that differ only in their spaces, or in how accents are encoded."""
     return " ".join(composed(line).split())
+
+
+def _keys_of_line(line: str) -> tuple[str, ...]:
+    """The line, and its skeleton if it has numbers or codes. No line starts with a space."""
+    line = normalized(line)
+    return (line,) if (bare := skeleton(line)) == line and "0" not in line else (line, f" {bare}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +63,25 @@ class IndexedPairs:
 
     @classmethod
     def of(cls, pairs: Sequence[Pair], source: Encoded, target: Encoded) -> Self:
-        keys = keys_of(normalized(line) for line, _ in pairs)
+        keys = [_keys_of_line(line) for line, _ in pairs]
+        by_source = Index.of(
+            keys_of(chain.from_iterable(keys)), np.arange(len(keys)).repeat([*map(len, keys)])
+        )
         by_word = Index.of_words(source), Index.of_words(target)
-        return cls(PackedPairs.of(pairs), Index.of(keys, np.arange(len(pairs))), by_word)
+        return cls(PackedPairs.of(pairs), by_source, by_word)
 
     @classmethod
     def read(cls, pairs: Sequence[Pair], tokenizers: Tokenizers) -> Self:
-        sides = (encode([pair[n] for pair in pairs], tokenizer=tokenizers[n]) for n in (0, 1))
+        masked = [masked_pair(*pair) for pair in pairs]
+        sides = (encode([pair[n] for pair in masked], tokenizer=tokenizers[n]) for n in (0, 1))
         return cls.of(pairs, *sides)
+
+    @cached_property
+    def expansion(self) -> float:
+        """The ratio of the targets' length to the sources', in a sample."""
+        sample = [self.pairs[n] for n in range(0, len(self.pairs), 1 + len(self.pairs) // 200)]
+        sources, targets = (1 + sum(len(pair[side]) for pair in sample) for side in (0, 1))
+        return targets / sources
 
     def sharing_most(self, words: Sequence[str], count: int) -> list[int]:
         """By Dice's coefficient, with each word weighted by how rare it is."""
@@ -106,50 +132,112 @@ class Memory:
 
     tokenizers: Tokenizers
     trained: IndexedPairs
-    learned: Sequence[Pair] = ()
-    """Oldest first."""
+    dev: IndexedPairs | None = None
+    taught: tuple[Pair, ...] = ()
+    """What a person has taught it, oldest first."""
+    _taught_by_key: dict[str, list[int]] = field(default_factory=dict)
+    """Later memories add to it, so what it finds must be checked."""
 
     def __len__(self) -> int:
-        return len(self.trained.pairs) + len(self.learned)
+        return sum(len(part.pairs) for part in self._stored) + len(self.taught)
 
     def __iter__(self) -> Iterator[Pair]:
-        return chain(self.trained.pairs, self.learned)
+        return chain(*(part.pairs for part in self._stored), self.taught)
+
+    @property
+    def learned(self) -> list[Pair]:
+        """The pairs that came after training."""
+        return [*(self.dev.pairs if self.dev else ()), *self.taught]
+
+    def taught_also(self, pairs: Sequence[Pair]) -> "Memory":
+        by_key = self._taught_by_key if self.taught else {}
+        for n, (source, _) in enumerate(pairs, len(self.taught)):
+            for key in _keys_of_line(source):
+                by_key.setdefault(key, []).append(n)
+        return replace(self, taught=(*self.taught, *pairs), _taught_by_key=by_key)
+
+    def has_just_learned(self, pair: Pair) -> bool:
+        """Whether it is the newest pair that was taught for its source."""
+        latest = self._taught_by_key.get(normalized(pair[0]), [len(self.taught)])[-1]
+        return self.taught[latest : latest + 1] == (pair,)
+
+    def untaught(self) -> "Memory":
+        return replace(self, taught=(), _taught_by_key={})
 
     def translations(self, source: str) -> list[str]:
-        """Those stored for this very source: learned ones, newest first, then the commonest."""
-        trained, learned = (self._exact(part, normalized(source)) for part in self._parts)
-        commonest = (target for target, _ in Counter(trained).most_common())
-        return [*dict.fromkeys(chain(reversed(learned), commonest))]
+        return [*dict.fromkeys(match.target for match in self.matches([source]).get(0, ()))]
+
+    def matches(self, lines: Sequence[str]) -> dict[int, list[Match]]:
+        """By their numbers, the lines that are stored, or would be but for their numbers and codes.
+
+        The very line comes before one like it. Then the newest taught pair is first, and after
+        the taught ones the commonest.
+        """
+        keys = [(n, key) for n, line in enumerate(lines) for key in _keys_of_line(line)]
+        stored = [part.by_source.find(key for _, key in keys) for part in self._stored]
+        found: dict[int, list[Match]] = {}
+        for (n, key), *numbers in zip(keys, *stored, strict=True):
+            if key in self._taught_by_key or any(map(len, numbers)):
+                matches = self._matches(normalized(lines[n]), key, numbers)
+                found.setdefault(n, []).extend(matches)
+        return found
+
+    def _matches(self, line: str, key: str, numbers: Sequence[I32]) -> Iterator[Match]:
+        latest = self._taught_by_key.get(key, [])[: -_MOST_MATCHES - 1 : -1]
+        taught = [self.taught[n] for n in latest if n < len(self.taught)]
+        stored = Counter(
+            part.pairs[n]
+            for part, some in reversed([*zip(self._stored, numbers, strict=True)])
+            for n in some[:: -1 - len(some) // _MOST_COUNTED].tolist()
+        )
+        commonest = [pair for pair, _ in stored.most_common(_MOST_MATCHES)]
+        for n, (source, target) in enumerate([*taught, *commonest]):
+            source, text = normalized(source), target.strip()
+            if source == line == key:
+                yield Match(text, is_taught=n < len(taught))
+            elif source != line != key and (new := refilled(source, text, line)):
+                yield Match(new, is_taught=n < len(taught))
 
     def nearest(self, source: str, count: int = 3) -> list[Neighbour]:
         """The distinct pairs whose sources are most like this one, the nearest first."""
-        words_of, found = self.tokenizers[0].words, dict[Pair, Neighbour]()
-        matcher = SequenceMatcher(b=words_of(source))
-        for part in reversed(self._parts):
-            for n in part.sharing_most(words_of(source), count + _SHORTLIST):
+        words, found = self._words(source, 0), dict[Pair, Neighbour]()
+        matcher = SequenceMatcher(b=words)
+        for part in self._newest_first:
+            for n in part.sharing_most(words, count + _SHORTLIST):
                 pair = part.pairs[n]
-                matcher.set_seq1(words_of(pair[0]))
+                matcher.set_seq1(self._words(pair[0], 0))
                 found.setdefault(pair, Neighbour(*pair, matcher.ratio(), part is not self.trained))
         return sorted(found.values(), key=lambda one: -one.similarity)[:count]
 
     def holding(self, phrase: str, side: Side = "source") -> Iterator[Pair]:
         """The pairs with these words in a row on that side, in any case. Learned ones are first."""
         n = _SIDES.index(side)
-        words_of = self.tokenizers[n].words
-        if not (words := words_of(phrase)):
+        if not (words := self._words(phrase, n)):
             return
         wanted = "\n".join(["", *words, ""])
-        for part in reversed(self._parts):
+        for part in self._newest_first:
             for number in reduce(np.intersect1d, part.by_word[n].find(words)).tolist():
                 pair = part.pairs[number]
-                if wanted in "\n".join(["", *words_of(pair[n]), ""]):
+                if wanted in "\n".join(["", *self._words(pair[n], n), ""]):
                     yield pair
 
-    @cached_property
-    def _parts(self) -> tuple[IndexedPairs, IndexedPairs]:
-        return self.trained, IndexedPairs.read(self.learned, self.tokenizers)
+    def _words(self, line: str, side: int) -> list[str]:
+        return self.tokenizers[side].words(Segment.of(line).masked)
 
-    @staticmethod
-    def _exact(part: IndexedPairs, source: str) -> list[str]:
-        pairs = map(part.pairs.__getitem__, part.by_source.find([source])[0].tolist())
-        return [target for stored, target in pairs if normalized(stored) == source]
+    @property
+    def _stored(self) -> list[IndexedPairs]:
+        return [self.trained, self.dev] if self.dev else [self.trained]
+
+    @cached_property
+    def _newest_first(self) -> list[IndexedPairs]:
+        taught = [IndexedPairs.read(self.taught, self.tokenizers)] if self.taught else []
+        return [*taught, *reversed(self._stored)]
+
+    def contents(self) -> Contents:
+        """What was taught is not among them, but in a file of its own."""
+        return self.trained.contents() | {"dev": self.dev and self.dev.contents()}
+
+    @classmethod
+    def restore(cls, stored: Stored, tokenizers: Tokenizers) -> Self:
+        dev = IndexedPairs.restore(stored.part("dev"), tokenizers) if "dev" in stored else None
+        return cls(tokenizers, IndexedPairs.restore(stored, tokenizers), dev)

@@ -1,0 +1,146 @@
+"""From pairs as typed to the engine's words, with links between them.
+
+The trained aligner gives the links. It can say little of words that it never saw, which are what
+a pair has to teach. So every cell gets a little more, most near the diagonal, and each word's links
+are then scaled up towards one: what no known word claims is shared among the rest.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from smt.align.aligner import Aligner
+from smt.align.links import Links
+from smt.core.arrays import F64, I64, Sentences, spread, starts_of
+from smt.corpus.blocks import Pair
+from smt.text.segment.segmentation import Segmentation
+from smt.text.spacing import is_mark
+from smt.text.surface import Surface
+from smt.text.tokenizer import Token
+from smt.translator.engine import Engine
+from smt.translator.glossary import NO_GLOSSARY
+from smt.translator.memory.examples import LinkedPairs
+from smt.translator.source import SourceReader
+from smt.translator.word import Role, Word
+
+_FLOOR, _TENSION, _UNLINKED = 0.07, 3.0, 0.2
+_FAINTEST_POSTERIOR, _FAINTEST_LINK = 0.002, 0.04
+_MANY_CAPITALS = 0.35
+"""Where this share of the words have one, as in German, so does a new one that opens a sentence."""
+_GOES_ON = frozenset(",;-/()")
+
+
+@dataclass(frozen=True)
+class Linker:
+    engine: Engine
+    aligner: Aligner
+    surface: Surface
+
+    @cached_property
+    def target_reader(self) -> SourceReader:
+        target = self.engine.target
+        return SourceReader(target.tokenizer, Segmentation(), target.vocabulary.index)
+
+    def linked(self, pairs: Sequence[Pair]) -> LinkedPairs:
+        """A pair that is too long to align comes out empty."""
+        sources, targets, spellings = [], [], dict[str, str]()
+        for source, target in pairs:
+            src = self.engine.reader.words(source, NO_GLOSSARY)
+            tgt = self.target_reader.words(target, NO_GLOSSARY)
+            tgt = [word for word in tgt if word.role not in (Role.MARKUP, Role.BREAK)]
+            fits = src and tgt and max(len(src), len(tgt)) <= self.aligner.model.max_length
+            sources.append(src if fits else [])
+            targets.append(tgt if fits else [])
+            if not target.isupper():
+                spellings |= self._spellings(src, tgt)
+        pieces = [self.engine.reader.pieces(row) for row in sources]
+        morphs = [[self.engine.target.morphs(word.folded) for word in row] for row in targets]
+        owners = (
+            Sentences.of(
+                [n - 1 for n in accumulate(1 - w.continues for w in row)] for row in pieces
+            ),
+            Sentences.of([n for n, word in enumerate(row) for _ in word] for row in morphs),
+        )
+        units = [[morph for word in row for morph in word] for row in morphs]
+        return LinkedPairs(pieces, units, self.links(sources, targets, owners), spellings)
+
+    def links(
+        self,
+        sources: Sequence[Sequence[Word]],
+        targets: Sequence[Sequence[Word]],
+        owners: tuple[Sentences, Sentences] | None = None,
+    ) -> Links:
+        """Between the words, or between their pieces if `owners` tells each piece's word."""
+        posteriors, firsts, widths = self._posteriors(sources, targets)
+        src, tgt = owners or (Sentences.of(range(len(r)) for r in s) for s in (sources, targets))
+        pair, i, j = _cells(src.lengths, tgt.lengths)
+        row, column = src.starts[pair] + i, tgt.starts[pair] + j
+        off = np.abs((i + 0.5) / src.lengths[pair] - (j + 0.5) / tgt.lengths[pair])
+        odds = posteriors[firsts[pair] + src.ids[row] * widths[pair] + tgt.ids[column]]
+        odds += _FLOOR * np.exp(-_TENSION * off)
+        of_row, of_column = (np.bincount(at, odds)[at] + _UNLINKED for at in (row, column))
+        probability = (odds / np.sqrt(of_row * of_column)).astype(np.float32)
+        kept = np.flatnonzero(probability > _FAINTEST_LINK)
+        starts = starts_of(np.bincount(pair[kept], minlength=src.size))
+        return Links(starts, i[kept].astype(np.int32), j[kept].astype(np.int32), probability[kept])
+
+    def frequency(self, word: str) -> float:
+        side = self.aligner.source
+        return float(self.aligner.model.tokens[0][side.vocabulary.index.get(word, -1)])
+
+    def _posteriors(
+        self, sources: Sequence[Sequence[Word]], targets: Sequence[Sequence[Word]]
+    ) -> tuple[F64, I64, I64]:
+        """Each pair's matrix, row by row; where each starts; and how wide each is."""
+        src, tgt = (
+            side.forms([[Token(word.folded, 0, 0, 0) for word in row] for row in rows])
+            for side, rows in zip(self.aligner.sides, (sources, targets), strict=True)
+        )
+        firsts, widths = starts_of(src.lengths * tgt.lengths), tgt.lengths
+        found = self.aligner.model.posteriors(src, tgt, _FAINTEST_POSTERIOR)
+        posteriors = np.zeros(firsts[-1])
+        cells = firsts[found.pair] + found.i * widths[found.pair] + found.j
+        posteriors[cells] = (found.forward + found.reverse) / 2
+        for first, source, target in zip(firsts.tolist(), sources, targets, strict=False):
+            _link_copies(posteriors[first : first + len(source) * len(target)], source, target)
+        return posteriors, firsts, widths
+
+    def _spellings(self, source: Sequence[Word], target: Sequence[Word]) -> dict[str, str]:
+        """A capital that opens a sentence says nothing, unless the word is a name or a noun."""
+        spellings = {}
+        for j, word in enumerate(target):
+            if word.id >= 0 or word.role > Role.VERBATIM or not word.text[0].isalpha():
+                continue
+            opens = j == 0 or (is_mark(target[j - 1].folded) and target[j - 1].text not in _GOES_ON)
+            is_name = any(other.text == word.text for other in source)
+            is_telling = is_name or self._has_capital_nouns or not (opens and word.text.istitle())
+            if is_telling and word.text != word.folded:
+                spellings[word.folded] = word.text
+        return spellings
+
+    @cached_property
+    def _has_capital_nouns(self) -> bool:
+        capitals = sum(form[:1].isupper() for form in self.surface.forms)
+        return capitals > _MANY_CAPITALS * len(self.engine.target.vocabulary)
+
+
+def _cells(heights: I64, widths: I64) -> tuple[I64, I64, I64]:
+    """The pair, row and column of every cell of matrices of those sizes."""
+    sizes = heights * widths
+    pair = np.arange(len(sizes)).repeat(sizes)
+    i, j = np.divmod(spread(np.zeros_like(sizes), sizes), widths[pair])
+    return pair, i, j
+
+
+def _link_copies(posteriors: F64, source: Sequence[Word], target: Sequence[Word]) -> None:
+    """A name, number or code that stands once on each side is linked to itself alone."""
+    for i, word in enumerate(source):
+        if word.role != Role.KNOWN:
+            same = [j for j, other in enumerate(target) if other.text == word.text]
+            if len(same) == 1 and sum(other.text == word.text for other in source) == 1:
+                matrix = posteriors.reshape(len(source), len(target))
+                matrix[i], matrix[:, same[0]] = 0, 0
+                matrix[i, same[0]] = 1

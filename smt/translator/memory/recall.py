@@ -1,0 +1,162 @@
+"""A stored translation, served in place of a decoded one.
+
+What a person has taught is served unless it breaks the glossary. A pair of the corpus must also
+keep its source's codes, and not be plainly wrong: corpora have misaligned and untranslated pairs.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from smt.core.arrays import Sentences
+from smt.text.cache import Cache
+from smt.text.characters import has_letter
+from smt.text.codes import Kind, find_codes
+from smt.text.inline import Segment
+from smt.text.segment.segmentation import letters_of
+from smt.translator.explain import Phrase
+from smt.translator.glossary import NO_GLOSSARY, Glossary
+from smt.translator.memory.linking import Linker
+from smt.translator.memory.memory import Match, Memory
+from smt.translator.source import SourceReader, spans_of
+from smt.translator.translation import Translation
+from smt.translator.word import Role, Word
+
+_STEM = 4
+_REPEATED, _UNSEEN_USES, _SUREST = 1.5, 2.0, 0.9
+_PLAIN_SURPRISE, _MOST_FOUND = 4.0, 0.2
+_LENGTH_FACTOR, _SPARE_LETTERS = 4, 20
+_FIELD = re.compile(r"%(?:\d+\$|\(.*?\))?[^A-Za-z@%]*[A-Za-z@]|\{.*?\}|</?\d+/?>|\$\w+")
+_LINKED = 0.35
+
+
+@dataclass(frozen=True, repr=False)
+class Recalled(Translation):
+    """It has no drafts, and so no score. Its links are the aligner's."""
+
+    source_words: Sequence[Word] = ()
+    target_words: Sequence[Word] = ()
+    linker: Linker | None = None
+
+    @property
+    def source(self) -> list[str]:
+        return [word.text for word in self.source_words]
+
+    @cached_property
+    def confidences(self) -> list[float]:
+        return [1.0] * len(self.spans)
+
+    @cached_property
+    def links(self) -> list[tuple[int, int]]:
+        assert self.linker
+        if max(len(self.source_words), len(self.spans)) > self.linker.aligner.model.max_length:
+            return []
+        found = self.linker.links([self.source_words], [self.target_words]).row(0)
+        best = {j: i for i, j, p in sorted(found, key=lambda link: link[2]) if p > _LINKED}
+        return [(best[j], j) for j in sorted(best)]
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        source, target = self.source, self.target
+        spans = range(len(source)), range(len(target))
+        return [Phrase(*spans, "memory", [], [], " ".join(source), " ".join(target))]
+
+
+class _Expectation(NamedTuple):
+    stems: frozenset[str]
+    """How the word's usual translations begin."""
+    surprise: float
+    """In nats, if a translation has none of them."""
+
+
+class Recaller:
+    def __init__(self, linker: Linker) -> None:
+        self._linker, self._engine = linker, linker.engine
+        self._expectations = Cache(self._expectation, item_bytes=500)
+
+    def recalled(
+        self, memory: Memory, lines: Sequence[str], glossary: Glossary, most: int
+    ) -> dict[int, list[Translation]]:
+        """By their numbers, the lines that have any: up to `most` translations, best first."""
+        found: dict[int, list[Translation]] = {}
+        for n, matches in memory.matches(lines).items():
+            line, texts = lines[n], dict[str, None]()
+            words = self._engine.reader.words(line, glossary)
+            for match in matches:
+                is_sound = match.is_taught or self._is_sound(line, words, match, memory)
+                if is_sound and self._obeys(glossary, words, match.target):
+                    texts[match.target] = None
+                if len(texts) == most:
+                    break
+            if texts:
+                found[n] = [self._translation(line, text) for text in texts]
+        return found
+
+    def _translation(self, line: str, text: str) -> Recalled:
+        text = line[: len(line) - len(line.lstrip())] + text + line[len(line.rstrip()) :]
+        source = _typed_words(self._engine.reader, line)
+        target = _typed_words(self._linker.target_reader, text)
+        spans = spans_of(text, [word.text for word in target])
+        return Recalled(text, spans, (), self._engine, 0, source, target, self._linker)
+
+    def _obeys(self, glossary: Glossary, words: Sequence[Word], target: str) -> bool:
+        fold = self._engine.target.tokenizer.fold
+        return all(
+            any(fold(term) in fold(Segment.of(target).plain) for term in translations)
+            for translations in (
+                glossary.translations[word.folded] for word in words if word.role == Role.TERM
+            )
+        )
+
+    def _is_sound(self, line: str, words: Sequence[Word], match: Match, memory: Memory) -> bool:
+        target = match.target
+        lengths = len(line) * memory.trained.expansion, len(target)
+        return (
+            max(lengths) < _LENGTH_FACTOR * min(lengths) + _SPARE_LETTERS
+            and sorted(_fields(line)) == sorted(_fields(target))
+            and not self._lacks_translations(words, target)
+        )
+
+    def _lacks_translations(self, words: Sequence[Word], target: str) -> bool:
+        """Several of its words nearly always give certain others, and here hardly any does."""
+        known = {word.folded for word in words if word.role == Role.KNOWN}
+        expected = [self._expectations[word] for word in sorted(known) if has_letter(word)]
+        total = sum(one.surprise for one in expected)
+        if total < _PLAIN_SURPRISE:
+            return False
+        text = self._engine.target.tokenizer.fold(target)
+        stems = {letters_of(word)[:_STEM] for word in self._engine.target.words(target)}
+        found = sum(
+            surprise
+            for usual, surprise in expected
+            if usual & stems or any(len(stem) == _STEM and stem in text for stem in usual)
+        )
+        return total - found >= _PLAIN_SURPRISE and found < _MOST_FOUND * total
+
+    def _expectation(self, word: str) -> _Expectation:
+        table, words = self._engine.decoder.table, self._engine.target.vocabulary.words
+        (match,) = table.matches(Sentences.of([self._engine.source.vocabulary.ids([word])]))
+        options = range(*table.option_starts[match["phrase"] :][:2])
+        usual = [
+            n for n in options if table.joint_count[n] >= _REPEATED and len(table.target.row(n))
+        ]
+        share = table.joint_count[usual].sum() / (table.joint_count[options].sum() + _UNSEEN_USES)
+        longest = (max((letters_of(words[e]) for e in table.target.row(n)), key=len) for n in usual)
+        return _Expectation(frozenset(e[:_STEM] for e in longest), -math.log1p(-_SUREST * share))
+
+
+def _typed_words(reader: SourceReader, line: str) -> list[Word]:
+    """The line's words as they stand in it, without its tags."""
+    codes = find_codes(line)
+    tags = {line[start:end] for kind, start, end in codes if kind == Kind.TAG}
+    words = reader.words(Segment(line, line, codes), NO_GLOSSARY)
+    return [word for word in words if word.text not in tags]
+
+
+def _fields(line: str) -> Iterator[str]:
+    """The codes that a program fills in or pairs up. A translator may well change a URL."""
+    for _, start, end in find_codes(line):
+        yield from _FIELD.findall(line[start:end])
