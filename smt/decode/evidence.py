@@ -17,8 +17,8 @@ from smt.decode.search import SearchLimits
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.table import FEATURE_UNIT
 
-_NBEST = 30
-_SHARPNESS = 3.0
+NBEST, LIMITS = 30, SearchLimits()
+SHARPNESS = 3.0
 """Tuning leaves scores flatter than log probabilities, by about this much."""
 _FLOOR = 0.01
 _COMMON_WORD = -5.0  # its log probability
@@ -60,10 +60,10 @@ class _Bags(NamedTuple):
 
 
 def _of_nbest(found: Derivations, words: _Bags) -> dict[str, F64]:
-    limits = SearchLimits(distortion_limit=found.limits.distortion_limit)
-    nbest = derive(found.batch, found.scorer, limits, _NBEST)
+    limits = LIMITS._replace(distortion_limit=found.limits.distortion_limit)
+    nbest = derive(found.batch, found.scorer, limits, NBEST)
     best = nbest.score[np.searchsorted(nbest.sentence, nbest.sentence)]
-    odds = np.exp(_SHARPNESS * (nbest.score - best), dtype=np.float64)
+    odds = np.exp(SHARPNESS * (nbest.score - best), dtype=np.float64)
     total = np.bincount(nbest.sentence, odds)[words.bag]
     _, firsts = _Bags(row := _rows_of(nbest.words), nbest.words.ids).distinct()
     votes = _Bags(nbest.sentence[row[firsts]], nbest.words.ids[firsts])
@@ -78,7 +78,7 @@ def _of_options(found: Derivations, words: _Bags) -> dict[str, F64]:
     options, ranked = found.scorer.options, found.scorer.ranked
     match, rank = _options_of_matches(found)
     option, estimate = ranked["option"][rank], ranked["estimate"][rank]
-    odds = np.exp(_SHARPNESS * (estimate - estimate[np.searchsorted(match, match)]))
+    odds = np.exp(SHARPNESS * (estimate - estimate[np.searchsorted(match, match)]))
     by_score = odds / np.bincount(match, odds)[match]
     by_count = np.exp(options.features[option, NAMES.index("target_given_source")] * FEATURE_UNIT)
 

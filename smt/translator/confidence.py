@@ -2,15 +2,16 @@
 
 It is a logistic regression on the decoder's evidence and on the kind of word. The weights start
 from ones that suit most corpora, and held-out pairs move them as far as their number warrants.
+What comes from unknown words is calibrated apart, for success with known ones says nothing of it.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
 from operator import mul
-from typing import Any, Self
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -48,71 +49,84 @@ _OF_TOKEN = {
     "as_source": 0.6,
     "name": 0.77,
     "number": 1.3,
+    "unknown": 0.0,
 }
 USUAL_WEIGHTS = _OF_DECODER | _OF_TOKEN
-"""As `bench/confidence.py` fits them to the dev sets of corpora of all sizes."""
+"""As `bench/confidence.py --fit` gives them, from corpora of all sizes."""
 _RIDGE, _RIDGE_OF_BIAS = 10.0, 1.0
 _LARGEST_WEIGHT, _SUREST = 1000, 50.0
 _BY_ROLE = {Role.TERM: 1.0, Role.GUESSED: 0.4} | dict.fromkeys(CODES, 1.0)
 """The model has no say in a code or a glossary term. Guesses are too rare to calibrate."""
+_GROUPS = "known", "unknown"
+
+Tried = Sequence[tuple[Draft, Collection[str]]]
+"""Drafts of unseen sentences, each with the words of its reference."""
 
 # A batch's evidence is weighed when the first of its translations is asked, and serves them all.
-_weighed: WeakKeyDictionary[Derivations, list[float]] = WeakKeyDictionary()
+_weighed: WeakKeyDictionary[Derivations, F64] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Calibration:
-    weights: Mapping[str, float] = field(default_factory=USUAL_WEIGHTS.copy)
-    """By name. A feature that has none is off."""
+    weights: tuple[Mapping[str, float], ...] = (USUAL_WEIGHTS, USUAL_WEIGHTS)
+    """For each of `_GROUPS`, by name. A feature that has none is off."""
 
     @classmethod
-    def learn(cls, tried: Sequence[tuple[Draft, Collection[str]]]) -> Self:
-        """From drafts of unseen sentences, each with the words of its reference."""
-        if not tried:
-            return cls()
+    def learn(cls, tried: Tried) -> Self:
         features, is_right = examples(tried)
-        ridge = np.where(np.array([*USUAL_WEIGHTS]) == "bias", _RIDGE_OF_BIAS, _RIDGE)
-        prior = np.array([*USUAL_WEIGHTS.values()])
-        weights = logistic_regression(features.T, is_right, np.ones(len(is_right)), ridge, prior)
-        return cls(dict(zip(USUAL_WEIGHTS, weights.round(4).tolist(), strict=True)))
+        names, prior = np.array([*USUAL_WEIGHTS]), np.array([*USUAL_WEIGHTS.values()])
+        ridge, groups = np.where(names == "bias", _RIDGE_OF_BIAS, _RIDGE), []
+        for own in features[:, -1] == 0, features[:, -1] == 1:
+            alike = np.ones(own.sum())
+            weights = logistic_regression(features[own].T, is_right[own], alike, ridge, prior)
+            groups.append(dict(zip(USUAL_WEIGHTS, weights.round(4).tolist(), strict=True)))
+        return cls(tuple(groups))
 
     def confidences(self, draft: Draft) -> list[float]:
         """One for each of its tokens."""
         found, (of_decoder, of_token) = draft.derivations, self._vectors
         if found not in _weighed:
-            _weighed[found] = (_evidence(found) * of_decoder).sum(axis=1).tolist()
-        return [
-            fixed or 1 / (1 + math.exp(min(-mean - sum(map(mul, kind, of_token)), _SUREST)))
-            for fixed, mean, kind in _tokens(draft, _weighed[found])
-        ]
+            _weighed[found] = np.einsum("pf,gf->pg", _evidence(found), of_decoder)
+        confidences = []
+        for fixed, weighed, kind in _tokens(draft, _weighed[found]):
+            if not fixed:
+                group = int(kind[-1])
+                log_odds = weighed[group] + sum(map(mul, kind, of_token[group]))
+            confidences.append(fixed or 1 / (1 + math.exp(min(-log_odds, _SUREST))))
+        return confidences
 
     @cached_property
-    def _vectors(self) -> list[list[float]]:
-        return [[self.weights.get(name, 0.0) for name in own] for own in (_OF_DECODER, _OF_TOKEN)]
+    def _vectors(self) -> list[list[list[float]]]:
+        return [
+            [[weights.get(name, 0.0) for name in names] for weights in self.weights]
+            for names in (_OF_DECODER, _OF_TOKEN)
+        ]
 
     def contents(self) -> Contents:
-        return dict(self.weights)
+        return {group: dict(own) for group, own in zip(_GROUPS, self.weights, strict=True)}
 
     @classmethod
     def restore(cls, model: Stored) -> Self:
         """A model that was never calibrated gets the usual weights."""
         if "confidence" not in model:
             return cls()
-        stored = model.part("confidence")
-        weights = {name: stored.value(name, float) for name in USUAL_WEIGHTS if name in stored}
-        in_range = all(abs(weight) < _LARGEST_WEIGHT for weight in weights.values())
-        stored.require(in_range, "a weight is out of range")
-        return cls(weights)
+        groups = []
+        for stored in map(model.part("confidence").part, _GROUPS):
+            weights = {name: stored.value(name, float) for name in USUAL_WEIGHTS if name in stored}
+            in_range = all(abs(weight) < _LARGEST_WEIGHT for weight in weights.values())
+            stored.require(in_range, "a weight is out of range")
+            groups.append(weights)
+        return cls(tuple(groups))
 
 
-def examples(tried: Sequence[tuple[Draft, Collection[str]]]) -> tuple[F64, F64]:
+def examples(tried: Tried) -> tuple[F64, F64]:
     """[token, feature] for the tokens that the model chose, and whether each is right."""
     evidence, features, is_right = cache(_evidence), [], []
     for draft, reference in tried:
         own = _tokens(draft, evidence(draft.derivations))
         for token, (fixed, means, kind) in zip(draft.tokens, own, strict=True):
             if not fixed:
-                features.append([*means.tolist(), *kind])
+                features.append([*means, *kind])
                 is_right.append(token.word in reference)
     return np.reshape(features, (-1, len(USUAL_WEIGHTS))), np.array(is_right, np.float64)
 
@@ -122,26 +136,28 @@ def _evidence(found: Derivations) -> F64:
     return np.column_stack([by_name[name] for name in _OF_DECODER])
 
 
-def _tokens(draft: Draft, of_pieces: Any) -> Iterator[tuple[float | None, Any, Sequence[float]]]:
-    """For each token: the confidence that it has whatever the evidence, if any; the mean over its
-    morphs of what is known of the batch's pieces; and its features in the order of `_OF_TOKEN`.
+def _tokens(
+    draft: Draft, of_pieces: F64
+) -> Iterator[tuple[float | None, Sequence[float], Sequence[float]]]:
+    """For each token: its confidence if that is fixed, the mean of its pieces' rows, and its kind.
+
+    `of_pieces` has a row for each piece of the batch. A kind is in the order of `_OF_TOKEN`.
     """
-    first, pieces = int(draft.derivations.words.starts[draft.row]), defaultdict(list)
-    for n, j in enumerate(draft.token_of, first):
+    first, pieces = draft.derivations.words.starts[draft.row], defaultdict(list)
+    rows = of_pieces[first : first + len(draft.pieces)].tolist()
+    for n, j in enumerate(draft.token_of):
         pieces[j].append(n)
     for j, token in enumerate(draft.tokens):
-        if not (own := pieces[j]):  # a code that the search left out
-            yield 1.0, None, ()
+        if not (own := pieces[j]):  # a code that a completion's search left out
+            yield 1.0, (), ()
             continue
-        mean = sum([of_pieces[n] for n in own]) / len(own) if own[1:] else of_pieces[own[0]]
+        mean = np.mean([rows[n] for n in own], axis=0).tolist() if own[1:] else rows[own[0]]
         size = 1.0, math.log(len(token.word) or 1), math.log(len(own))
-        if (i := draft.source_of[own[0] - first]) == UNLINKED:
-            yield None, mean, (*size, False, False, False)
+        if (i := draft.source_of[own[0]]) == UNLINKED:
+            yield None, mean, (*size, False, False, False, False)
             continue
-        text, folded, _, role, *_ = draft.source[i]
-        is_name = role is Role.UNKNOWN and i > 0 and text[0].isupper()
-        yield (
-            _BY_ROLE.get(role),
-            mean,
-            (*size, folded == token.word, is_name, role is Role.VERBATIM),
-        )
+        source = draft.source[i]
+        is_unknown = source.role is Role.UNKNOWN
+        is_name = is_unknown and i > 0 and source.text[0].isupper()
+        kind = source.folded == token.word, is_name, source.role is Role.VERBATIM, is_unknown
+        yield _BY_ROLE.get(source.role), mean, (*size, *kind)
