@@ -46,21 +46,23 @@ class Dictionary:
     """It gives words as the tokeniser folds them, and looks them up in any case."""
 
     def __init__(self, counts: LinkCounts, tokens: tuple[F32, F32], sides: Sides) -> None:
-        self._sides, self._tokens, self._unlinked = sides, tokens, counts.unlinked
-        # The word pairs, by source word and then from the likeliest translation down.
-        order = np.lexsort((counts.e, -counts.forward, counts.f))
-        f, e = counts.f[order], counts.e[order]
-        forward, reverse = counts.forward[order], counts.reverse[order]
-        self._words = f, e
-        self._links = (forward + reverse) / 2
-        self._given = _shares(f, forward), _shares(e, reverse)
+        self.tokens = tokens
+        """By side and word: how often it occurs."""
+        self._sides, self._unlinked = sides, counts.unlinked
+        self._words, self._counts = (counts.f, counts.e), (counts.forward, counts.reverse)
+        self._links = (counts.forward + counts.reverse) / 2
+        self._given = _shares(counts.f, counts.forward), _shares(counts.e, counts.reverse)
         """p(target | source), and p(source | target)."""
-        self._starts = np.searchsorted(f, np.arange(len(tokens[_SOURCE])))
         self._is_listed = (self._links >= _LEAST_COUNT) & (self._given[_SOURCE] >= _LEAST_SHARE)
 
     def __iter__(self) -> Iterator[DictionaryEntry]:
         """The source words that training saw, commonest first."""
-        return map(self._source_entry, _commonest(self._tokens[_SOURCE]))
+        return map(self._source_entry, _commonest(self.tokens[_SOURCE]))
+
+    def words(self, side: int) -> list[str]:
+        """Those that training saw on side 0 or 1, commonest first."""
+        words = self._sides[side].vocabulary.words
+        return [words[n] for n in _commonest(self.tokens[side]).tolist()]
 
     def get(self, word: str) -> DictionaryEntry | None:
         """A source word, with its translations."""
@@ -74,7 +76,7 @@ class Dictionary:
 
     def sourceless(self) -> list[DictionaryEntry]:
         """The target words that nothing translates to, commonest first."""
-        return [*map(self._target_entry, _commonest(self._tokens[_TARGET] * self._is_sourceless))]
+        return [*map(self._target_entry, _commonest(self.tokens[_TARGET] * self._is_sourceless))]
 
     def rows(self) -> Iterator[tuple[str | None, str, float]]:
         """The whole table: f, e and t(e | f), however small. First comes the empty word, None."""
@@ -82,43 +84,69 @@ class Dictionary:
         unlinked = self._unlinked[_TARGET][:-1]
         from_empty = (unlinked / max(unlinked.sum(), 1e-300)).astype(np.float32)
         for e in np.argsort(-from_empty, kind="stable"):
-            if self._tokens[_TARGET][e]:
+            if self.tokens[_TARGET][e]:
                 yield None, targets[e], float(from_empty[e])
-        for f, e, probability in zip(*self._words, self._given[_SOURCE], strict=True):
+        for f, e, probability in zip(*self._table(), strict=True):
             yield sources[f], targets[e], float(probability)
 
     def write_marian(self, stream: TextIO) -> None:
-        write_shortlist(stream, *self._words, self._given[_SOURCE], self._sides)
+        write_shortlist(stream, *self._table(), self._sides)
+
+    def _table(self) -> tuple[I32 | I64, I32 | I64, F32]:
+        """f, e and t(e | f), by source word and then from the likeliest translation down."""
+        f, e = self._words
+        order = np.lexsort((e, -self._counts[_SOURCE], f))
+        return f[order], e[order], self._given[_SOURCE][order]
+
+    @cached_property
+    def _by_source(self) -> "_Groups":
+        return _Groups.of(self._words[_SOURCE], self._is_listed)
+
+    @cached_property
+    def _by_target(self) -> "_Groups":
+        is_likely = (self._links >= _LEAST_COUNT) & (self._given[_TARGET] >= _LEAST_SHARE)
+        return _Groups.of(self._words[_TARGET], self._is_listed | is_likely)
 
     @cached_property
     def _is_sourceless(self) -> Bools:
-        sourceless = self._unlinked[_TARGET] > _MOSTLY * self._tokens[_TARGET]
+        sourceless = self._unlinked[_TARGET] > _MOSTLY * self.tokens[_TARGET]
         sourceless[self._words[_TARGET][self._is_listed]] = False
         return sourceless
 
     def _source_entry(self, f: int) -> DictionaryEntry:
-        rows = range(self._starts[f], self._starts[f + 1])
-        return self._entry(_SOURCE, f, [n for n in rows if self._is_listed[n]])
+        return self._entry(_SOURCE, f, self._by_source.rows_of(f))
 
     def _target_entry(self, e: int) -> DictionaryEntry:
-        if self._is_sourceless[e]:
-            return self._entry(_TARGET, e, [])
-        rows, share = np.flatnonzero(self._words[_TARGET] == e), self._given[_TARGET]
-        is_likely = (self._links[rows] >= _LEAST_COUNT) & (share[rows] >= _LEAST_SHARE)
-        rows = rows[self._is_listed[rows] | is_likely]
-        return self._entry(_TARGET, e, sorted(rows, key=lambda n: -share[n]))
+        return self._entry(_TARGET, e, [] if self._is_sourceless[e] else self._by_target.rows_of(e))
 
     def _entry(self, side: int, word: int, rows: list[int]) -> DictionaryEntry:
         ids, names = self._words[1 - side], self._sides[1 - side].vocabulary.words
         translations = [
             WordTranslation(names[ids[n]], float(self._given[side][n]), float(self._links[n]))
-            for n in rows
+            for n in sorted(rows, key=lambda n: (-self._counts[side][n], ids[n]))
         ]
-        seen = int(self._tokens[side][word])
+        seen = int(self.tokens[side][word])
         unlinked = float(self._unlinked[side][word] / max(seen, 1))
         return DictionaryEntry(
             self._sides[side].vocabulary.words[word], seen, unlinked, translations
         )
+
+
+class _Groups(NamedTuple):
+    """Some word pairs in order of one side's word. Few are listed, so sorting those is quick."""
+
+    words: I64
+    rows: I64
+
+    @classmethod
+    def of(cls, words: I32 | I64, is_kept: Bools) -> "_Groups":
+        rows = np.flatnonzero(is_kept)
+        rows = rows[np.argsort(words[rows])]
+        return cls(words[rows].astype(np.int64), rows)
+
+    def rows_of(self, word: int) -> list[int]:
+        first, stop = self.words.searchsorted([word, word + 1])
+        return list(self.rows[first:stop].tolist())
 
 
 def _shares(words: I32 | I64, counts: F32 | F64) -> F32:

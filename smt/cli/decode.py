@@ -30,6 +30,7 @@ class _Request(NamedTuple):
     distortion_limit: int | None
     nbest: int | None
     explain: bool
+    gloss: bool
     as_json: bool
     max_length: int
     prefix: str | None
@@ -60,6 +61,7 @@ class _Request(NamedTuple):
 )
 @click.option("--prefix", metavar="TEXT", help="Complete a translation that starts with TEXT.")
 @click.option("--explain", is_flag=True, help="Show the working.")
+@click.option("--gloss", is_flag=True, help="Show each word above its translation.")
 @options.as_json
 @options.glossary
 @click.option(
@@ -101,8 +103,8 @@ def command(
 
     if text and input_path:
         raise click.UsageError("Give the text as arguments or with -i, not both.")
-    if request["explain"] and request["as_json"]:
-        raise click.UsageError("Choose one of --explain and --json.")
+    if request["explain"] + request["gloss"] + request["as_json"] > 1:
+        raise click.UsageError("Choose one of --explain, --gloss and --json.")
     if request["prefix"] is not None:
         options.refuse("--prefix", "nbest")
         options.ignore("--prefix", "beam", "distortion_limit", "max_length")
@@ -148,7 +150,7 @@ def command(
             options.ignore("--numerals without -m", *_OF_TRANSLATORS)
             _write(file, (("\n".join(run) + "\n", len(run)) for run in runs), advance)
         else:
-            options.refuse("a numeral model", "glossary", "numerals_path", "prefix")
+            options.refuse("a numeral model", "glossary", "gloss", "numerals_path", "prefix")
             options.ignore("a numeral model", *_OF_TRANSLATORS)
             shown = {name: request[name] for name in ("explain", "as_json")}
             lines = _counted(chain.from_iterable(runs), advance)
@@ -218,7 +220,9 @@ def _translated(
 
 def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request) -> _Answered:
     first, lines = batch
-    beam, distortion_limit, nbest, explain, as_json, max_length, prefix, marks_doubt = request
+    beam, distortion_limit, nbest, explain, gloss, as_json, max_length, prefix, marks_doubt = (
+        request
+    )
     if prefix:
         results = [[model.complete(line, prefix)] for line in lines]
     else:
@@ -237,6 +241,8 @@ def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request
         texts = [json.dumps(answer, ensure_ascii=False) for answer in objects]
     elif explain:
         texts = [translation.explain() + "\n" for result in results for translation in result]
+    elif gloss:
+        texts = [translation.gloss() + "\n" for result in results for translation in result]
     elif nbest:
         from smt.translator.moses import nbest_line
 

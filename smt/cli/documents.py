@@ -17,7 +17,7 @@ format_option = click.option(
 no_notes = click.option(
     "--no-notes", is_flag=True, help="Leave confidence out of PO and XLIFF drafts, which is faster."
 )
-OF_LINES = "nbest", "explain", "as_json", "prefix"
+OF_LINES = "nbest", "explain", "gloss", "as_json", "prefix"
 
 
 def format_meant(

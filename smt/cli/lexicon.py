@@ -1,8 +1,7 @@
 """`smt lexicon`"""
 
-import sys
-from collections.abc import Collection, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,8 @@ from smt.cli import options
 
 if TYPE_CHECKING:
     from smt.align.aligner import Aligner
-    from smt.align.dictionary import Dictionary, DictionaryEntry
+    from smt.translator.lexicon.entry import Entry
+    from smt.translator.lexicon.lexicon import Lexicon
 
 _WORD_COLUMN = 14
 _SHOWN_TRANSLATIONS = 6
@@ -22,7 +22,16 @@ _EMPTY_WORD = "NULL"
 
 
 @click.command()
-@click.argument("words", metavar="[WORD]...", nargs=-1)
+@click.argument("words", metavar="[WORD or PHRASE]...", nargs=-1)
+@click.option(
+    "--examples",
+    type=click.IntRange(0, 1000),
+    default=0,
+    metavar="N",
+    help="Show up to N pairs that hold each headword.",
+)
+@options.as_json
+@click.option("-o", "--output", type=options.PATH, help="A .csv, .tsv, .xlsx or other file.")
 @click.option(
     "--table",
     is_flag=True,
@@ -30,62 +39,112 @@ _EMPTY_WORD = "NULL"
 )
 @options.model
 @options.quiet
-def command(words: tuple[str, ...], table: bool, model_path: Path | None) -> None:
+def command(
+    words: tuple[str, ...],
+    examples: int,
+    as_json: bool,
+    output: Path | None,
+    table: bool,
+    model_path: Path | None,
+) -> None:
     """Show the dictionary, or a number system's words and rules.
 
-    Each line has a word, how often it occurs, and its translations with their probabilities.
-    A WORD may be of either language.
+    Each line has a headword, how often it occurs, and its translations with their probabilities.
+    A WORD, or a PHRASE in quotes, may be of either language. Without any, a spreadsheet or JSON
+    has the whole dictionary, in both directions.
     """
     from smt.core import store
 
     path = options.chosen_model(model_path, store.KINDS)
-    if store.kind_of(path) == "numerals":
+    kind = store.kind_of(path)
+    if kind == "numerals":
         from smt.cli import numerals
         from smt.numerals import NumeralModel
 
-        options.ignore("a numeral model", "table")
+        options.refuse("a numeral model", "as_json", "output")
+        options.ignore("a numeral model", "table", "examples")
         numerals.lexicon(NumeralModel.load(path), words)
         return
 
-    from smt.align import Aligner
+    from smt.corpus.output import open_output
+    from smt.corpus.sheets import SHEET_SUFFIXES, suffix_of
+    from smt.translator.lexicon.lexicon import Lexicon, write_entries
 
-    aligner, words = Aligner.load(path), tuple(word.strip() for word in words)
+    suffix, words = suffix_of(output), tuple(word.strip() for word in words)
     if table:
-        sys.stdout.writelines(_table(aligner, words))
-    elif words:
-        click.echo("\n".join(line for word in words for line in _look_up(aligner.dictionary, word)))
-    else:
-        show_dictionary(aligner.dictionary)
+        options.refuse(
+            "--table", "as_json", "examples", *["output"] * (suffix in (".csv", ".xlsx"))
+        )
+    if suffix in SHEET_SUFFIXES:
+        options.refuse(f"a {suffix} file", "as_json")
+    if kind == "aligner":
+        options.ignore("an aligner, which keeps no sentences", "examples")
+    lexicon, inputs = Lexicon.load(path), options.files_of(path) if output else []
+    if not table and (as_json or suffix in (*SHEET_SUFFIXES, ".json", ".jsonl")):
+        entries = _found(lexicon, words, examples) if words else lexicon.whole(examples)
+        write_entries(entries, output, examples, inputs)
+        return
+    with open_output(output, inputs) as file:
+        if table:
+            file.writelines(_table(lexicon.aligner, words))
+        else:
+            file.writelines(f"{line}\n" for line in _lines(lexicon, words, examples))
 
 
-def show_dictionary(dictionary: "Dictionary", most: int | None = None, indent: str = "") -> None:
-    entries = (entry for entry in dictionary if not most or any(map(str.isalpha, entry.word)))
-    lines = [_line(entry) for entry in islice(entries, most)]
-    if most and (more := sum(1 for _ in entries)):
-        lines.append(f"and {more:,} more: see `smt lexicon`")
-    sourceless = dictionary.sourceless()[: _SHOWN_SOURCELESS if most else None]
-    if sourceless and most:
-        lines.append("with no source word: " + ", ".join(entry.word for entry in sourceless))
-    elif sourceless:
-        lines += ["", *(_line(entry, is_target=True) for entry in sourceless)]
-    click.echo("\n".join(indent + line for line in lines))
+def show_commonest(lexicon: "Lexicon", most: int) -> None:
+    words = [word for word in lexicon.headwords() if any(map(str.isalpha, word))]
+    lines = [_line(one) for word in words[:most] for one in lexicon.look_up(word, side="source")]
+    if words[most:]:
+        lines.append(f"and {len(words) - most:,} more: see `smt lexicon`")
+    if sourceless := lexicon.sourceless(common=True)[:_SHOWN_SOURCELESS]:
+        lines.append("with no source word: " + ", ".join(entry.headword for entry in sourceless))
+    click.echo("\n".join(f"  {line}" for line in lines))
 
 
-def _line(entry: "DictionaryEntry", is_target: bool = False) -> str:
-    shown = entry.translations[:_SHOWN_TRANSLATIONS]
+def _found(lexicon: "Lexicon", words: Iterable[str], examples: int) -> Iterator["Entry"]:
+    from smt.core.report import log
+
+    for word in words:
+        if not (entries := lexicon.look_up(word, examples)):
+            log.warning("%s is not in the dictionary.", word)
+        yield from entries
+
+
+def _lines(lexicon: "Lexicon", words: Collection[str], examples: int) -> Iterator[str]:
+    for word in words:
+        if not (entries := lexicon.look_up(word, examples)):
+            yield f"{_padded(word)} (not in the dictionary)"
+        yield from chain.from_iterable(map(_with_examples, entries))
+    if not words:
+        yield from chain.from_iterable(map(_with_examples, lexicon.entries("source", examples)))
+        if sourceless := lexicon.sourceless():
+            yield from ["", *map(_line, sourceless)]
+
+
+def _with_examples(entry: "Entry") -> Iterator[str]:
+    yield _line(entry)
+    for pair in chain(*(sense.examples for sense in entry.translations), entry.examples):
+        own, other = (
+            " ".join(line.split()) for line in pair[:: -1 if entry.side == "target" else 1]
+        )
+        yield from (f"    {own}", f"      {other}")
+
+
+def _line(entry: "Entry") -> str:
+    shown, is_target = entry.translations[:_SHOWN_TRANSLATIONS], entry.side == "target"
     text = ", ".join(f"{word} {probability:.2f}" for word, probability, _ in shown)
     if not text:
         text = "(no source word)" if is_target else "(no translation)"
     else:
         text = "from " * is_target + text
         text += f" (unlinked {entry.unlinked:.0%} of the time)" * (entry.unlinked >= 0.3)
-    return f"{entry.word:{_WORD_COLUMN}} {entry.occurrences:>6}  {text}"
+    return f"{_padded(entry.headword)} {entry.occurrences:>6}  {text}"
 
 
-def _look_up(dictionary: "Dictionary", word: str) -> list[str]:
-    entries = (dictionary.get(word), False), (dictionary.get_target(word), True)
-    lines = [_line(entry, is_target) for entry, is_target in entries if entry]
-    return lines or [f"{word:{_WORD_COLUMN}} (not in the dictionary)"]
+def _padded(word: str) -> str:
+    from rich.cells import cell_len
+
+    return word + " " * (_WORD_COLUMN - cell_len(word))
 
 
 def _table(aligner: "Aligner", words: Collection[str]) -> Iterator[str]:

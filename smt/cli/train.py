@@ -89,12 +89,12 @@ def _report(
     model: "Translator", corpus: "Corpus", test: list[tuple[str, str]] | None, settings: Any
 ) -> None:
     from smt.cli.eval import describe
-    from smt.cli.lexicon import show_dictionary
+    from smt.cli.lexicon import show_commonest
     from smt.corpus import read_lines
     from smt.evaluation import score_translations
 
     click.echo("Dictionary")
-    show_dictionary(model.aligner.dictionary, _SHOWN_ENTRIES, indent="  ")
+    show_commonest(model.lexicon, _SHOWN_ENTRIES)
     if test:
         sources = [source for source, _ in test]
     elif path := corpus.source_text("test"):

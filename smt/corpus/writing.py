@@ -1,6 +1,5 @@
 """Write chosen pairs so that the reader gives them back, and a spreadsheet runs none of them."""
 
-import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,11 +16,10 @@ from smt.corpus.formats import PAIR_SUFFIXES, guess_format
 from smt.corpus.languages import Choice, is_language
 from smt.corpus.output import open_output, refuse_inputs
 from smt.corpus.parallel import Corpus
-from smt.corpus.streams import StrPath, without_compression
-from smt.corpus.tables import FORMULA
+from smt.corpus.sheets import suffix_of, write_quoted
+from smt.corpus.streams import StrPath
 
 _WRITABLE = (".tsv", ".tab", ".txt", ".csv", ".jsonl", ".ndjson")
-_NEEDS_GUARD = re.compile(FORMULA)
 # A dash that opens a line of dialogue computes nothing, and is too common to quote a file for.
 _NEEDS_QUOTES = re.compile(
     r"""\t | \r$ | ^\ufeff | ^=[^=] | ^[-+@].*(?:\w\(|\|) | ^".*"".*"$""", re.VERBOSE
@@ -32,7 +30,7 @@ def check_pairs_destination(path: StrPath | None, inputs: Iterable[StrPath] = ()
     """Refuse an input's name, or a format that cannot be written. Call it before long work."""
     if path is not None:
         refuse_inputs(Path(path), inputs)
-    if (suffix := _suffix(path)) in PAIR_SUFFIXES and suffix not in _WRITABLE:
+    if (suffix := suffix_of(path)) in PAIR_SUFFIXES and suffix not in _WRITABLE:
         raise OutputError(f"Pairs cannot be written as {suffix}. Use .tsv, .csv or .jsonl.")
 
 
@@ -55,18 +53,14 @@ def write_pairs(
     if not all(map(is_language, names)) or names[0].lower() == names[1].lower():
         names = "source", "target"
     with open_output(path, [*corpus.paths, *inputs]) as file:
-        if _suffix(path) in (".jsonl", ".ndjson"):
+        if suffix_of(path) in (".jsonl", ".ndjson"):
             records = (dict(zip(names, pair, strict=True)) for pair in pairs())
             file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-        elif _suffix(path) == ".csv":
+        elif suffix_of(path) == ".csv":
             file.write("\ufeff")  # Without it, Excel reads the system's code page.
-            _write_quoted(file, chain([names], pairs()), ",")
+            write_quoted(file, chain([names], pairs()), ",")
         else:
             _write_tsv(file, pairs, names)
-
-
-def _suffix(path: StrPath | None) -> str:
-    return without_compression(Path(path or "-")).suffix.lower()
 
 
 def _write_tsv(file: IO[Any], pairs: Callable[[], Iterator[Pair]], names: Pair) -> None:
@@ -77,7 +71,7 @@ def _write_tsv(file: IO[Any], pairs: Callable[[], Iterator[Pair]], names: Pair) 
         file.writelines(f"{source}\t{target}\n" for source, target in chain(header, pairs()))
     else:
         log.warning("Every cell is quoted, because some text has a tab or looks like a formula.")
-        _write_quoted(file, chain(header, pairs()), "\t")
+        write_quoted(file, chain(header, pairs()), "\t")
 
 
 def _needs_header(start: list[Pair]) -> bool:
@@ -101,8 +95,3 @@ def _is_plain(pairs: Iterable[Pair]) -> bool:
             if cell.startswith('"') and cell.count('"') == 1 + cell[1:].endswith('"'):
                 return False
     return True
-
-
-def _write_quoted(file: IO[Any], pairs: Iterable[Pair], separator: str) -> None:
-    writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerows([f"'{c}" if _NEEDS_GUARD.match(c) else c for c in pair] for pair in pairs)

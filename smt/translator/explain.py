@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from smt.decode.features.orientation import AFTER_PREVIOUS, BEFORE_NEXT
+from smt.translator.gloss import NOTHING
 from smt.translator.unknown import Origin
 
-_NOTHING = "∅"
 _NOTES = {
     "copied": "copied",
     "typed": "typed",
@@ -53,12 +53,12 @@ def explain(
     rows = [("source", "", "target", "confidence", "", "also considered")]
     rows += [
         (
-            phrase.source_text or _NOTHING,
+            phrase.source_text or NOTHING,
             "→",
-            phrase.target_text or _NOTHING,
+            phrase.target_text or NOTHING,
             " ".join(f"{doubt.confidences[j]:.2f}" for j in phrase.target),
             _note(phrase, [inserted[j] for j in phrase.target if j in inserted]),
-            " | ".join(other or _NOTHING for other in phrase.alternatives),
+            " | ".join(other or NOTHING for other in phrase.alternatives),
         )
         for phrase in phrases
     ]

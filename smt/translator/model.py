@@ -33,6 +33,7 @@ from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language
+from smt.translator.lexicon.lexicon import Lexicon
 from smt.translator.memory.changes import read_learned
 from smt.translator.memory.learner import Learner, Lessons, lines_of, no_lessons
 from smt.translator.memory.linking import Linker
@@ -167,6 +168,11 @@ class Translator:
     def memory(self) -> Memory:
         """Its pairs, as they are at this moment."""
         return self.learner.memory
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """Its dictionary, as it is at this moment."""
+        return Lexicon(self.aligner, self.memory)
 
     @property
     def adapted_engine(self) -> Engine:

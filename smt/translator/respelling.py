@@ -7,7 +7,7 @@ its source words and graphones for its target words.
 
 import math
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +32,7 @@ _LETTERS = range(2, 41)
 _FEWEST_PAIRS, _MOST_PAIRS = 30, 4000
 _ANOTHER_SCRIPT = 0.8
 """The share of translations that have no letter of their source word."""
-_MOST_SILENT = 0.3
+_LEAST_USUAL, _MOST_SILENT = 0.3, 0.3
 """With more of its letters left out, a word has only a part in common with its translation."""
 _ORDER, _NBEST = 5, 6
 _LIMITS = SearchLimits(pop_limit=12, distortion_limit=0, beam_threshold=8.0)
@@ -54,10 +54,16 @@ def spelled_alike(pairs: Iterable[tuple[str, str]]) -> dict[str, list[Graphone]]
     if len(usable) < _FEWEST_PAIRS:
         return {}
     found = graphones_of([(_letters(f), _letters(e)) for f, e in usable])
+    words = {f: graphones for (f, _), graphones in zip(usable, found, strict=True) if graphones}
+    uses = Counter(chain(*words.values()))
+    letters = Counter(letter for letter, _ in uses.elements())
+    # Unrelated words can pass for alike by their vowels and consonants taking turns.
+    shares = {(f, e): count / letters[f] if e else 0.0 for (f, e), count in uses.items()}
     return {
         f: graphones
-        for (f, _), graphones in zip(usable, found, strict=True)
-        if graphones and sum(not run for _, run in graphones) <= _MOST_SILENT * len(graphones)
+        for f, graphones in words.items()
+        if sum(map(shares.__getitem__, graphones)) >= _LEAST_USUAL * len(graphones)
+        and sum(not run for _, run in graphones) <= _MOST_SILENT * len(graphones)
     }
 
 

@@ -15,6 +15,7 @@ from smt.translator.confidence import DOUBTFUL_BELOW
 from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.explain import Doubt, Phrase, explain
+from smt.translator.gloss import WIDTH, columns_of, interlinear
 from smt.translator.unknown import Origin
 
 if TYPE_CHECKING:
@@ -156,6 +157,12 @@ class Translation:
         inserted = {j: target[j] for j in self.inserted}
         doubt = Doubt(self.confidence, self.confidences, [target[j] for j in self.doubtful])
         return explain(self.text, self.phrases, inserted, doubt, self.shares, self.score)
+
+    def gloss(self, width: int = WIDTH) -> str:
+        """An interlinear text: each source word above what it became, and then the translation."""
+        spans = [(phrase.source, phrase.target) for phrase in self.phrases]
+        columns = columns_of(self.source, self.target, self.links, spans)
+        return interlinear(columns, self.text, width)
 
     def picture(self) -> "Picture":
         from smt.viz import Picture

@@ -25,6 +25,7 @@ Side = Literal["source", "target"]
 Tokenizers = tuple[Tokenizer, Tokenizer]
 
 _SIDES = "source", "target"
+_STRIDES = 30
 _SHORTLIST = 20
 """So many pairs that share the rarest words are compared word by word."""
 _MOST_MATCHES, _MOST_COUNTED = 10, 200
@@ -210,13 +211,18 @@ class Memory:
         return sorted(found.values(), key=lambda one: -one.similarity)[:count]
 
     def holding(self, phrase: str, side: Side = "source") -> Iterator[Pair]:
-        """The pairs with these words in a row on that side, in any case. Learned ones are first."""
+        """The pairs with these words in a row on that side, in any case. Learned ones are first.
+
+        They come a stride at a time, so that the first few are from all over the corpus.
+        """
         n = _SIDES.index(side)
         if not (words := self._words(phrase, n)):
             return
         wanted = "\n".join(["", *words, ""])
         for part in self._newest_first:
-            for number in reduce(np.intersect1d, part.by_word[n].find(words)).tolist():
+            numbers = reduce(np.intersect1d, part.by_word[n].find(words)).tolist()
+            stride = 1 + len(numbers) // _STRIDES
+            for number in chain.from_iterable(numbers[first::stride] for first in range(stride)):
                 pair = part.pairs[number]
                 if wanted in "\n".join(["", *self._words(pair[n], n), ""]):
                     yield pair

@@ -1,0 +1,1 @@
+"""The dictionary that people read: entries of several words, in their real case, with examples."""

@@ -1,0 +1,234 @@
+"""Entries from an aligner's word pairs, and from the sentences of a translation memory."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+from typing import Self
+
+from smt.align.aligner import Aligner
+from smt.align.dictionary import DictionaryEntry
+from smt.core import store
+from smt.core.errors import InputError
+from smt.corpus.blocks import Pair
+from smt.corpus.output import open_output
+from smt.corpus.sheets import SHEET_SUFFIXES, suffix_of, write_sheet
+from smt.text.cache import Cache
+from smt.text.characters import has_letter
+from smt.text.codes import CLASS_TOKEN
+from smt.translator.lexicon.concordance import (
+    Equivalent,
+    Line,
+    Occurrence,
+    Words,
+    associates,
+    equivalents,
+    usual_form,
+)
+from smt.translator.lexicon.entry import SIDES, Entry, Example, Sense, Side, rows_of
+from smt.translator.memory.changes import read_learned
+from smt.translator.memory.memory import Memory
+
+MAX_EXAMPLES = 1000
+_SAMPLE = 60
+"""So many of a headword's pairs are read."""
+_FAINTEST_LINK, _LEAST_SHARE, _LEAST_IF_TAUGHT = 0.2, 0.02, 0.1
+_FEWEST_PAIRS, _MOSTLY = 3, 0.5
+_COMMON = 0.002
+"""A word that is grammar, and so needs no source, has at least this share of the tokens."""
+
+
+class Lexicon:
+    """A saved aligner has no sentences, so its entries are single words, with no examples."""
+
+    def __init__(self, aligner: Aligner, memory: Memory | None = None) -> None:
+        self.aligner, self._memory = aligner, memory
+        self._taught = set(memory.taught if memory else ())
+        tokenizers = (side.tokenizer for side in aligner.sides)
+        self._lines = [Cache(partial(Line.of, tokenizer=t), 120, 128 << 20) for t in tokenizers]
+        self._origins = [Cache(partial(self._origins_of, n), item_bytes=60) for n in (0, 1)]
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """That of a translator or an aligner, without the time that the rest takes to open."""
+        with store.load(path, ["aligner", "translator"]) as (kind, stored):
+            aligner = Aligner.restore(stored)
+            if kind == "aligner":
+                return cls(aligner)
+            memory = Memory.restore(stored, (aligner.source.tokenizer, aligner.target.tokenizer))
+        return cls(aligner, memory.taught_also(read_learned(Path(path))))
+
+    def look_up(self, text: str, examples: int = 0, side: Side | None = None) -> list[Entry]:
+        """The entries of a word or phrase, in any case: one for each language that has it."""
+        found = (
+            self._entry(n, self._words_of(n, text), examples)
+            for n, own in enumerate(SIDES)
+            if side in (None, own)
+        )
+        return [entry for entry in found if entry]
+
+    def entries(self, side: Side = "source", examples: int = 0) -> Iterator[Entry]:
+        """Every word of one language, commonest first, and then those that were learned later."""
+        n = SIDES.index(side)
+        found = (self._entry(n, (word,), examples) for word in self.headwords(side))
+        return filter(None, found)
+
+    def headwords(self, side: Side = "source") -> list[str]:
+        n = SIDES.index(side)
+        learned = self._memory.learned if self._memory else ()
+        later = (word for pair in learned for word in self._lines[n][pair[n]].words)
+        words = dict.fromkeys(chain(self.aligner.dictionary.words(n), later))
+        return [word for word in words if word != CLASS_TOKEN]
+
+    def sourceless(self, common: bool = False) -> list[Entry]:
+        """The target words that nothing translates to, or only the `common` ones."""
+        dictionary = self.aligner.dictionary
+        least = common * _COMMON * dictionary.tokens[1].sum()
+        words = (one.word for one in dictionary.sourceless() if one.occurrences >= least)
+        found = (self._entry(1, (word,), 0) for word in words if word != CLASS_TOKEN)
+        return [entry for entry in found if entry and not entry.translations]
+
+    def whole(self, examples: int = 0) -> Iterator[Entry]:
+        """The words of both languages, and then the phrases that often translate them."""
+        phrases: dict[tuple[int, Words], None] = {}
+        for n, side in enumerate(SIDES):
+            for entry in self.entries(side, examples):
+                yield entry
+                for text, probability, _ in entry.translations:
+                    if probability * entry.occurrences >= _FEWEST_PAIRS:
+                        phrases[1 - n, self._words_of(1 - n, text)] = None
+        for n, words in sorted(phrases):
+            if words[1:] and (found := self._entry(n, words, examples)):
+                yield found
+
+    def write(
+        self, path: str | os.PathLike[str], words: Iterable[str] | None = None, examples: int = 0
+    ) -> None:
+        """The entries of some words, or of all, as .csv, .tsv, .xlsx or else JSON Lines."""
+        chosen = (entry for word in words or () for entry in self.look_up(word, examples))
+        write_entries(self.whole(examples) if words is None else chosen, Path(path), examples)
+
+    def _words_of(self, n: int, text: str) -> Words:
+        side = self.aligner.sides[n]
+        if side.id_of(text.strip()) is not None:
+            return (side.tokenizer.fold(text.strip()),)
+        return tuple(side.tokenizer.words(text))
+
+    def _listed(self, n: int, word: str) -> DictionaryEntry | None:
+        dictionary = self.aligner.dictionary
+        return dictionary.get_target(word) if n else dictionary.get(word)
+
+    def _origins_of(self, n: int, word: str) -> set[str]:
+        listed = self._listed(n, word)
+        return {one.word for one in listed.translations} if listed else set()
+
+    def _rate(self, n: int, word: str) -> float:
+        """Its uses in a pair, on average."""
+        id_ = self.aligner.sides[n].vocabulary.index.get(word)
+        uses = 1 if id_ is None else self.aligner.dictionary.tokens[n][id_]
+        return float(uses / len(self._memory or [None]))
+
+    def _occurrences(self, n: int, words: Words) -> Iterator[Occurrence]:
+        for pair in self._memory.holding(" ".join(words), SIDES[n]) if self._memory else ():
+            own = self._lines[n][pair[n]]
+            if span := own.find(words):
+                yield Occurrence(pair, own, span, self._lines[1 - n][pair[1 - n]])
+
+    def _entry(self, n: int, words: Words, examples: int) -> Entry | None:
+        if not 0 <= examples <= MAX_EXAMPLES:
+            raise InputError(f"examples runs from 0 to {MAX_EXAMPLES:,}.")
+        listed = self._listed(n, words[0]) if len(words) == 1 else None
+        occurrences = self._occurrences(n, words) if words else iter(())
+        sample = [*islice(occurrences, max(_SAMPLE, examples))]
+        if not (listed or sample):
+            return None
+        companions = associates(sample, partial(self._rate, 1 - n))
+        if listed:
+            count, seeds = self._with_taught(n, listed, sample)
+        else:
+            count = len(sample) + sum(1 for _ in occurrences)
+            linked = self._linked(n, sample)
+            seeds = _shares({e: linked[e] for e in companions if e in linked} or linked)
+        if not seeds and len(sample) >= _FEWEST_PAIRS:
+            seeds = _shares({e: share for e, share in companions.items() if share >= _MOSTLY})
+        seeds.pop(CLASS_TOKEN, None)
+
+        found = equivalents(sample, seeds, companions, self._origins[1 - n].__getitem__)
+        ranked = sorted(found.items(), key=lambda item: -item[1].probability)
+        ranked = [item for item in ranked if item[1].probability >= _LEAST_SHARE]
+        *shown, others = _examples([one for _, one in ranked], sample, examples)
+        senses = [
+            Sense(self._form(1 - n, text, [(o.other, at) for o, at in places]), p, own)
+            for (text, (p, places)), own in zip(ranked, shown, strict=True)
+        ]
+        headword = self._form(n, words, [(one.own, one.span) for one in sample])
+        return Entry(headword, SIDES[n], count, listed.unlinked if listed else 0.0, senses, others)
+
+    def _with_taught(
+        self, n: int, listed: DictionaryEntry, sample: Sequence[Occurrence]
+    ) -> tuple[int, dict[str, float]]:
+        """A known word's count and translations. A new one that a person gave it always shows."""
+        seeds = {word: probability for word, probability, _ in listed.translations}
+        taught = [one for one in sample if one.pair in self._taught]
+        count = listed.occurrences + len(taught)
+        if new := [one for one in taught if seeds.keys().isdisjoint(one.other.words)]:
+            share = max(len(new) / count, _LEAST_IF_TAUGHT)
+            seeds = {word: p * (1 - share) for word, p in seeds.items()}
+            seeds |= {word: p * share for word, p in _shares(self._linked(n, new)).items()}
+        return count, seeds
+
+    def _linked(self, n: int, sample: Sequence[Occurrence]) -> Counter[str]:
+        """How often each word is linked to a headword that the aligner has no entry for."""
+        texts = [(one.own.text, one.other.text)[:: -1 if n else 1] for one in sample]
+        alignments = self.aligner.alignments([(f, e) for f, e in texts], threshold=_FAINTEST_LINK)
+        known, counts = self.aligner.sides[1 - n].vocabulary, Counter[str]()
+        for one, alignment in zip(sample, alignments, strict=True):
+            words = one.other.words
+            own = {words[link[1 - n]] for link in alignment.links if link[n] in one.span}
+            # A new word that has no link is likeliest to stand for another new word.
+            own = own or {word for word in words if word not in known and has_letter(word)}
+            counts.update(sorted(own))
+        return counts
+
+    def _form(self, n: int, words: Words, places: Sequence[tuple[Line, range]]) -> str:
+        if places:
+            return usual_form(places)
+        (word,), spellings = words, self.aligner.sides[n].spellings
+        return next(
+            (s for s in (word.capitalize(), word.upper()) if spellings.get(s, 0) > 0.9), word
+        )
+
+
+def _shares(counts: Mapping[str, float]) -> dict[str, float]:
+    total = max(sum(counts.values()), 1)
+    return {word: count / total for word, count in counts.items()}
+
+
+def _examples(
+    ranked: Sequence[Equivalent], sample: Sequence[Occurrence], wanted: int
+) -> list[list[Example]]:
+    """Those of each translation, and then the others. They take turns, with the shortest first."""
+    chosen: list[list[Example]] = [[] for _ in range(len(ranked) + 1)]
+    if wanted:
+        groups = [[(k, one) for one, _ in places] for k, (_, places) in enumerate(ranked)]
+        groups.append([(len(ranked), one) for one in sample])
+        *own, rest = (sorted(group, key=lambda item: len(item[1].other)) for group in groups)
+        firsts: dict[Pair, int] = {}
+        for k, one in chain(filter(None, chain(*zip_longest(*own))), rest):
+            firsts.setdefault(one.pair, k)
+        for pair, k in islice(firsts.items(), wanted):
+            chosen[k].append(Example(*pair))
+    return chosen
+
+
+def write_entries(
+    entries: Iterable[Entry], path: Path | None, examples: int, inputs: Iterable[Path] = ()
+) -> None:
+    if path and suffix_of(path) in SHEET_SUFFIXES:
+        write_sheet(rows_of(entries, examples), path, inputs)
+        return
+    with open_output(path, inputs) as file:
+        file.writelines(json.dumps(one.as_json(), ensure_ascii=False) + "\n" for one in entries)
