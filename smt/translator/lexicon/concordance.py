@@ -19,7 +19,7 @@ Words = tuple[str, ...]
 
 _BOND = 0.5
 """Two words are bonded if they are neighbours in this share of the rarer one's pairs."""
-_OFTEN, _LIFT = 0.25, 4
+_OFTEN = 0.25
 _INSIDE_SENTENCE = ",;"
 
 
@@ -75,15 +75,17 @@ def usual_form(places: Sequence[tuple[Line, range]]) -> str:
     return Counter(line.typed(span) for line, span in inside or places).most_common(1)[0][0]
 
 
-def associates(sample: Sequence[Occurrence], rate: Callable[[str], float]) -> dict[str, float]:
-    """The words that are in far more of these pairs than their `rate` in any, with their shares."""
+def associates(
+    sample: Sequence[Occurrence], rate: Callable[[str], float], lift: float
+) -> dict[str, float]:
+    """The words that are `lift` times likelier in these pairs than in any, with their shares."""
     counts = Counter(chain.from_iterable(dict.fromkeys(one.other.words) for one in sample))
     return {
         word: count / len(sample)
         for word, count in counts.items()
         if count >= max(2, _OFTEN * len(sample))
         and has_letter(word)
-        and count > _LIFT * len(sample) * rate(word)
+        and count > lift * len(sample) * rate(word)
     }
 
 

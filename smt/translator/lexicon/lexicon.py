@@ -36,6 +36,7 @@ MAX_EXAMPLES = 1000
 _SAMPLE = 60
 """So many of a headword's pairs are read."""
 _FAINTEST_LINK, _LEAST_SHARE, _LEAST_IF_TAUGHT = 0.2, 0.02, 0.1
+_LIFT, _LIFT_IF_LINKED = 4, 2
 _FEWEST_PAIRS, _MOSTLY = 3, 0.5
 _COMMON = 0.002
 """A word that is grammar, and so needs no source, has at least this share of the tokens."""
@@ -145,13 +146,14 @@ class Lexicon:
         sample = [*islice(occurrences, max(_SAMPLE, examples))]
         if not (listed or sample):
             return None
-        companions = associates(sample, partial(self._rate, 1 - n))
+        rate = partial(self._rate, 1 - n)
+        companions = associates(sample, rate, _LIFT)
         if listed:
             count, seeds = self._with_taught(n, listed, sample)
         else:
             count = len(sample) + sum(1 for _ in occurrences)
-            linked = self._linked(n, sample)
-            seeds = _shares({e: linked[e] for e in companions if e in linked} or linked)
+            linked, likely = self._linked(n, sample), associates(sample, rate, _LIFT_IF_LINKED)
+            seeds = _shares({e: linked[e] for e in likely if e in linked} or linked)
         if not seeds and len(sample) >= _FEWEST_PAIRS:
             seeds = _shares({e: share for e, share in companions.items() if share >= _MOSTLY})
         seeds.pop(CLASS_TOKEN, None)
