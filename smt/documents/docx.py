@@ -34,7 +34,9 @@ _ANCHORS = {
     *("footnoteReference", "endnoteReference"),
 }
 _TRANSLATED_FIELD = re.compile(r"\s*(?:HYPERLINK|TOC)\b")
-_CODE_STYLE = re.compile(r'[rp]Style [\w:]+="[^"]*(?:Code|Verbatim|Preformatted|Tok")')
+_CODE_STYLE = re.compile(
+    r'[rp]Style [\w:]+="(?:HTML|Source|Inline)?(?:Code|Verbatim|Preformatted|\w+Tok")'
+)
 _UNSEEN = re.compile(r"<(?:\w+:)?(?:lang|noProof|webHidden)\b[^>]*/>|\s[\w:]*hint=\"\w+\"")
 _NO_PROPERTIES = re.compile(r"<(?:\w+:)?rPr\s*(?:/>|>\s*</(?:\w+:)?rPr>)")
 _STRESSED = re.compile(r"<(?:\w+:)?(?:b|i|u|rStyle|vertAlign|highlight|strike)[\s/]")

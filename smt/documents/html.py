@@ -32,32 +32,23 @@ _CHARSET = re.compile(
 _MEANS_WINDOWS = {"iso-8859-1", "latin1", "ascii", "us-ascii"}
 _DECIMAL_REFERENCE = re.compile(r"&#0*([0-9]{1,8})[0-9]*")
 
-_INLINE = frozenset(
-    """a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd mark math
-    nobr q s samp small span strike strong sub sup time tt u var wbr""".split()  # noqa: SIM905
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_INLINE = _names(
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd mark math "
+    "nobr q s samp small span strike strong sub sup time tt u var wbr"
 )
-_CODE = {"code", "kbd", "math", "pre", "samp", "tt", "var"}
-_VOID = {
-    "area",
-    "base",
-    "br",
-    "col",
-    "embed",
-    "hr",
-    "img",
-    "input",
-    "link",
-    "meta",
-    "source",
-    "track",
-    "wbr",
-}
+_CODE = _names("code kbd math pre samp tt var")
+_VOID = _names("area base br col embed hr img input link meta source track wbr")
 # End tags that may be left out, by the start tags that then end the element.
-_ENDS_PARAGRAPH = (
+_ENDS_PARAGRAPH = _names(
     "address article aside blockquote details div dl fieldset figure footer form h1 h2 h3 h4 h5 h6 "
     "header hr main menu nav ol p pre section table ul"
 )
-_ENDED_BY = {name: {"p"} for name in _ENDS_PARAGRAPH.split()} | {
+_ENDED_BY = {name: {"p"} for name in _ENDS_PARAGRAPH} | {
     "body": {"head"},
     "li": {"p", "li"},
     "option": {"option"},
@@ -65,15 +56,7 @@ _ENDED_BY = {name: {"p"} for name in _ENDS_PARAGRAPH.split()} | {
     **{name: {"p", "td", "th"} for name in ("td", "th")},
     **{name: {"p", "td", "th", "tr", "caption"} for name in ("tr", "tbody", "tfoot")},
 }
-_TEXT_ATTRIBUTES = {
-    "abbr",
-    "alt",
-    "aria-description",
-    "aria-label",
-    "label",
-    "placeholder",
-    "title",
-}
+_TEXT_ATTRIBUTES = _names("abbr alt aria-description aria-label label placeholder title")
 _TEXT_METADATA = re.compile(r"(?i)(?:og:|twitter:)?(?:title|description|keywords)")
 
 

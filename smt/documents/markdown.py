@@ -29,7 +29,8 @@ _FRONT_MATTER = re.compile(
 )
 # What site generators add: footnotes, wiki links, templates, attributes and mathematics.
 _EXTENSION = re.compile(
-    r"""(?P<anchor>\[\^[^\s\[\]]++\]|\{[#:][^{}\n]*+\}|\{%(?:[^{}]|\{(?!%)|(?<!%)\})*?%\})
+    r"""(?P<anchor>\[\^[^\s\[\]]++\]|\{[#:][^{}\n]*+\})
+    | (?P<boundary>\{%[^{}]*+(?<=%)\}|\{\{[<%][^{}]*+\}\})
     | \[\[[^\[\]\n]++\]\](?![(\[]) | \{\{[^{}]*+\}\}
     | \$\$[^$]++\$\$ | \$(?!\s)[^$\n`]++(?<!\s)\$(?!\w)""",
     re.VERBOSE,
@@ -42,6 +43,7 @@ _IN_TEXT = re.compile(
     rf"  (?<!   ) *+\n|\n(?:{_DIRECTIVE}|: +)|https?://{_ADDRESS}|www\.(?<!\w.{{4}}){_ADDRESS}"
     r"|:(?<!\w:)[a-z][\w+-]*+:(?!\w)"
 )
+_TEMPLATED_ADDRESS = re.compile(r"\]\(\{[{%][^()\n]*+\)")
 _SIGN = re.compile(r"[\\`*_~\[<&${]")
 _LINES_OF_WORDS = re.compile(r"(?:[^\W\d_][^\n]*+\n)++(?=\n|\Z)")
 _TITLE = re.compile(r"""[ \t\n](["'])((?:(?!\1)[^\\\r\n]|\\.)*+)\1\s*+\)?\s*+\Z""")
@@ -67,7 +69,7 @@ def _extension(state: StateInline, silent: bool) -> bool:
     if not (found := _EXTENSION.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        state.push("anchor" if found["anchor"] else "word", "", 0).content = found[0]
+        state.push(found.lastgroup or "word", "", 0).content = found[0]
     state.pos = found.end()
     return True
 
@@ -128,6 +130,8 @@ class _Reader:
         self.done = 0
 
     def parse(self, inline: str) -> list[Token]:
+        # Its spaces will be gone by the time that the link is read.
+        inline = _TEMPLATED_ADDRESS.sub(lambda found: found[0].replace(" ", "-"), inline)
         return _INLINE.inline.parse(inline, _INLINE, self.definitions, [])
 
     def markup(self) -> Iterator[Markup]:
@@ -177,7 +181,9 @@ class _Reader:
         text = source.text[source.position :]
         has_markup = _SIGN.search(text)
         pieces = (
-            self._pieces(iter(self.parse(text)), source) if has_markup else _texts(text, source)
+            self._pieces(iter(self.parse(text)), source)
+            if has_markup
+            else _texts(len(text), source)
         )
         for piece in pieces:
             if isinstance(piece, str):
@@ -192,11 +198,13 @@ class _Reader:
         for token in tokens:
             match token.type:
                 case "text":
-                    yield from _texts(token.content, source)
+                    yield from _texts(len(token.content), source)
                 case "text_special":
                     yield Text(token.content.strip("\t\r\n") or " ", source.take(len(token.markup)))
                 case "hardbreak":
                     yield boundary(source.take(2))
+                case "boundary":
+                    yield boundary(source.take(len(token.content)))
                 case "anchor" | "word" as kind:
                     yield Code(kind, source.take(len(token.content)))
                 case "code_inline":
@@ -237,8 +245,8 @@ def _up_to_end(opening: Token, tokens: Iterator[Token]) -> Iterator[Token]:
             return
 
 
-def _texts(text: str, source: _Source) -> Iterator[Piece]:
-    done = 0
+def _texts(length: int, source: _Source) -> Iterator[Piece]:
+    text, done = source.text[source.position : source.position + length], 0
     for found in (*_IN_TEXT.finditer(text), None):
         if plain := text[done : found.start() if found else None]:
             yield Text(plain.replace("\n", " "), source.take(len(plain)))

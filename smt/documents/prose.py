@@ -71,7 +71,7 @@ def _merged(pieces: Sequence[Piece]) -> list[Piece]:
             first, *others = (part.markup for part in (*merged[last:], piece))
             markup = first if isinstance(first, list) else [first]
             markup += others  # in place, since a long row would otherwise nest as deep
-            merged[last:] = [Code("word" if kinds[0] == "word" else "anchor", markup)]
+            merged[last:] = [Code("anchor" if "open" in kinds else "word", markup)]
         else:
             last = len(merged) if isinstance(piece, Code) or piece.text else last
             merged.append(piece)

@@ -50,6 +50,7 @@ def translated(text, *translations):
         ("> [!NOTE]\n> Go to https://a.b/c_d_. $x_1$ {{ a|b }}", ["Go to <1/>_. <2/> <3/>"]),
         ("::: tip\nOne <kbd>*x*</kbd> <b>y</b>\n:::", ["One <1/> <2>y</2>"]),
         ('<div translate="no">\n\nOne\n\n</div>\n\n<p>Two <img alt="x">', ["Two <1/>", "x"]),
+        ('{% if a %}See [it]({{< ref "b" >}}).{% endif %}', ["See <1>it</1>."]),
         (":warning: At 10:30: go", ["<1/> At 10:30: go"]),
         ("The <code> tag\n\nNext", ["The", "Next"]),
     ],

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import smt
 from smt.core.errors import InputError
 from smt.documents.reading import open_document
 from tests.documents.harness import MARKUP_LIKE, WORDS, check_translated, check_unchanged, quick
@@ -102,3 +103,15 @@ def test_a_translation_does_not_join_the_verse_number():
 def test_a_broken_book_is_refused(book, message):
     with pytest.raises(InputError, match=message):
         open_document(book.encode(), "usfm")
+
+
+@pytest.mark.accuracy
+def test_a_drafted_book_has_the_markers_and_verses_of_its_source(shared_data, tmp_path):
+    def markers(path):
+        return re.findall(r"\\(?:[cv]|fr) \S+|\\\w+\*?", path.read_text(encoding="utf-8"))
+
+    first, *others = sorted((shared_data / "usfm" / "en").iterdir())
+    model = smt.train([*others, *(shared_data / "usfm" / "es").iterdir()])
+    smt.translate_file(model, first, tmp_path / "draft.sfm")
+    assert markers(tmp_path / "draft.sfm") == markers(first)
+    assert " Dios " in (tmp_path / "draft.sfm").read_text(encoding="utf-8")
