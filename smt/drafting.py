@@ -52,7 +52,6 @@ def translate_file(
     write_draft(model, file, output, [file], format, encoding, decoding, workers)
 
 
-@collector_paused()
 def write_draft(
     model: Translator,
     file: StrPath,
@@ -64,11 +63,13 @@ def write_draft(
     workers: Workers,
 ) -> None:
     own = Choice(model.source_language, model.target_language)
-    document = open_document(file, format, encoding=encoding, source=own.source, target=own.target)
+    with collector_paused():
+        document = open_document(file, format, encoding=encoding, **own._asdict())
     check_languages(document, own, "stdin" if str(file) == "-" else str(file))
     with open_output(output, inputs, binary=True) as opened:
         drafts = draft(model, document, decoding, workers)
-        opened.write(document.write(drafts))
+        with collector_paused():
+            opened.write(document.write(drafts))
     kept = f", and left {document.kept:,} translated already" if document.kept else ""
     log.info("Drafted %s segment%s%s.", f"{len(drafts):,}", "s" * (len(drafts) != 1), kept)
 

@@ -88,6 +88,9 @@ class Unit:
 
     def mended(self, translation: str) -> list[str | Code]:
         """Texts and codes by turns: each code once, and a pair only inside what enclosed it."""
+        translation = self._printable(translation).strip()
+        if not self._codes:
+            return _joined([*self._before, translation, *self._after])
         parts: list[str | Code] = [*self._before]
         unused, opened = dict(self._codes), dict[str, range]()
 
@@ -101,7 +104,7 @@ class Unit:
                 opened[tag] = self._ends[tag]
             parts.append(unused.pop(tag))
 
-        for n, piece in enumerate(TAG.split(self._printable(translation).strip())):
+        for n, piece in enumerate(TAG.split(translation)):
             bare = piece.replace("/", "")
             if n % 2 == 0 or not (bare in self._codes or bare[:-1] + "/>" in self._codes):
                 parts.append(piece)
@@ -117,6 +120,8 @@ class Unit:
 
     def _printable(self, text: str) -> str:
         """A control character that the source lacks could end a line, or spoil the file."""
+        if text.isprintable():
+            return text
         return _CONTROL.sub(lambda found: found[0] if found[0] in self.segment else " ", text)
 
 

@@ -4,6 +4,7 @@ lxml knows no offsets, and would write quotes, references and empty elements in 
 """
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.parsers import expat
@@ -131,7 +132,7 @@ class Tree:
         tag = _TAG.match(self.data, start)
         assert tag
         self._done = tag.end()
-        return tag[0].decode()
+        return sys.intern(tag[0].decode())  # Most tags come again and again.
 
     def _refuse_entity(self, name: str, *_: object) -> None:
         raise self._error(f"the entity &{name}; is not read. Write its text in its place.")
