@@ -147,7 +147,8 @@ def _copy(pieces: list[TargetToken], n: int, source: Sequence[Word], i: int, tex
         if not (0 < k < len(pieces) and 0 < j < len(source)):
             continue
         as_typed = (pieces[k - 1].word, pieces[k].word) == (source[j - 1].folded, source[j].folded)
-        if as_typed and not _is_punctuation(source[j - 1], source[j]):
+        opens = source[i].role == Role.PLACEHOLDER and source[j].text in ("(", "[")
+        if as_typed and (opens or not _is_punctuation(source[j - 1], source[j])):
             pieces[k] = pieces[k]._replace(space_before=not source[j].is_attached)
 
 
