@@ -124,7 +124,7 @@ CODE = rf"""
 
 _SIGN_OF_CODE = re.compile(r"[%{<&$\\`_/@\[.-](?:(?<![.-])|(?<=\.)\w|(?<!\w-)(?<=-)[-A-Za-z])")
 _CHUNK = re.compile(r"\S+")
-_MAY_HOLD_SPACE = re.compile(r"[{<`]|%(?:\(|$)")
+_MAY_HOLD_SPACE = re.compile(r"[{`]|<(?!/\w+>|\d+/?>|\w\w?>)|%(?:\(|$)")
 _ICU_KINDS = {"syntax": Kind.SYNTAX, "argument": Kind.PLACEHOLDER, "quoted": Kind.FIXED}
 _UNNUMBERED = re.compile(r"%(?![(%{]|<[a-z]|\d+\$|\d+(?![\w.]))|\{[:!}]")
 
