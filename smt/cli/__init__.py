@@ -13,7 +13,7 @@ from smt.core.errors import SmtError
 
 # Each is `command` in the module of the same name, in the order that `--help` lists them.
 COMMANDS = (
-    *("train", "decode", "eval", "align", "lexicon"),
+    *("train", "learn", "decode", "eval", "align", "lexicon"),
     *("viz", "export", "score", "suggest", "serve"),
 )
 _INTERRUPTED, _PIPE_CLOSED = 130, 141

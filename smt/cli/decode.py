@@ -235,12 +235,18 @@ def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request
                 "source": line,
                 **best.as_json(),
                 "alternatives": [other.as_json() for other in others],
+                "nearest": [one.as_json() for one in model.memory.nearest(line)],
             }
             for line, (best, *others) in zip(lines, results, strict=True)
         )
         texts = [json.dumps(answer, ensure_ascii=False) for answer in objects]
     elif explain:
-        texts = [translation.explain() + "\n" for result in results for translation in result]
+        from smt.translator.explain import explain_nearest
+
+        texts = [
+            "\n\n".join([*(one.explain() for one in result), *explain_nearest(nearest)]) + "\n"
+            for result, nearest in zip(results, map(model.memory.nearest, lines), strict=True)
+        ]
     elif gloss:
         texts = [translation.gloss() + "\n" for result in results for translation in result]
     elif nbest:

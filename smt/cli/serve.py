@@ -21,8 +21,9 @@ _NAMED = re.compile(r"([\w@-]+):([\w@-]+)=(.+)")
 )
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS")
 @click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True, metavar="N")
+@click.option("--learn", is_flag=True, help="Learn the corrections sent to POST /suggest.")
 @options.quiet
-def command(models: tuple[str, ...], host: str, port: int) -> None:
+def command(models: tuple[str, ...], host: str, port: int, learn: bool) -> None:
     """Serve models to a browser, Weblate, OmegaT and LibreTranslate clients.
 
     On any address but loopback, clients must send the key that is in SMT_API_KEY.
@@ -37,4 +38,4 @@ def command(models: tuple[str, ...], host: str, port: int) -> None:
         return Served(options.PATH.convert(path, None, None), source, target)
 
     served = [*map(parsed, models)] or [Served(options.chosen_model(None, KINDS))]
-    serve(served, host, port, api_key=os.environ.get("SMT_API_KEY", "").strip())
+    serve(served, host, port, api_key=os.environ.get("SMT_API_KEY", "").strip(), learn=learn)

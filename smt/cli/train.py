@@ -78,6 +78,8 @@ def command(
     model.save(output)
     log.info("Saved the model to %s%s.", output, replaced)
     if api.is_translator(model):
+        if (output / store.LEARNED).exists():
+            log.info("It keeps the pairs in %s.", output / store.LEARNED)
         _report(model, opened, test_pairs, settings)
     else:
         unused = "aligner", "passes", "phrase_length", "order", "no_tune", "tokenized"

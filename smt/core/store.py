@@ -32,6 +32,8 @@ from smt.core.migrations import migrated
 FORMAT_VERSION = 2
 KINDS = ("translator", "aligner", "numerals")
 MANIFEST = "model.json"
+LEARNED = "learned.jsonl"
+"""A translator's file of learned pairs, which no save removes."""
 MODELS_FOLDER = Path("models")
 _ARRAY_FOLDER = re.compile(r"arrays-[0-9a-f]{16}")
 _ARRAY_NAME = re.compile(r"\w+(\.\w+)*")
@@ -143,7 +145,7 @@ def _is_replaceable(folder: Path) -> bool:
     """A model, a damaged one, or no more than what an interrupted save leaves."""
     names = {entry.name for entry in folder.iterdir()}
     has_arrays = any(map(_ARRAY_FOLDER.fullmatch, names))
-    return bool(kind_of(folder)) or has_arrays or all(map(_is_ours, names - {_LOCK}))
+    return bool(kind_of(folder)) or has_arrays or all(map(_is_ours, names - {_LOCK, LEARNED}))
 
 
 @contextmanager

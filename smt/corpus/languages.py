@@ -152,6 +152,11 @@ def choose(where: str, found: Sequence[str], wanted: Choice, usual: Choice) -> t
     return source, target
 
 
+def are_other_languages(own: Choice, found: Choice) -> bool:
+    codes = [language_of(name) for name in (*own, *found) if name and is_language(name)]
+    return len(codes) == 4 and codes[:2] != codes[2:]
+
+
 def is_reversed(wanted: Choice, found: Choice) -> bool:
     """Whether the options ask for the other direction of a pair of languages."""
     names = [found.source or "", found.target or ""]

@@ -14,7 +14,12 @@ from smt.core.errors import InputError
 from smt.core.report import log
 from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
 from smt.corpus.folders import bundled_corpus, folders_of_books, open_folder
-from smt.corpus.languages import Choice, is_language, is_reversed, language_of, matching
+from smt.corpus.languages import (
+    Choice,
+    are_other_languages,
+    is_reversed,
+    matching,
+)
 from smt.corpus.parallel import Corpus, with_direction
 from smt.corpus.paths import described, read_files
 from smt.corpus.records import cell_text, is_frame, read_frame
@@ -114,7 +119,7 @@ def open_for(
         found = _languages(opened)
     if not any(found) or is_reversed(own, found):
         opened.source_language, opened.target_language = own
-    elif not isinstance(corpus, Corpus) and _are_other_languages(own, found):
+    elif not isinstance(corpus, Corpus) and are_other_languages(own, found):
         log.warning("%s goes from %s to %s, and not from %s to %s.", opened.where, *found, *own)
     return opened
 
@@ -172,11 +177,6 @@ def _words_say_backwards(owner: object, corpus: Corpus) -> bool | None:
 def _are_alike(own: Choice, found: Sequence[str | None]) -> bool:
     sides = [(mine, other) for mine, other in zip(own, found, strict=True) if mine and other]
     return bool(sides) and all(matching(mine, [other]) for mine, other in sides)
-
-
-def _are_other_languages(own: Choice, found: Choice) -> bool:
-    codes = [language_of(name) for name in (*own, *found) if name and is_language(name)]
-    return len(codes) == 4 and codes[:2] != codes[2:]
 
 
 def _can_be_read_again(corpus: CorpusLike) -> bool:

@@ -18,8 +18,9 @@ from smt.corpus.output import open_output, refuse_inputs
 from smt.corpus.parallel import Corpus
 from smt.corpus.sheets import suffix_of, write_quoted
 from smt.corpus.streams import StrPath
+from smt.corpus.tmx import write_tmx
 
-_WRITABLE = (".tsv", ".tab", ".txt", ".csv", ".jsonl", ".ndjson")
+_WRITABLE = (".tsv", ".tab", ".txt", ".csv", ".jsonl", ".ndjson", ".tmx")
 # A dash that opens a line of dialogue computes nothing, and is too common to quote a file for.
 _NEEDS_QUOTES = re.compile(
     r"""\t | \r$ | ^\ufeff | ^=[^=] | ^[-+@].*(?:\w\(|\|) | ^".*"".*"$""", re.VERBOSE
@@ -31,7 +32,7 @@ def check_pairs_destination(path: StrPath | None, inputs: Iterable[StrPath] = ()
     if path is not None:
         refuse_inputs(Path(path), inputs)
     if (suffix := suffix_of(path)) in PAIR_SUFFIXES and suffix not in _WRITABLE:
-        raise OutputError(f"Pairs cannot be written as {suffix}. Use .tsv, .csv or .jsonl.")
+        raise OutputError(f"Pairs cannot be written as {suffix}. Use .tsv, .csv, .jsonl or .tmx.")
 
 
 def write_pairs(
@@ -40,7 +41,7 @@ def write_pairs(
     path: StrPath | None,
     inputs: Iterable[StrPath] = (),
 ) -> None:
-    """Write the pairs whose `keep` is true, as CSV or JSON Lines if the name says so, else TSV.
+    """Write the pairs whose `keep` is true, as CSV, JSON Lines or TMX by the name, else TSV.
 
     Neither the corpus's own files nor the other `inputs` can be overwritten.
     """
@@ -56,6 +57,9 @@ def write_pairs(
         if suffix_of(path) in (".jsonl", ".ndjson"):
             records = (dict(zip(names, pair, strict=True)) for pair in pairs())
             file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+        elif suffix_of(path) == ".tmx":
+            source, target = corpus.source_language, corpus.target_language
+            write_tmx(file, pairs(), (source, target) if source and target else names)
         elif suffix_of(path) == ".csv":
             file.write("\ufeff")  # Without it, Excel reads the system's code page.
             write_quoted(file, chain([names], pairs()), ",")

@@ -46,17 +46,22 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 Answer = Callable[[Catalogue, Fields], object]
 
 
-def create_app(models: Iterable[ModelLike], *, api_key: str | None = None) -> Starlette:
-    """The server as an ASGI application."""
+def create_app(
+    models: Iterable[ModelLike], *, api_key: str | None = None, learn: bool = False
+) -> Starlette:
+    """The server as an ASGI application. With `learn`, its translators take corrections."""
     catalogue = Catalogue(models)
     for service in catalogue.services:
+        if learn:
+            service.prepare_to_learn()
         service.warm_up()
         verb = "translate" if service.translates else "align"
         log.info("Ready to %s from %s to %s.", verb, service.source, service.target)
     gate = _Gate(catalogue, api_key or None)
     downloads = files.Downloads()
     translate_file = partial(files.translate_file, downloads)
-    settings = files.settings(catalogue, needs_key=bool(api_key), learns=False)
+    settings = files.settings(catalogue, needs_key=bool(api_key), learns=learn)
+    suggest = protocols.suggest if learn else protocols.refuse_suggestion
     return Starlette(
         routes=[
             Route("/translate", gate.answering(protocols.translate), methods=["POST"]),
@@ -64,6 +69,7 @@ def create_app(models: Iterable[ModelLike], *, api_key: str | None = None) -> St
             Route("/translate_file", gate.answering(translate_file), methods=["POST"]),
             Route("/download_file/{name}", gate.downloading(downloads)),
             Route("/complete", gate.answering(protocols.complete), methods=["POST"]),
+            Route("/suggest", gate.answering(suggest), methods=["POST"]),
             Route("/detect", gate.answering(protocols.detect), methods=["POST"]),
             Route("/align", gate.answering(protocols.align), methods=["POST"]),
             Route("/explain", gate.answering(protocols.explain), methods=["POST"]),

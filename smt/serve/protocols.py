@@ -1,10 +1,11 @@
 """What each endpoint answers. Every function here takes a request's fields and gives JSON."""
 
-from smt.core.errors import InputError
+from smt.core.errors import InputError, ModelError, OutputError
+from smt.core.report import log
 from smt.documents.html import translate_between_tags
 from smt.serve.catalogue import Catalogue
 from smt.serve.codes import listed_codes
-from smt.serve.fields import Fields
+from smt.serve.fields import Fields, RefusedError
 
 MOST_ALTERNATIVES = 10
 MOST_EXPLAINED_CHARACTERS = 2000
@@ -61,6 +62,26 @@ def complete(catalogue: Catalogue, fields: Fields) -> object:
             "Complete a paragraph at a time."
         )
     return service.complete(text, fields.text("prefix", ""))
+
+
+def suggest(catalogue: Catalogue, fields: Fields) -> object:
+    """LibreTranslate's POST /suggest: `s` is a better translation of `q`."""
+    if fields.is_batch("q") or fields.is_batch("s"):
+        raise InputError("q and s must each be one text. Send a request for each pair.")
+    (text,), (translation,) = fields.texts("q"), fields.texts("s")
+    source, target = fields.text("source"), fields.text("target")
+    is_named = source.lower() != "auto"
+    service = catalogue.find(source, target) if is_named else catalogue.detect([text], target)[0][1]
+    try:
+        service.learn(text, translation)
+    except (ModelError, OutputError) as error:  # Its message has paths, which are not for clients.
+        log.error("%s", error)
+        raise RefusedError(500, "The server could not keep the suggestion.") from error
+    return {"success": True}
+
+
+def refuse_suggestion(_catalogue: Catalogue, _fields: Fields) -> object:
+    raise RefusedError(403, "This server takes no suggestions. Start it with --learn.")
 
 
 def detect(catalogue: Catalogue, fields: Fields) -> object:

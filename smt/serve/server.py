@@ -24,11 +24,12 @@ def serve(
     port: int = 5000,
     *,
     api_key: str | None = None,
+    learn: bool = False,
 ) -> None:
     """Serve the models. Port 0 takes any free port. Beyond loopback, a key is required."""
     with _listen(host, port, has_key=bool(api_key)) as listener:
         config = uvicorn.Config(
-            create_app(models, api_key=api_key),
+            create_app(models, api_key=api_key, learn=learn),
             http=_Connection,  # the other parser puts no limit on headers
             h11_max_incomplete_event_size=_MOST_HEADER_BYTES,
             ws="none",

@@ -3,17 +3,19 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from smt.align.aligner import Aligner
 from smt.align.alignment import Alignment
 from smt.api import load
+from smt.core import store
 from smt.core.errors import InputError
 from smt.corpus import whole_number
 from smt.numerals.model import NumeralModel
 from smt.serve.codes import standard_code
+from smt.translator.memory.adaptation import FEWEST_PAIRS
 from smt.translator.model import Translator
 from smt.viz.page import picture_data
 
@@ -59,6 +61,12 @@ class Service:
         """Load or compile the kernels now, which can take longer than a client will wait."""
         raise NotImplementedError
 
+    def prepare_to_learn(self) -> None:
+        """Only a translator has anything to do."""
+
+    def learn(self, text: str, translation: str) -> None:
+        raise InputError("Only a translator can learn, and this is another kind of model.")
+
     def ranked_line(self, line: str, most: int) -> list[str]:
         raise NotImplementedError
 
@@ -95,6 +103,8 @@ class AlignerService(Service):
 @dataclass(frozen=True)
 class TranslatorService(AlignerService):
     translator: Translator
+    path: Path | None
+    """Where it keeps what it learns. Without one, its owner has to save it."""
 
     translates = True
 
@@ -102,6 +112,16 @@ class TranslatorService(AlignerService):
         super().warm_up()
         self.explain("a b")
         self.complete("a b", "c d")
+
+    def prepare_to_learn(self) -> None:
+        if self.path:
+            store.check_destination(self.path)
+        pupil = replace(self.translator, learner=self.translator.learner.untaught())
+        for n in range(FEWEST_PAIRS):
+            pupil.learn(f"a b {n}", f"c d {n}")
+
+    def learn(self, text: str, translation: str) -> None:
+        self.translator.learn(text, translation, keep_in=self.path)
 
     def ranked_line(self, line: str, most: int) -> list[str]:
         return [translation.text for translation in self.translator.decode(line, nbest=most)]
@@ -164,9 +184,10 @@ class NumeralService(Service):
 
 def services_of(served: ModelLike) -> list[Service]:
     model, source, target = served if isinstance(served, Served) else Served(served)
-    name = "words"
+    name, path = "words", None
     if isinstance(model, str | os.PathLike):
-        name = Path(model).resolve().name
+        path = Path(model).resolve()
+        name = path.name
         model = load(model)
     if isinstance(model, NumeralModel):
         words, digits = standard_code(source) if source else name, standard_code(target or "digits")
@@ -180,4 +201,4 @@ def services_of(served: ModelLike) -> list[Service]:
     target = standard_code(target or model.target_language or "target")
     if isinstance(model, Aligner):
         return [AlignerService(source, target, model)]
-    return [TranslatorService(source, target, model.aligner, model)]
+    return [TranslatorService(source, target, model.aligner, model, path)]

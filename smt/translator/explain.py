@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from smt.decode.features.orientation import AFTER_PREVIOUS, BEFORE_NEXT
 from smt.translator.gloss import NOTHING
+from smt.translator.memory.memory import Neighbour
 from smt.translator.unknown import Origin
 
 _NOTES = {
@@ -71,7 +72,16 @@ def explain(
     summary = f"  confidence {doubt.confidence:.2f}"
     summary += "; doubtful: " + " ".join(doubt.doubtful_words) if doubt.doubtful_words else ""
     scores.append(("score", f"{score:+7.2f}"))
-    return "\n\n".join([text, _table(rows), summary, _table(scores)])
+    return "\n\n".join([text, _table(rows), summary, *([_table(scores)] if scores[1:] else [])])
+
+
+def explain_nearest(neighbours: Sequence[Neighbour]) -> list[str]:
+    """One paragraph, or none if there are no such pairs."""
+    rows = []
+    for source, target, similarity, is_learned in neighbours:
+        rows += [(f"{similarity:4.0%}", source + "  (learned)" * is_learned), ("   →", target)]
+    lines = (f"  {label}  {text}" for label, text in rows)
+    return ["\n".join(["  nearest stored pairs", *lines])] if rows else []
 
 
 def _note(phrase: Phrase, inserted: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ from smt.core.store import Contents, Stored, pack_strings
 from smt.core.workers import in_batches, make_workers
 from smt.corpus import CorpusLike, read_glossary
 from smt.corpus.blocks import Pair
+from smt.corpus.languages import Choice
 from smt.decode.coverage import MAX_DISTORTION_LIMIT
 from smt.decode.features.word_model import NgramModel
 from smt.decode.search import SearchLimits
@@ -34,10 +35,11 @@ from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language
 from smt.translator.lexicon.lexicon import Lexicon
-from smt.translator.memory.changes import read_learned
+from smt.translator.memory.changes import read_learned, set_aside_other_languages
 from smt.translator.memory.learner import Learner, Lessons, lines_of, no_lessons
 from smt.translator.memory.linking import Linker
 from smt.translator.memory.memory import Memory
+from smt.translator.memory.paragraphs import Paragraph, sentences_of
 from smt.translator.memory.recall import Recaller
 from smt.translator.plan import Plan
 from smt.translator.translation import Translation
@@ -120,6 +122,12 @@ class Translator:
         limits = _checked_limits(nbest, beam, distortion_limit)
         memory, engine = self.learner.current(self._linker)
         stored = self._recalled(memory, lines, nbest)
+        others = {n: line for n, line in enumerate(lines) if n not in stored}
+        for n, (sentences, found) in self._partly_recalled(memory, others).items():
+            rest = [sentence for k, sentence in enumerate(sentences) if k not in found]
+            more = iter(self._decoded(engine, rest, 1, limits, max_length))
+            parts = [(found.get(k) or next(more))[0] for k in range(len(sentences))]
+            stored[n] = [Paragraph.of(lines[n], parts)]
         new = [line for n, line in enumerate(lines) if len(stored.get(n, ())) < nbest]
         decoded = iter(self._decoded(engine, new, nbest, limits, max_length))
         return [
@@ -131,6 +139,15 @@ class Translator:
         self, memory: Memory, lines: Sequence[str], most: int
     ) -> dict[int, list[Translation]]:
         return self._recaller.recalled(memory, lines, self._glossary, most) if self.recalls else {}
+
+    def _partly_recalled(
+        self, memory: Memory, lines: Mapping[int, str]
+    ) -> dict[int, tuple[list[str], dict[int, list[Translation]]]]:
+        """The sentences of the lines that have any stored one, and the translations of those."""
+        tokenizer = self.engine.source.tokenizer
+        split = {n: parts for n, line in lines.items() if (parts := sentences_of(line, tokenizer))}
+        found = {n: self._recalled(memory, sentences, 1) for n, sentences in split.items()}
+        return {n: (split[n], some) for n, some in found.items() if some}
 
     def _decoded(
         self,
@@ -156,9 +173,11 @@ class Translator:
         fitting = (replace(one, typed=len(prefix)) for one in stored if one.text.startswith(prefix))
         return next(fitting, None) or completer.complete(prefix)
 
-    def learn(self, source: str, target: str) -> None:
-        """Learn a pair at once. `save` keeps it."""
-        self.learner.learn(self._linker, lines_of(source, target))
+    def learn(
+        self, source: str, target: str, *, keep_in: str | os.PathLike[str] | None = None
+    ) -> None:
+        """Learn a pair at once. `save` keeps it, and so does the saved model at `keep_in`."""
+        self.learner.learn(self._linker, lines_of(source, target), keep_in)
 
     def forget(self, source: str, target: str) -> bool:
         """Undo `learn`, and give whether the pair had been learned."""
@@ -249,6 +268,8 @@ class Translator:
     def save(self, path: str | os.PathLike[str]) -> None:
         """The pairs that a model at `path` has learned are kept, and this one's are added."""
         is_new = not store.kind_of(Path(path))
+        store.check_destination(path)
+        set_aside_other_languages(Path(path), Choice(self.source_language, self.target_language))
         store.save(path, KIND, self.contents())
         self.learner.save(Path(path), is_new)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -131,7 +132,8 @@ def test_a_word_gives_the_mark_that_the_corpus_teaches(pairs):
 
 
 def test_a_misaligned_pair_teaches_no_number(pairs):
-    translator = smt.train([*pairs, ("The zebra sleeps.", "El capítulo 12.")])
+    trained = smt.train([*pairs, ("The zebra sleeps.", "El capítulo 12.")])
+    translator = replace(trained, recalls=False)
     for line in ("The zebra sleeps.", "The dog sleeps.", "The zebra sees the cat."):
         assert not any("12" in translation.text for translation in translator.decode(line, 20))
 

@@ -1,7 +1,7 @@
 """The pairs that a translator keeps, and how it learns from more of them.
 
 memory.py       every pair as typed, and ways to find some, through index.py
-recall.py       a stored translation in place of a decoded one
+recall.py       a stored translation in place of a decoded one; paragraphs.py, for part of a line
 learner.py      what has been learned so far; changes.py keeps it in a file
 linking.py      learned pairs to words and links
 examples.py     those in arrays that grow

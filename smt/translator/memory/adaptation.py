@@ -24,7 +24,7 @@ from smt.tune.tuner import DevSet, Task, fit_length, summed_statistics
 
 MOST_PAIRS = 300
 _MOST_WORDS = 2500
-_FEWEST_PAIRS, _LONGEST_WAIT = 16, 128
+FEWEST_PAIRS, _LONGEST_WAIT = 16, 128
 _DOUBT = 150.0
 """Leaving the first level must gain this much chrF, divided by the words that were tried."""
 _WORTH_THE_TIME = 1.0
@@ -44,7 +44,7 @@ DEV_LEVELS, USER_LEVELS = (0.0, 0.5, 1.3), (0.6, 0.2, 1.3)
 def last_checkpoint(pairs: int) -> int:
     """Settings are fitted after 16, 24, 32, 48... pairs, and in the end after every 128."""
     step = min(1 << max(pairs.bit_length() - 2, 0), _LONGEST_WAIT)
-    return pairs - pairs % step if pairs >= _FEWEST_PAIRS else 0
+    return pairs - pairs % step if pairs >= FEWEST_PAIRS else 0
 
 
 def fitted(engine: Engine, offers: Offers, latest: LinkedPairs, stop: int) -> Setting:
@@ -54,7 +54,7 @@ def fitted(engine: Engine, offers: Offers, latest: LinkedPairs, stop: int) -> Se
     lengths = np.array([*map(len, latest.sources)])
     words_from = lengths[::-1].cumsum()[::-1]
     rows = np.flatnonzero((lengths > 0) & (words_from <= _MOST_WORDS))
-    if len(rows) < _FEWEST_PAIRS // 2:
+    if len(rows) < FEWEST_PAIRS // 2:
         return Setting(levels[0])
     sentences, vocabulary = (
         [latest.sources[n] for n in rows],

@@ -7,16 +7,18 @@ into place. So neither a kill nor a second writer loses a pair.
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from smt.core import store
-from smt.core.errors import ModelError
+from smt.core.errors import ModelError, OutputError
+from smt.core.report import log
 from smt.corpus import read_lines
 from smt.corpus.blocks import Pair
+from smt.corpus.languages import Choice, are_other_languages, is_reversed
 from smt.translator.memory.memory import normalized
-
-FILE = "learned.jsonl"
 
 
 class Change(NamedTuple):
@@ -35,7 +37,7 @@ def changed(pairs: Iterable[Pair], changes: Iterable[Change]) -> list[Pair]:
 
 
 def read_learned(model: Path) -> list[Pair]:
-    if not (path := model / FILE).exists():
+    if not (path := model / store.LEARNED).exists():
         return []
     pairs = []
     for number, line in enumerate(read_lines(path), 1):
@@ -54,13 +56,28 @@ def read_learned(model: Path) -> list[Pair]:
 
 def write_changes(model: Path, changes: Iterable[Change]) -> tuple[list[Pair], list[Pair]]:
     """Give the pairs that the file had, and those that it has now. It is on disk on return."""
+    if store.kind_of(model) != "translator":
+        raise OutputError(f"There is no translator at {model} to keep the pairs. Save one first.")
     with store.writing_to(model):
         before = read_learned(model)
         if (after := changed(before, changes)) != before:
             records = ({"source": source, "target": target} for source, target in after)
             text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-            store.replace_file(model / FILE, text.encode(errors="backslashreplace"))
+            store.replace_file(model / store.LEARNED, text.encode(errors="backslashreplace"))
     return before, after
+
+
+def set_aside_other_languages(model: Path, languages: Choice) -> None:
+    """Before a model of these languages replaces that one, whose pairs may be no use to it."""
+    if store.kind_of(model) != "translator" or not (path := model / store.LEARNED).exists():
+        return
+    with store.writing_to(model), suppress(LookupError, TypeError):
+        names = json.loads((model / store.MANIFEST).read_bytes())["settings"]["aligner"]
+        old = Choice(*(names[f"{side}_language"] for side in Choice._fields))
+        if is_reversed(languages, old) or are_other_languages(languages, old):
+            places = (path.with_stem(f"{path.stem}-{n}") for n in count(1))
+            aside = path.rename(next(place for place in places if not place.exists()))
+            log.warning("The learned pairs go from %s to %s, and are now in %s.", *old, aside)
 
 
 def _key(pair: Pair) -> Pair:

@@ -15,6 +15,7 @@ from smt.core.errors import InputError
 from smt.core.report import log
 from smt.core.store import Contents, Stored
 from smt.corpus.blocks import Pair
+from smt.corpus.streams import StrPath
 from smt.translator.engine import Engine
 from smt.translator.memory.adaptation import (
     MOST_PAIRS,
@@ -74,6 +75,9 @@ class Learner:
     def memory(self) -> Memory:
         return self._knowledge.memory
 
+    def untaught(self) -> "Learner":
+        return Learner(self.memory.untaught(), self.dev)
+
     def current(self, linker: Linker) -> tuple[Memory, Engine]:
         """The memory, and the linker's engine with all that has been learned."""
         memory, (examples, setting) = self._knowledge
@@ -84,8 +88,10 @@ class Learner:
             return memory, linker.engine
         return memory, linker.engine.having(self._offers(examples, setting), setting.longer)
 
-    def learn(self, linker: Linker, pairs: Sequence[Pair]) -> None:
+    def learn(self, linker: Linker, pairs: Sequence[Pair], keep_in: StrPath | None) -> None:
         with self._lock:
+            if keep_in is not None:
+                write_changes(Path(keep_in), map(Change, pairs))
             memory = self.memory
             if not all(map(memory.has_just_learned, pairs)):
                 memory = memory.taught_also(pairs)

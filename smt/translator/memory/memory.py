@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property, reduce
 from itertools import chain
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -37,6 +37,10 @@ class Neighbour(NamedTuple):
     similarity: float
     """The share of both sources' words that match, in order."""
     is_learned: bool
+
+    def as_json(self) -> dict[str, Any]:
+        pair = {"source": self.source, "target": self.target}
+        return pair | {"similarity": round(self.similarity, 3), "learned": self.is_learned}
 
 
 class Match(NamedTuple):
