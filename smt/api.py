@@ -46,7 +46,7 @@ def train(
     threads: int | None = None,
     cluster: str | None = None,
 ) -> "Translator | NumeralModel":
-    """Learn to translate, from a corpus folder, one file of pairs, two files, pairs or a frame.
+    """Learn to translate, from a corpus folder, files of pairs, two sides, pairs or a frame.
 
     `mono` is more text in the target language, as a file or as lines, and `lm` is an ARPA file.
     A folder's dev pairs are learned after tuning, unless they are held out.
