@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import smt
+from bench.documents import drafted_catalogue
 from smt import SmtError
 from smt.documents.reading import open_document
 from smt.documents.units import Draft
@@ -26,6 +28,7 @@ msgid_plural "%d files"
 msgstr[0] ""
 msgstr[1] ""
 """
+needs_msgfmt = pytest.mark.skipif(not shutil.which("msgfmt"), reason="gettext is not installed")
 
 
 def filled(text, translate=str.upper, note="", **options):
@@ -73,7 +76,7 @@ def test_a_template_gets_the_forms_of_the_language(language, forms):
     assert catalog.metadata["Content-Type"] == "text/plain; charset=UTF-8"
 
 
-@pytest.mark.skipif(not shutil.which("msgfmt"), reason="gettext is not installed")
+@needs_msgfmt
 @pytest.mark.parametrize("language", ["de", "fr", "ru", "ja", "ar"])
 def test_msgfmt_takes_every_form(language):
     messages = [
@@ -92,6 +95,15 @@ def test_msgfmt_takes_every_form(language):
         command, input=filled(text, str, target=language).encode(), capture_output=True
     )
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@needs_msgfmt
+@pytest.mark.accuracy
+def test_a_real_catalogue_comes_back_whole(shared_data, tmp_path):
+    folder = shared_data / "localization" / "en-ru"
+    model = smt.train(folder / "catalogues")
+    empty, faults, *_ = drafted_catalogue(model, folder / "test.po", tmp_path)
+    assert (empty, faults) == (0, "")
 
 
 def test_the_charset_changes_only_if_it_must():
