@@ -21,7 +21,7 @@ from smt.translator.respelling import Spellings, in_other_letters
 
 Case = Literal["small", "capital", "initial"]
 """A capital says less in a sentence's first word, which is `initial`."""
-RISKS = "respelling", "transliteration", "borrowing", "borrowing for a name"
+RISKS = "respelling", "transliterated name", "borrowing", "borrowing for a name"
 
 _RESPELLINGS, _PRECEDENTS = 2, 12
 
@@ -76,7 +76,8 @@ class KnownWords:
             facts = [case, f"odds {_band(probability)}", f"ending {word[-3:]}"]
             facts += ["known", f"known {case}"] * (text in self.target and text not in unseen)
             clues = ["respelled", *[f"respelled {fact}" for fact in facts]]
-            risk = "transliteration" if in_other_letters(word, text) else "respelling"
+            is_name = case != "small" and in_other_letters(word, text)
+            risk = "transliterated name" if is_name else "respelling"
             if text != word:
                 yield Candidate("respelled", text, clues, risk)
 

@@ -41,7 +41,7 @@ _RUN = 4
 _RIDGE, _STEPS, _MOMENTUM, _LARGEST_WEIGHT = 4.0, 60, 0.85, 20
 
 # A wrong word misleads, where a copy shows that the word is unknown. So the others need credit.
-_LEAST_CREDIT = {"respelling": 0.2, "transliteration": 0.05}
+_LEAST_CREDIT = {"respelling": 0.2, "transliterated name": 0.15}
 _BESIDE_USUAL = {"borrowing": -0.1, "borrowing for a name": 0.25}
 """Borrowings are held to what is usual for them, which is little where translation is free."""
 _ALWAYS_ENOUGH = 0.65

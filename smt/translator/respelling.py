@@ -34,7 +34,7 @@ _ANOTHER_SCRIPT = 0.8
 """The share of translations that have no letter of their source word."""
 _LEAST_USUAL, _MOST_SILENT = 0.3, 0.3
 """With more of its letters left out, a word has only a part in common with its translation."""
-_ORDER, _NBEST = 5, 6
+_ORDER, _NBEST = 7, 6
 _LIMITS = SearchLimits(pop_limit=12, distortion_limit=0, beam_threshold=8.0)
 
 Spellings = list[tuple[str, float]]
