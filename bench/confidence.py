@@ -2,7 +2,8 @@
 
     python -m bench.confidence DATA_FOLDER [CORPUS...] [--split dev] [--models FOLDER] [--fit]
 
-Case is ignored. The calibration error is the mean gap between confidence and the share of words
+Training has its defaults, so for `test` it learns dev. Case is ignored.
+ The calibration error is the mean gap between confidence and the share of words
 that are right, over ten equal ranges of confidence. "Usual" is a model that was never calibrated,
 as those of format 1. `--fit` prints the usual weights, from the dev sets of all the corpora.
 """
@@ -16,7 +17,7 @@ from bench.models import SETTINGS, model_and_pairs, parser
 from smt.core.regression import logistic_regression
 from smt.translator.confidence import USUAL_WEIGHTS, Calibration, examples
 
-WORDS_FOR_EACH_CORPUS = 3000
+FITTED_SENTENCES, WORDS_FOR_EACH_CORPUS = 200, 3000
 
 
 def auc(confidence, is_right):
@@ -73,13 +74,16 @@ def report(name, model, pairs):
 
 
 def usual_weights(trials):
-    """Each corpus counts alike."""
+    """Each corpus counts alike. The second half of its pairs are learned as they go by."""
     parts = []
     for model, pairs in trials:
-        found = replace(model, recalls=False).decode_many([source for source, _ in pairs])
-        references = (model.engine.target.tokenizer.words(reference) for _, reference in pairs)
-        tried = zip(found, references, strict=True)
-        features, labels = examples([(d, words) for (one,), words in tried for d in one.drafts])
+        words = model.engine.target.tokenizer.words
+        tried = []
+        for n, (source, reference) in enumerate(pairs[:FITTED_SENTENCES]):
+            tried += [(draft, words(reference)) for draft in model.decode(source)[0].drafts]
+            if 2 * n >= min(len(pairs), FITTED_SENTENCES):
+                model.learn(source, reference)
+        features, labels = examples(tried)
         parts.append((features, labels, np.full(len(labels), WORDS_FOR_EACH_CORPUS / len(labels))))
     features, labels, importance = map(np.concatenate, zip(*parts, strict=True))
     ridge = np.ones(len(USUAL_WEIGHTS))
@@ -92,7 +96,10 @@ def main():
     options.add_argument("--fit", action="store_true")
     asked = options.parse_args()
     names, split = asked.corpora or SETTINGS, "dev" if asked.fit else asked.split
-    trials = (model_and_pairs(asked.data, n, split, asked.models, asked.threads) for n in names)
+    trials = (
+        model_and_pairs(asked.data, n, split, asked.models, asked.threads, hold_out_dev=False)
+        for n in names
+    )
     if asked.fit:
         print(usual_weights(trials))
         return

@@ -27,8 +27,9 @@ SETTINGS = {
     "en-ubu": Setting("bible-ubu", "en", "ubu"),
     "de-en-12": Setting("multi30k-raw", "de", "en", sample=12),
     "en-de-300": Setting("multi30k-raw", "en", "de", sample=300),
-    "ubu-en-12": Setting("bible-ubu", "ubu", "en", sample=12),
+    "ubu-en-15": Setting("bible-ubu", "ubu", "en", sample=15),
     "ubu-en-500": Setting("bible-ubu", "ubu", "en", sample=500),
+    "es-aym-60": Setting("americasnlp/es-aym", "es", "aym", sample=60),
     "catalogues-40": Setting("localization/en-de", sample=40),
     "dialects-600": Setting("dialects", "kala", "andelale", sample=600),
     "es-bzd-2000": Setting("americasnlp/es-bzd", "es", "bzd", sample=2000),
@@ -46,19 +47,20 @@ def parser(description):
     return parser
 
 
-def model_and_pairs(data, name, split="test", models=None, threads=None):
+def model_and_pairs(data, name, split="test", models=None, threads=None, hold_out_dev=True):
     """A translator, and the pairs to try it on. To be tried on dev, it is trained without it."""
     folder, source, target, first, sample = SETTINGS[name]
     corpus = open_corpus(data / folder, source=source, target=target)
     pairs = [pair for pair in corpus.split(split).pairs() if all(map(str.strip, pair))]
-    kept = models and models / (name if sample else f"{name}-{split}")
+    use = "none" if sample or split == "dev" else "held-out" if hold_out_dev else "learned"
+    kept = models and models / f"{name}-dev-{use}"
     if kept and kept.exists():
         return smt.load(kept), pairs
 
     splits = {"train": [*corpus.pairs()][:first]}
     if sample:
         splits["train"] = random.Random(0).sample(splits["train"], sample)
-    elif split == "test":
+    elif use != "none":
         splits["dev"] = [*corpus.split("dev").pairs()]
     with tempfile.TemporaryDirectory() as scratch:
         for part, rows in splits.items():
@@ -71,7 +73,7 @@ def model_and_pairs(data, name, split="test", models=None, threads=None):
             source="src",
             target="tgt",
             tokenized=tokenized,
-            hold_out_dev=True,
+            hold_out_dev=hold_out_dev,
             threads=threads,
         )
     if kept:

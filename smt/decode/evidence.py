@@ -17,7 +17,7 @@ from smt.decode.search import SearchLimits
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.table import FEATURE_UNIT
 
-NBEST, LIMITS = 30, SearchLimits()
+NBEST, LIMITS = 12, SearchLimits(pop_limit=15)  # a wider search tells no more
 SHARPNESS = 3.0
 """Tuning leaves scores flatter than log probabilities, by about this much."""
 _FLOOR = 0.01
@@ -29,12 +29,13 @@ def word_evidence(found: Derivations) -> dict[str, F64]:
     """By name, a number for each of `found.words`."""
     row = _rows_of(found.words)
     sentence, place = found.sentence[row], np.arange(len(row)) - found.words.starts[row]
-    words = _Bags(sentence, found.words.ids)
+    words, option = _Bags(sentence, found.words.ids), found.steps["option"][found.step_of_word]
     return {
         **_of_nbest(found, words),
         **_of_options(found, words),
         **_of_source(found, sentence),
         **_of_fluency(found, row),
+        "example": 1.0 * (found.scorer.options.features[option, NAMES.index("examples")] > 0),
         "first": 1.0 * (place == 0),
         "last": 1.0 * (place == found.words.lengths[row] - 1),
     }

@@ -22,41 +22,48 @@ from smt.core.store import Contents, Stored
 from smt.decode.derivations import Derivations
 from smt.decode.evidence import word_evidence
 from smt.phrases.bitext import UNLINKED
+from smt.text.inline import Segment
+from smt.text.tokenizer import Tokenizer
 from smt.translator.drafts import Draft
-from smt.translator.word import CODES, Role
+from smt.translator.word import CODES, Role, Word
 
 DOUBTFUL_BELOW = 0.5
 """A doubtful word is likelier to be wrong than right."""
 
 _OF_DECODER = {
-    "posterior": 0.08,
-    "near_ties": -0.48,
-    "all_phrases": 0.46,
+    "posterior": 0.02,
+    "near_ties": -0.35,
+    "all_phrases": 0.48,
     "surest_phrase": 0.45,
-    "rare_source": -1.1,
-    "rare_sentence": -1.66,
-    "frequency": -0.14,
-    "common": 0.6,
-    "fits_left": 0.08,
+    "rare_source": -0.89,
+    "rare_sentence": -1.64,
+    "frequency": -0.04,
+    "common": 0.47,
+    "fits_left": 0.06,
     "fits_right": 0.06,
-    "first": 0.54,
-    "last": 0.76,
+    "example": 0.67,
+    "first": 0.49,
+    "last": 0.79,
 }
 _OF_TOKEN = {
-    "bias": 0.9,
-    "letters": -0.57,
-    "morphs": -2.25,
-    "as_source": 0.6,
-    "name": 0.77,
-    "number": 1.3,
-    "unknown": 0.0,
+    "bias": 0.69,
+    "letters": -0.4,
+    "morphs": -2.65,
+    "as_source": 0.32,
+    "name": 0.72,
+    "number": -0.64,
+    "unknown": 0.13,
 }
 USUAL_WEIGHTS = _OF_DECODER | _OF_TOKEN
 """As `bench/confidence.py --fit` gives them, from corpora of all sizes."""
 _RIDGE, _RIDGE_OF_BIAS = 10.0, 1.0
+_TRUSTED_SENTENCES = 100
+"""The words of a sentence are right or wrong together, so fewer move the weights only part way."""
 _LARGEST_WEIGHT, _SUREST = 1000, 50.0
 _BY_ROLE = {Role.TERM: 1.0, Role.GUESSED: 0.4} | dict.fromkeys(CODES, 1.0)
 """The model has no say in a code or a glossary term. Guesses are too rare to calibrate."""
+_OF_STORED = 0.93
+"""People who translate the same line again agree on about this share of its words."""
 _GROUPS = "known", "unknown"
 
 Tried = Sequence[tuple[Draft, Collection[str]]]
@@ -79,6 +86,7 @@ class Calibration:
         for own in features[:, -1] == 0, features[:, -1] == 1:
             alike = np.ones(own.sum())
             weights = logistic_regression(features[own].T, is_right[own], alike, ridge, prior)
+            weights = prior + min(len(tried) / _TRUSTED_SENTENCES, 1) * (weights - prior)
             groups.append(dict(zip(USUAL_WEIGHTS, weights.round(4).tolist(), strict=True)))
         return cls(tuple(groups))
 
@@ -117,6 +125,19 @@ class Calibration:
             stored.require(in_range, "a weight is out of range")
             groups.append(weights)
         return cls(tuple(groups))
+
+
+def of_stored(words: Sequence[Word], stored: Sequence[str], tokenizer: Tokenizer) -> list[float]:
+    """Those of a translation from the memory. It has a second vote among the `stored` ones."""
+    others = [tokenizer.fold(Segment.of(text).plain) for text in stored]
+    return [
+        _OF_STORED
+        * (1 + sum(tokenizer.fold(word.text) in other for other in others))
+        / (1 + len(others))
+        if others and word.role not in CODES
+        else 1.0
+        for word in words
+    ]
 
 
 def examples(tried: Tried) -> tuple[F64, F64]:

@@ -59,10 +59,11 @@ class Translation:
     @cached_property
     def confidences(self) -> list[float]:
         """For each target token, the chance that a person's translation would have it too."""
-        chances = (p for draft in self.drafts for p in self.engine.calibration.confidences(draft))
-        return [
-            p if end > self.typed else 1.0 for p, (_, end) in zip(chances, self.spans, strict=True)
-        ]
+        chances = zip(self._chances(), self.spans, strict=True)
+        return [p if end > self.typed else 1.0 for p, (_, end) in chances]
+
+    def _chances(self) -> list[float]:
+        return [p for draft in self.drafts for p in self.engine.calibration.confidences(draft)]
 
     @property
     def confidence(self) -> float:

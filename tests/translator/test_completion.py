@@ -126,6 +126,14 @@ def test_a_glossary_holds_in_the_rest(words):
     assert model.complete(SOURCE, "el perro ve el Felis c").text == "el perro ve el Felis catus."
 
 
+def test_what_is_learned_is_offered_at_once(pairs):
+    model = smt.train(pairs)
+    assert model.complete("The fox sees the cat.", "el ").text == "el fox ve el gato."
+    model.learn("The fox sees the dog.", "El zorro ve el perro.")
+    assert model.complete("The fox sees the dog.", "El z").text == "El zorro ve el perro."
+    assert model.complete("The fox sees the cat.", "el z").text == "el zorro ve el gato."
+
+
 def test_edges(words):
     assert words.complete("", "El").text == "El"
     assert words.complete(SOURCE, "ve " * 500).text.startswith("ve " * 500)

@@ -62,6 +62,17 @@ def test_confidence_is_as_high_as_translators_agree(faithfulness, tmp_path):
     assert expected == pytest.approx(np.mean(right), abs=0.06)
 
 
+def test_a_stored_translation_is_less_sure_where_the_corpus_disagrees_and_a_taught_one_is_sure(
+    pairs,
+):
+    model = smt.train([*pairs, *[("The dog.", "El can.")] * 2])
+    (found,) = model.decode("The dog.")
+    assert found.text == "El can." and found.confidences == pytest.approx([0.93, 0.62, 0.93])
+    assert model.complete("The dog.", "El can").confidences[:2] == [1, 1]
+    model.learn("The dog.", "El chucho.")
+    assert model.decode("The dog.")[0].confidence == 1
+
+
 def test_a_model_of_format_1_has_the_usual_weights():
     model = smt.load(Path(__file__).parents[1] / "models/format-1/translator")
     assert model.engine.calibration == Calibration()

@@ -17,6 +17,7 @@ from smt.text.characters import has_letter
 from smt.text.codes import Kind, find_codes
 from smt.text.inline import Segment
 from smt.text.segment.segmentation import letters_of
+from smt.translator.confidence import of_stored
 from smt.translator.explain import Phrase
 from smt.translator.glossary import NO_GLOSSARY, Glossary
 from smt.translator.memory.linking import Linker
@@ -40,14 +41,15 @@ class Recalled(Translation):
     source_words: Sequence[Word] = ()
     target_words: Sequence[Word] = ()
     linker: Linker | None = None
+    stored: Sequence[str] = ()
+    """All the corpus's translations of its source. A taught one overrules them, and has none."""
 
     @property
     def source(self) -> list[str]:
         return [word.text for word in self.source_words]
 
-    @cached_property
-    def confidences(self) -> list[float]:
-        return [1.0] * len(self.spans)
+    def _chances(self) -> list[float]:
+        return of_stored(self.target_words, self.stored, self.engine.target.tokenizer)
 
     @cached_property
     def links(self) -> list[tuple[int, int]]:
@@ -83,24 +85,25 @@ class Recaller:
         """By their numbers, the lines that have any: up to `most` translations, best first."""
         found: dict[int, list[Translation]] = {}
         for n, matches in memory.matches(lines).items():
-            line, texts = lines[n], dict[str, None]()
+            line, texts = lines[n], dict[str, list[str]]()
             words = self._engine.reader.words(line, glossary)
             for match in matches:
                 is_sound = match.is_taught or self._is_sound(line, words, match, memory)
                 if is_sound and self._obeys(glossary, words, match.target):
-                    texts[match.target] = None
+                    stored = [] if match.is_taught else [other.target for other in matches]
+                    texts.setdefault(match.target, stored)
                 if len(texts) == most:
                     break
             if texts:
-                found[n] = [self._translation(line, text) for text in texts]
+                found[n] = [self._translation(line, *text) for text in texts.items()]
         return found
 
-    def _translation(self, line: str, text: str) -> Recalled:
+    def _translation(self, line: str, text: str, stored: Sequence[str]) -> Recalled:
         text = line[: len(line) - len(line.lstrip())] + text + line[len(line.rstrip()) :]
         source = _typed_words(self._engine.reader, line)
         target = _typed_words(self._linker.target_reader, text)
         spans = spans_of(text, [word.text for word in target])
-        return Recalled(text, spans, (), self._engine, 0, source, target, self._linker)
+        return Recalled(text, spans, (), self._engine, 0, source, target, self._linker, stored)
 
     def _obeys(self, glossary: Glossary, words: Sequence[Word], target: str) -> bool:
         fold = self._engine.target.tokenizer.fold
