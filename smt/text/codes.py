@@ -104,7 +104,7 @@ _IDENTIFIER = rf"""
 """
 _NAMES = rf"""
       (?: (?<![A-Za-z]) | {_AFTER_ESCAPE} ) {_URL}
-    | (?: (?<![{_W}.+/\\)\]-]) | {_AFTER_ESCAPE} )
+    | (?: (?<![{_W}\p{{Pe}}\p{{Sc}}%°.+/\\-]) | {_AFTER_ESCAPE} )
       (?: {_ADDRESS} | {_PATH} | {_FILE} | {_EXTENSION} | {_OPTION} | {_IDENTIFIER} )
 """
 _CODE_SPAN = rf"""

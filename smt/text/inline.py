@@ -27,6 +27,7 @@ _ACCELERATOR = regex.compile(
     """,
     regex.VERBOSE,
 )
+_ENTITY = re.compile(r"&\w+;")
 _BARE_AMPERSAND = re.compile(r"&(?!\w+;)")
 _AFTER_WORD = regex.compile(r"(?<=\p{L}{3}[.,;!?]?)")
 _GLUED = regex.compile(r"(?<=\p{Ll}[.!?:]?)\p{Lu}")
@@ -60,8 +61,9 @@ class Segment(NamedTuple):
     accelerator: Accelerator | None = None
 
     @classmethod
-    def of(cls, line: str) -> "Segment":
-        if not may_hold_code(line):
+    def of(cls, line: str, tokenized: bool = False) -> "Segment":
+        """Tokenised text spells its marks with entities, so those alone do not count there."""
+        if not may_hold_code(_ENTITY.sub("", line) if tokenized else line):
             return cls(line, line)
         codes = find_codes(line)
         if "<" in line or "_" in line or "''" in line or _BARE_AMPERSAND.search(line):

@@ -158,7 +158,7 @@ class Translator:
         max_length: int = MAX_LENGTH,
     ) -> list[list[Translation]]:
         reader, glossary = engine.reader, self._glossary
-        segments = [*map(Segment.of, lines)]
+        segments = [Segment.of(line, self.tokenized) for line in lines]
         parts = [_no_longer_than(max_length, reader.sentences(one, glossary)) for one in segments]
         sentences = [reader.pieces(sentence) for line in parts for sentence in line]
         drafts = iter(engine.translate(sentences, glossary, limits, nbest) if sentences else ())

@@ -22,6 +22,7 @@ CODES = [code for line in CODES.strip().split("\n") for code in line.split(" | "
 PROSE = """
 50% of | 100%ig | 5 % d'eau | 50%-os | %-Punkte | %20,5 | and/or | km/h | he/she/it | 1/2 | U.S.
 z.B. | e.g., | p.ej. | f.eks. | Ph.D. | AT&T | R&D | r&d | the door.The house | OPEN THE DOOR | $5
+(a).then | 5 €/kg
 US$ | -Hola -le dijo | Ein- und -ausgang | a--b | ...and | don`t say it`s | `a' or `b' | {a b c}
 """
 PROSE = [text for line in PROSE.strip().split("\n") for text in line.split(" | ")]
