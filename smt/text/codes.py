@@ -113,7 +113,7 @@ _CODE_SPAN = rf"""
     | <(?P<element>code|kbd|samp|var){_ATTRIBUTES}> [^<]*+ </(?P=element)>
 """
 CODE = rf"""
-      (?P<FIXED> %% | \[X\d+X\] | \{{%[^{{}}]{{1,500}}%\}} | <[!?][^<>]*+>
+      (?P<FIXED> %% | && | \[X\d+X\] | \{{%[^{{}}]{{1,500}}%\}} | <[!?][^<>]*+>
                | &(?:[A-Za-z][A-Za-z0-9]{{1,31}}|\#\d{{1,7}}|\#[xX][0-9A-Fa-f]{{1,6}}); )
     | (?P<PLACEHOLDER> <\d+/> | {_CODE_SPAN} | {_NAMES} | {_FIELDS} )
     | (?P<BREAK> (?:\\[nrt])++ | </?(?i:{_BLOCKS}){_ATTRIBUTES}/?> )

@@ -122,42 +122,34 @@ def _taken_off(line: str, codes: list[Code]) -> Segment:
     codes = [code for code in codes if (code.start, code.end) not in taken]
     # The number of `door<sup>1</sup>` is no part of the word, so it goes with the opening tag.
     for n, ((start, end), closing, parent) in enumerate(paired):
-        if line[end : closing[0]].isdecimal() and _AFTER_WORD.match(line, start):
+        if line[end : closing[0]].isdecimal() and _AFTER_WORD.match(prose, start):
             paired[n] = (start, closing[0]), closing, parent
     cuts = {span for pair in paired for span in pair[:2]}
     if accelerator is not None:
         cuts.add((accelerator, accelerator + 1))
     if any(code.kind == Kind.SYNTAX for code in codes):
         cuts.update((m.start(), m.start() + 1) for m in re.finditer("''", prose))
+    plain, moved = _without(line, prose, sorted(cuts))
+    codes = [Code(kind, moved(start), moved(start) + end - start) for kind, start, end in codes]
+    pairs = [
+        Pair(line[start:inside], line[close:end], moved(inside), moved(close), parent)
+        for (start, inside), (close, end), parent in paired
+    ]
+    mark = None if accelerator is None else Accelerator(line[accelerator], moved(accelerator))
+    return Segment(line, plain, codes, pairs, mark)
 
+
+def _without(line: str, prose: str, cuts: Sequence[Span]) -> tuple[str, Callable[[int], int]]:
+    """What is left of the line, and the way from a place in the line to that in what is left."""
     pieces, ends, shifts, at, last = [], [0], [0], 0, ""
-    for start, end in sorted(cuts):
-        last = (last + line[at:start])[-2:]
+    for start, end in cuts:
+        last = (last + prose[at:start])[-2:]
         # Only their tags part the words of `<a>Edit</a><a>Delete</a>`.
-        is_glued = line[start] == "<" and _GLUED.match(last + line[end : end + 1], len(last))
+        is_glued = line[start] == "<" and _GLUED.match(last + prose[end : end + 1], len(last))
         pieces += [line[at:start], " " if is_glued else ""]
         ends.append(at := end)
         shifts.append(shifts[-1] + end - start - len(pieces[-1]))
-
-    def moved(offset: int) -> int:
-        return offset - shifts[bisect_right(ends, offset) - 1]
-
-    return Segment(
-        line,
-        "".join([*pieces, line[at:]]),
-        [Code(kind, moved(start), moved(start) + end - start) for kind, start, end in codes],
-        [
-            Pair(
-                line[slice(*opening)],
-                line[slice(*closing)],
-                moved(opening[1]),
-                moved(closing[0]),
-                n,
-            )
-            for opening, closing, n in paired
-        ],
-        None if accelerator is None else Accelerator(line[accelerator], moved(accelerator)),
-    )
+    return "".join([*pieces, line[at:]]), lambda at: at - shifts[bisect_right(ends, at) - 1]
 
 
 def _accelerator(line: str, codes: list[Code]) -> tuple[int | None, list[Code]]:
@@ -165,10 +157,7 @@ def _accelerator(line: str, codes: list[Code]) -> tuple[int | None, list[Code]]:
     if "&" not in line and "_" not in line:
         return None, codes
     others = [code for code in codes if not _is_marked_word(line[code.start : code.end])]
-    prose = _EMPHASIS.sub(
-        lambda match: match[0].replace("_", " "),
-        blanked(line, others),
-    )
+    prose = _EMPHASIS.sub(lambda match: match[0].replace("_", " "), blanked(line, others))
     marks = [match.start() for match in _ACCELERATOR.finditer(prose, concurrent=False)]
     if len(marks) != 1:
         return None, codes

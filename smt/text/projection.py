@@ -1,8 +1,7 @@
 """Putting a segment's codes back, round the target words that are linked to what they enclosed.
 
-This is tag projection (Joanis et al. 2013, "Transferring markup tags in statistical machine
-translation: a two-stream approach"). A pair takes the run of target words that best matches its
-own, among those that its parent has and no sibling has taken, so pairs always nest.
+This is tag projection (Joanis et al. 2013). A pair takes the run of target words that best matches
+its own, among those that its parent has and no sibling has taken, so pairs always nest.
 """
 
 import re
@@ -56,6 +55,7 @@ class _Projection:
     ) -> None:
         self._segment, self._text = segment, text
         self._source, self._target = source_spans, target_spans
+        self._code_starts = {code.start for code in segment.codes}
         self._targets_of: list[list[int]] = [[] for _ in source_spans]
         self._sources_of: list[list[int]] = [[] for _ in target_spans]
         for i, j in links:
@@ -85,6 +85,9 @@ class _Projection:
         words = self._words_in(pair.start, pair.end)
         return not self._linked(words), len(words)
 
+    def _is_code(self, i: int) -> bool:
+        return self._source[i][0] in self._code_starts
+
     def _linked(self, words: range) -> list[int]:
         return [j for i in words for j in self._targets_of[i]]
 
@@ -110,8 +113,8 @@ class _Projection:
     def _host(self, words: range) -> range:
         """The neighbour that speaks for words with no link, as a compound does for its parts."""
         for i in (words.stop, words.start - 1):
-            is_inside = 0 <= i < len(self._source)
-            if is_inside and has_letter(self._segment.plain[slice(*self._source[i])]):
+            is_prose = 0 <= i < len(self._source) and not self._is_code(i)
+            if is_prose and has_letter(self._segment.plain[slice(*self._source[i])]):
                 return range(i, i + 1)
         return words
 
@@ -159,11 +162,10 @@ class _Projection:
         segment = self._segment
         if not (segment.accelerator or segment.is_message):
             return
-        starts = {code.start for code in segment.codes}
         words = [
             j
             for j, sources in enumerate(self._sources_of)
-            if not (sources and all(self._source[i][0] in starts for i in sources))
+            if not (sources and all(map(self._is_code, sources)))
         ]
         if segment.accelerator and words:
             yield self._accelerated(segment.accelerator, words), segment.accelerator.mark

@@ -35,11 +35,9 @@ def refilled(source: str, target: str, new_source: str) -> str | None:
             return None
     waiting = {old: iter(news) for old, news in changes.items()}
     text = rewritten(target, _slots(target), lambda _, old: next(waiting.get(old, iter(())), old))
-    keeps_order = [*filter(is_unnumbered, _values(text))] == [
-        *filter(is_unnumbered, _values(new_source))
-    ]
+    had, has = ([*filter(is_unnumbered, _values(line))] for line in (new_source, text))
     nests = len(Segment.of(text).pairs) >= len(Segment.of(new_source).pairs)
-    return text if new_source == source or (keeps_order and nests) else None
+    return text if new_source == source or (had == has and nests) else None
 
 
 def _slots(line: str) -> list[Code]:

@@ -57,9 +57,8 @@ class SourceReader:
         words = self.words(segment, glossary)
         if not segment.codes:
             return self._split(segment.plain, segment.plain, words)
-        sentences = self._split(
-            segment.plain, rewritten(segment.plain, segment.codes, _blank), words
-        )
+        prose = rewritten(segment.plain, segment.codes, _blank)
+        sentences = self._split(segment.plain, prose, words)
         return [part for sentence in sentences for part in _split_at_breaks(sentence)]
 
     def _split(self, line: str, prose: str, words: list[Word]) -> list[list[Word]]:
@@ -69,9 +68,8 @@ class SourceReader:
         sentences: list[list[Word]] = [[]]
         ends = iter([end for _, end in spans[:-1]])
         end = next(ends)
-        for word, (_, offset) in zip(
-            words, spans_of(line, [word.text for word in words]), strict=True
-        ):
+        places = spans_of(line, [word.text for word in words])
+        for word, (_, offset) in zip(words, places, strict=True):
             sentences[-1].append(word)
             if offset == end:
                 sentences.append([])

@@ -158,6 +158,12 @@ def table_of(corpus, verbatim=(), encloses=(), threads=1, pruning=0.0, placehold
 
 
 @given(UNCERTAIN)
+def test_a_phrase_keeps_its_one_placeholder(corpus):
+    _, phrases = table_of(corpus, placeholders=[0])
+    assert all(source.count(0) == target.count(0) <= 1 for source, target in phrases)
+
+
+@given(UNCERTAIN)
 def test_the_table_does_not_depend_on_the_shards(corpus):
     def rows():
         table, phrases = table_of(corpus, threads=2)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import smt
 from smt.text.inline import Segment
+from tests.test_saved_models import FORMAT_1
 from tests.text.test_codes import CODES
 
 PAIRS = """\
@@ -49,6 +50,8 @@ def test_a_code_is_never_altered(model, code):
         ("Open <b>the door.", "Abre <b>la puerta."),
         ("<li>Open the door</li><li>Close</li>", "<li>Abre la puerta</li><li>Cierra</li>"),
         (r"Open the door.\nClose the door.", r"Abre la puerta.\nCierra la puerta."),
+        (r"Open.\n<b>Close</b>.", r"Abre.\n<b>Cierra</b>."),
+        ("&Open && close", "&Abre && cierra"),
         (r"Open the\ndoor.", r"Abre la\npuerta."),
         ("Open the _door.", "Abre la _puerta."),
         ("&Open the door", "&Abre la puerta"),
@@ -72,9 +75,14 @@ def test_lines_with_codes(model, line, wanted):
 
 
 def test_an_apostrophe_quotes_nothing_in_a_message(model):
-    french = model.with_glossary({"the": "l'", "door": "d'or"})
-    assert "l''{" in french.translate("{n, select, other {the{a}}}").replace("' {", "''{")
-    assert "d''or" in french.translate("{n, select, other {door it''s}}")
+    marked = model.with_glossary({"books": "dogs'", "door": "d'or"})
+    assert marked.translate("{n, select, other {books}}") == "{n, select, other {dogs''}}"
+    assert "d''or" in marked.translate("{n, select, other {door it''s}}")
+
+
+def test_a_model_of_format_1_keeps_codes_without_a_class_token():
+    model = smt.load(FORMAT_1 / "translator-units")
+    assert model.translate("The <1>cat</1> sees %04lo.") == "El <1>gato</1> ve %04lo."
 
 
 def test_spans_and_links_pass_over_tags(model):
