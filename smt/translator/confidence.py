@@ -57,8 +57,8 @@ _OF_TOKEN = {
 USUAL_WEIGHTS = _OF_DECODER | _OF_TOKEN
 """As `bench/confidence.py --fit` gives them, from corpora of all sizes."""
 _RIDGE, _RIDGE_OF_BIAS = 10.0, 1.0
-_TRUSTED_SENTENCES = 100
-"""The words of a sentence are right or wrong together, so fewer move the weights only part way."""
+TRUSTED_WORDS = 4000
+"""Fewer move the weights only part way, for they tell more of their text than of the model."""
 _LARGEST_WEIGHT, _SUREST = 1000, 50.0
 _BY_ROLE = {Role.TERM: 1.0, Role.GUESSED: 0.4} | dict.fromkeys(CODES, 1.0)
 """The model has no say in a code or a glossary term. Guesses are too rare to calibrate."""
@@ -86,7 +86,7 @@ class Calibration:
         for own in features[:, -1] == 0, features[:, -1] == 1:
             alike = np.ones(own.sum())
             weights = logistic_regression(features[own].T, is_right[own], alike, ridge, prior)
-            weights = prior + min(len(tried) / _TRUSTED_SENTENCES, 1) * (weights - prior)
+            weights = prior + min(len(is_right) / TRUSTED_WORDS, 1) * (weights - prior)
             groups.append(dict(zip(USUAL_WEIGHTS, weights.round(4).tolist(), strict=True)))
         return cls(tuple(groups))
 

@@ -14,7 +14,7 @@ from smt.core.workers import Workers
 from smt.corpus.blocks import Pair
 from smt.decode.search import SearchLimits
 from smt.text.segment.segmentation import letters_of
-from smt.translator.confidence import Calibration
+from smt.translator.confidence import TRUSTED_WORDS, Calibration
 from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.glossary import NO_GLOSSARY
@@ -27,7 +27,6 @@ from smt.tune.tuner import DevSet, Task, fit_length, tune
 
 _FOLDS, _MOST_PILOT_PAIRS = 5, 50_000
 _TASK_SENTENCES = 100
-_CALIBRATION_WORDS = 4000
 _SENTENCES_FOR_BLEU = 100  # on fewer, it hangs on a lucky 4-gram
 
 
@@ -61,7 +60,7 @@ def with_tuned_weights(
     weights = fit_length(unseen, threads)
     if corpus.plan.tuning != "length":
         weights = tune(unseen, weights, threads)
-    every = 1 + int(unseen.reference_totals()[0]) // _CALIBRATION_WORDS if parts else 1
+    every = max(int(unseen.reference_totals()[0]) // TRUSTED_WORDS, 1) if parts else 1
     tried = [one for pilot, fold in parts for one in _tried(pilot.weighted(weights), fold[::every])]
     return replace(engine.weighted(weights), calibration=Calibration.learn(tried))
 

@@ -47,15 +47,15 @@ def test_each_token_has_one_whatever_its_batch(translator, puzzle):
 
 @pytest.mark.parametrize("faithfulness", [0.5, 0.95])
 def test_confidence_is_as_high_as_translators_agree(faithfulness, tmp_path):
-    chance = random.Random(0)
+    chance, syllables = random.Random(0), [c + v for c in "bdfglmnprstv" for v in "aeiou"]
 
     def pair():
-        source = chance.sample("abcdefghijklmnop", 5)
+        source = chance.sample(syllables, 40)
         synonyms = ("o" if chance.random() < faithfulness else chance.choice("uie") for _ in source)
         return " ".join(f * 2 for f in source), " ".join(map("{}{}k".format, source, synonyms))
 
     smt.train([pair() for _ in range(150)]).save(tmp_path / "model")
-    sources, references = zip(*(pair() for _ in range(200)), strict=True)
+    sources, references = zip(*(pair() for _ in range(40)), strict=True)
     found = [best for (best,) in smt.load(tmp_path / "model").decode_many(sources)]
     right = [e in line for one, line in zip(found, references, strict=True) for e in one.target]
     expected = np.mean([p for one in found for p in one.confidences])
