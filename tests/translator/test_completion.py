@@ -54,6 +54,8 @@ def test_several_sentences(words, prefix, text):
         ("The dog sees <1>the cat</1>.", "el perro ", "el perro ve <1>el gato</1>."),
         ("The {a} sees the {b}.", "El {b} ve ", "El {b} ve el {a}."),
         ("The {name} sees the %d.", "el {na", "el {name} ve el %d."),
+        ("The $5 dog sees 1,000 cat.", "el $", "el $5 perro ve 1,000 gato."),
+        ("The dog sees 1,000 cat.", "El perro ve 1.000 ", "El perro ve 1.000 gato."),
         ("The &dog sees the cat.", "&El pe", "&El perro ve el gato."),
         ("The dog sees the cat. ", "el", "el perro ve el gato. "),
     ],

@@ -11,11 +11,10 @@ from smt.text.inline import Segment
 from smt.text.surface import Surface
 from smt.translator.completion.constraint import Prepared
 from smt.translator.completion.continuation import continued, with_typed_tokens
-from smt.translator.completion.typed import Typed
+from smt.translator.completion.typed import Typed, is_read_whole
 from smt.translator.drafts import Draft, drafts_of
 from smt.translator.glossary import Glossary
 from smt.translator.translation import Translation
-from smt.translator.word import CODES
 
 MOST_PREFIX_CHARACTERS, MOST_PREFIX_TOKENS = 10_000, 500
 _LIMITS = SearchLimits(distortion_limit=16)
@@ -31,7 +30,7 @@ class Completer:
         self._segment, self._unprompted = Segment.of(source), unprompted
         self._engine, self._surface, self._glossary = unprompted.engine, surface, glossary
         sentences = [draft.source for draft in unprompted.drafts]
-        self._codes = [word for words in sentences for word in words if word.role in CODES]
+        self._codes = [word for words in sentences for word in words if is_read_whole(word)]
         self._ends = [*accumulate(map(len, sentences))]
         self._prepared: dict[int, Prepared] = {}
 

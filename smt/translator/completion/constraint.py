@@ -15,18 +15,19 @@ from smt.core.arrays import Sentences
 from smt.decode.options import Batch, Options, Prefix
 from smt.decode.prefix import with_prefix
 from smt.phrases.bitext import UNLINKED
+from smt.text.characters import has_digit
 from smt.text.codes import CLASS_TOKEN
 from smt.text.segment.segmentation import STEM_LETTERS, is_prefix, is_suffix, letters_of
-from smt.translator.completion.typed import Typed, TypedToken
+from smt.translator.completion.typed import Typed, TypedToken, is_read_whole
 from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import OpenVocabulary
-from smt.translator.word import CODES, Word
+from smt.translator.word import CODES, Role, Word
 
 _ANY_SOURCE, _LIKELY_SOURCE, _PASSED_OVER = -3.0, -1.7, -2.7
 _NO_SOURCE, _USUALLY_WITHOUT = -3.7, 3.5
 """A strange word most likely stands for a source word. `is` or `of` may well stand for none."""
-_CODE_MISUSED = -10.0
+_COPY_REPLACED = -10.0
 _OTHER_ENDINGS = 8
 """How many words from outside the sentence's options may finish a word."""
 _INSIDE_WORDS = tuple("-‐'")
@@ -47,8 +48,9 @@ class Prepared:
         self._vocabulary = OpenVocabulary(engine.target.vocabulary)
         self._batch, self.word_options = engine.prepare([words], glossary, self._vocabulary)
         options = Options.join(self._batch.tables)
-        self._codes = {word.text: word.folded for word in words if word.role in CODES}
-        self._is_code = np.array([word.role in CODES for word in words])
+        self._codes = {word.text: word.folded for word in words if is_read_whole(word)}
+        self._numbers = [i for i, word in enumerate(words) if word.role == Role.VERBATIM]
+        self._copies = self._numbers + [i for i, word in enumerate(words) if word.role in CODES]
 
         offered = self._vocabulary.words(options.target.ids.tolist())
         self._offered = [word for word in dict.fromkeys(offered) if word != CLASS_TOKEN]
@@ -81,10 +83,12 @@ class Prepared:
         ids = Sentences.of(map(vocabulary.ids, places))
 
         affinity = np.full((len(places), len(self.words) + 1), _ANY_SOURCE, np.float32)
+        affinity[:, self._copies] = _COPY_REPLACED
         for j, words in enumerate(places):
+            if has_digit(words[0]):  # a number may be written in the target language's way
+                affinity[j, self._numbers] = _LIKELY_SOURCE
             for i in self._sources_of_stem.get(words[0][:STEM_LETTERS], ()):
                 affinity[j, i] = _LIKELY_SOURCE
-        affinity[:, :-1][:, self._is_code] = _CODE_MISUSED
         unlinked = self._table.unlinked_shares.take(ids.ids[ids.starts[:-1]], mode="clip")
         affinity[:, UNLINKED] = _NO_SOURCE + _USUALLY_WITHOUT * unlinked
         passing_over = np.full(len(self.words), _PASSED_OVER, np.float32)

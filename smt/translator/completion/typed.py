@@ -9,10 +9,16 @@ from typing import NamedTuple
 
 from smt.text.inline import OUTERMOST, Pair, Segment
 from smt.text.tokenizer import Span, Tokenizer
-from smt.translator.word import Word
+from smt.translator.word import CODES, Role, Word
 
 _SIGILS = tuple("<{}%$&\\_[")
 """A code that starts with one of these may touch a word."""
+
+
+def is_read_whole(word: Word) -> bool:
+    """A code, or a number with a mark such as `$5`, which the tokeniser would cut up."""
+    has_mark = not (word.text[0].isalnum() and word.text[-1].isalnum())
+    return word.role in CODES or (word.role == Role.VERBATIM and has_mark)
 
 
 class TypedToken(NamedTuple):
@@ -37,7 +43,7 @@ class Typed(NamedTuple):
     def read(
         cls, text: str, source: Segment, codes: Sequence[Word], tokenizer: Tokenizer
     ) -> "Typed":
-        """`codes` are those of the source's words that are codes."""
+        """`codes` are those of the source's words that are read whole."""
         ledger = _Ledger(source, codes)
         text += ledger.read(text)
         cuts, accelerator = ledger.tags, source.accelerator
@@ -58,7 +64,8 @@ class Typed(NamedTuple):
             if code := text[first:stop]:
                 tokens.append(TypedToken(tokenizer.fold(code), code, (first, stop), is_code=True))
             start = stop
-        return cls(text, tokens, plain[-1:].isspace(), ledger.codes, left)
+        codes_left = [word for word in ledger.codes if word.role in CODES]
+        return cls(text, tokens, plain[-1:].isspace(), codes_left, left)
 
     @property
     def is_open(self) -> bool:
