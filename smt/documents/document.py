@@ -131,8 +131,16 @@ def edited(data: str | bytes, edits: Iterable[Edit], start: int = 0, end: int | 
     return "".join([piece if isinstance(piece, str) else piece.decode() for piece in pieces])
 
 
-def spliced(decoded: Decoded, markup: Markup, errors: str = "strict") -> Document:
-    """The document of a format whose translations take the place of its text."""
-    return Document(
-        list(units_in(markup)), lambda drafts: decoded.encode(render(markup, drafts), errors)
-    )
+def spliced(
+    decoded: Decoded, markup: Markup, errors: str = "strict", relabel: Callable[[str], str] = str
+) -> Document:
+    """The document of a format whose translations take the place of its text.
+
+    `relabel` names the target language in a file whose text has changed.
+    """
+
+    def fill(drafts: Drafts) -> bytes:
+        text = render(markup, drafts)
+        return decoded.encode(text if text == decoded.text else relabel(text), errors)
+
+    return Document(list(units_in(markup)), fill)

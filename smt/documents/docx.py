@@ -13,6 +13,7 @@ from itertools import accumulate
 from typing import Literal
 from xml.sax.saxutils import escape
 
+from smt.corpus.languages import language_of
 from smt.documents.document import Document, Original
 from smt.documents.html import with_units
 from smt.documents.packages import Package
@@ -23,6 +24,8 @@ from smt.documents.xml import Element, Tree
 _TEXT_PART = re.compile(
     rb"<(?:\w+:)?(?:document|hdr|ftr|footnotes|endnotes)\s[^>]*/wordprocessingml/(?:2006/)?main"
 )
+_STYLES = re.compile(rb"<(?:\w+:)?styles\s")
+_LANGUAGE = re.compile(rb'(<(?:\w+:)?lang\s[^<>]*?\bval=")([\w-]++)')
 _PARAGRAPH = re.compile(r".*/wordprocessingml/(?:2006/)?main\}p")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _CONTAINERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "sdt", "dir", "bdo"}
@@ -48,22 +51,38 @@ _DEEPEST_FIELD = 20  # Word's own limit
 def read(original: Original) -> Document:
     package = Package(original)
     parts = {}
-    for name, data in package.parts(_TEXT_PART):
+    for name, data in package.parts(_TEXT_PART).items():
         tree = Tree(Original(f"{original.name}, part {name}", data), unread=("Pr",))
         root = tree.root
         markup = [tree.between(0, root.start), _Reader(tree).blocks(root), tree.between(root.end)]
         parts[name] = tree.decoded, markup, list(units_in(markup))
 
     def fill(drafts: Drafts) -> bytes:
-        return package.with_parts(
-            {
-                name: decoded.encode(render(markup, drafts), "xmlcharrefreplace")
-                for name, (decoded, markup, units) in parts.items()
-                if any(unit in drafts and drafts[unit].text != unit.segment for unit in units)
-            }
-        )
+        changed = {
+            name: decoded.encode(render(markup, drafts), "xmlcharrefreplace")
+            for name, (decoded, markup, units) in parts.items()
+            if any(unit in drafts and drafts[unit].text != unit.segment for unit in units)
+        }
+        if changed and (target := original.target_tag()):
+            changed |= package.parts(_STYLES)
+            changed = _relabelled(changed, original.languages.source, target)
+        return package.with_parts(changed)
 
+    if not parts:
+        raise package.error("is a zip file, but no Word document")
     return Document([unit for *_, units in parts.values() for unit in units], fill)
+
+
+def _relabelled(parts: dict[str, bytes], source: str | None, target: str) -> dict[str, bytes]:
+    """With the source's proofing language, Word would mark every word of a draft as misspelt."""
+    default = _LANGUAGE.search(parts.get("word/styles.xml", b""))  # the author's, mostly
+    sources = {language_of(name) for name in (source, default and default[2].decode()) if name}
+
+    def relabel(found: re.Match[bytes]) -> bytes:
+        is_source = language_of(found[2].decode()) in sources
+        return found[1] + target.encode() if is_source else found[0]
+
+    return {name: _LANGUAGE.sub(relabel, data) for name, data in parts.items()}
 
 
 class _Run(Text):

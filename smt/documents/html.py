@@ -10,9 +10,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from smt.documents.document import Document, Original, spliced
+from smt.corpus.languages import language_of
+from smt.documents.document import Document, Edit, Original, edited, spliced
 from smt.documents.prose import LINK, boundary, flowing, segmented
-from smt.documents.units import TAG, Code, Draft, Markup, Piece, Text, escaping, render, units_in
+from smt.documents.units import Code, Draft, Markup, Piece, Text, escaping, render, units_in
 
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+"""
 _MARKUP = re.compile(
@@ -42,6 +43,7 @@ _INLINE = _names(
     "nobr q s samp small span strike strong sub sup time tt u var wbr"
 )
 _CODE = _names("code kbd math pre samp tt var")
+_QUOTED = _names("blockquote dd dt li option p td")
 _VOID = _names("area base br col embed hr img input link meta source track wbr")
 # End tags that may be left out, by the start tags that then end the element.
 _ENDS_PARAGRAPH = _names(
@@ -64,22 +66,47 @@ def read(original: Original) -> Document:
     declared = _CHARSET.search(original.data, 0, 1024)
     charset = declared[1].decode().lower() if declared else None
     decoded = original.decoded("cp1252" if charset in _MEANS_WINDOWS else charset)
-    return spliced(decoded, Elements().read(decoded.text), "xmlcharrefreplace")
+    elements = Elements(source=original.languages.source)
+    markup, target = elements.read(decoded.text), original.target_tag()
+    relabel = partial(_relabelled, elements.languages, target) if target else str
+    return spliced(decoded, markup, "xmlcharrefreplace", relabel)
 
 
-def translate_between_tags(text: str, translate: Callable[[str], str]) -> str:
-    """HTML whose tags are all unchanged and in their order, as a web client expects."""
-
-    def draft(segment: str) -> Draft:
-        translation, pieces = translate(segment), TAG.split(segment)
-        if TAG.findall(translation) == pieces[1::2]:
-            return Draft(translation)
-        # To put the tags back in order would put a link on another's words.
-        pieces[::2] = (translate(words) if words.strip() else words for words in pieces[::2])
-        return Draft("".join(pieces))
-
+def translate_fragment(text: str, translate: Callable[[str], str]) -> str:
+    """HTML whose tags are all unchanged, attributes too, as a web client expects."""
     markup = Elements(with_attributes=False).read(text)
-    return render(markup, {unit: draft(unit.segment) for unit in units_in(markup)})
+    return render(markup, {unit: Draft(translate(unit.segment)) for unit in units_in(markup)})
+
+
+def _relabelled(sources: set[str], target: str, page: str) -> str:
+    """Screen readers, hyphenation and search engines go by `lang`, and the layout by `dir`."""
+
+    def relabel(found: re.Match[str]) -> str:
+        if not (tag := _TAG.match(found[0])):
+            return found[0]
+        name, (attributes, values) = tag[2].lower(), _attributes(tag)
+        if language_of(values.get("lang", "")) not in sources or _is_kept(name, values, False):
+            return found[0]
+        new = {"lang": target, "xml:lang": target, "dir": _direction(target)}
+        edits = [
+            Edit(*old.span(2), f'"{new[key]}"')
+            for old in attributes
+            if old[2] and (key := old[1].lower()) in new and values[key] not in ("auto", new[key])
+        ]
+        if name == "html" and new["dir"] == "rtl" and "dir" not in values:
+            edits.append(Edit(tag.start(3), tag.start(3), ' dir="rtl"'))
+        return edited(found[0], edits)
+
+    return _MARKUP.sub(lambda found: relabel(found) if "=" in found[0] else found[0], page)
+
+
+def _direction(language: str) -> str:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(language, sep="-").text_direction
+    except (UnknownLocaleError, ValueError):
+        return "auto"
 
 
 class _Open(NamedTuple):
@@ -90,8 +117,10 @@ class _Open(NamedTuple):
 class Elements:
     """Gathers pieces, and follows the open elements to see which are not to be translated."""
 
-    def __init__(self, *, with_attributes: bool = True) -> None:
+    def __init__(self, *, with_attributes: bool = True, source: str | None = None) -> None:
         self.with_attributes = with_attributes
+        self.languages = {language_of(source)} if source else set()
+        """Those to translate from: the model's, and the page's own, whatever it calls that."""
         self.open = [_Open("", False)]
         self._counts: Counter[str] = Counter()
         self._pieces: list[Piece] = []
@@ -138,9 +167,14 @@ class Elements:
     def _start(self, name: str, tag: re.Match[str]) -> None:
         while self.open[-1].name in _ENDED_BY.get(name, ()):
             self.close_down_to(len(self.open) - 1)
-        found = list(_ATTRIBUTE.finditer(tag.string, *tag.span(3))) if tag[3] else []
-        values = {a[1].lower(): (a[2] or "").strip("\"'").lower() for a in reversed(found)}
+        found, values = _attributes(tag)
         is_kept = _is_kept(name, values, self.open[-1].is_kept)
+        if language := values.get("lang"):
+            if name == "html":
+                self.languages.add(language_of(language))
+            # As in a quotation, or a menu of languages.
+            is_foreign = name in _INLINE | _QUOTED and language_of(language) not in self.languages
+            is_kept = is_kept or bool(self.languages and is_foreign)
         markup: Markup = tag.string
         if found and self.with_attributes and not is_kept:
             markup = with_units(tag.string, [a for a in found if _is_text(a[1], name, values)])
@@ -168,6 +202,14 @@ class Elements:
         if self._kept:
             self._pieces.append(Code("word", self._kept) if is_word else boundary(self._kept))
             self._kept, self._kept_from = [], 0
+
+
+def _attributes(tag: re.Match[str]) -> tuple[list[re.Match[str]], dict[str, str]]:
+    """As they are written, and their values by name, all in lower case."""
+    if not tag[3]:
+        return [], {}
+    found = list(_ATTRIBUTE.finditer(tag.string, *tag.span(3)))
+    return found, {a[1].lower(): (a[2] or "").strip("\"'").lower() for a in reversed(found)}
 
 
 def _code(kind: Literal["open", "close", "word", "anchor"], markup: Markup, element: str) -> Code:

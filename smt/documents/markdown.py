@@ -19,6 +19,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from smt.documents.document import Document, Original, spliced
 from smt.documents.html import Elements
+from smt.documents.markdown_fragments import Fragments
 from smt.documents.markdown_writing import EMPHASIS, escaped_title, write, write_above_dashes
 from smt.documents.prose import LINK, boundary, flowing, segmented
 from smt.documents.units import Code, Markup, Piece, Text, Writer, escaping
@@ -124,7 +125,7 @@ class _Reader:
         self.text = text
         self.starts = [*(line.start() for line in _LINE.finditer(text)), len(text)]
         self.definitions: dict[str, Any] = {}
-        self.elements = Elements()
+        self.elements, self.fragments = Elements(), Fragments(text)
         self.write = partial(write, parse=self.parse)
         self.write_above_dashes = partial(write_above_dashes, parse=self.parse)
         self.done = 0
@@ -142,7 +143,10 @@ class _Reader:
                 yield self._skip_to(spans[0][0], spans[-1][1])
                 gaps = [self.text[a[1] : b[0]] for a, b in pairwise(spans)]
                 writer = self.write_above_dashes if opening.markup == "-" else self.write
-                yield self._inline(_Source(lines, gaps), writer)
+                markup = self._inline(_Source(lines, gaps), writer)
+                if opening.type == "heading_open":
+                    self.fragments.keep_at(markup)
+                yield markup
             elif token.map and token.type in ("html_block", "definition"):
                 start, end = (self.starts[line] for line in token.map)
                 yield self._skip_to(start, end)

@@ -2,12 +2,14 @@
 
 import json
 import re
+from functools import partial
 
 from smt.corpus.json_messages import messages_in
 from smt.documents.document import Document, Original, spliced
 from smt.documents.units import Markup, Text, Unit, escaping
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_LOCALE = re.compile(r'("@@locale"\s*+:\s*+")[\w-]*+(?=")')
 _WRITE = escaping(lambda text: json.dumps(text, ensure_ascii=False)[1:-1])
 
 
@@ -23,4 +25,7 @@ def read(original: Original) -> Document:
         unit = Unit([Text(message.text, text[start:end])], _WRITE, has_own_tags=True)
         markup += text[done:start], unit
         done = end
-    return spliced(decoded, [*markup, text[done:]])
+    # Flutter refuses a file whose locale is not that of its name.
+    locale = original.target_tag().replace("-", "_")
+    relabel = partial(_LOCALE.sub, rf"\g<1>{locale}", count=1) if locale else str
+    return spliced(decoded, [*markup, text[done:]], relabel=relabel)

@@ -5,7 +5,6 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 
 from smt.core.errors import InputError
 from smt.documents.document import Original
@@ -21,7 +20,7 @@ class Package:
     def __init__(self, original: Original) -> None:
         self.name, self.data = original.name, original.data
         if self.data.startswith(_COMPOUND_FILE):
-            raise self._error("has a password, or is in Word's old format")
+            raise self.error("has a password, or is in Word's old format")
         try:
             with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
                 self._check(archive.infolist())
@@ -31,9 +30,9 @@ class Package:
                     for info in archive.infolist()
                 ]
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
-            raise self._error(f"is damaged, cut short or no Word document ({error})") from error
+            raise self.error(f"is damaged, cut short or no Word document ({error})") from error
 
-    def parts(self, root: re.Pattern[bytes]) -> Iterator[tuple[str, bytes]]:
+    def parts(self, root: re.Pattern[bytes]) -> dict[str, bytes]:
         """Those whose XML begins like this, the main document first."""
         found = [
             (info.filename, data)
@@ -41,11 +40,9 @@ class Package:
             if info.filename.endswith(".xml")
             and root.search(data[:_ROOT_BYTES].replace(b"\0", b""))
         ]
-        if not found:
-            raise self._error("is a zip file, but no Word document")
         if sum(len(data) for _, data in found) > MAX_TEXT_BYTES:
             raise self._too_large(f"{MAX_TEXT_BYTES >> 20} MB of XML")
-        return iter(sorted(found, key=lambda part: not part[0].startswith("word/document")))
+        return dict(sorted(found, key=lambda part: not part[0].startswith("word/document")))
 
     def with_parts(self, replaced: dict[str, bytes]) -> bytes:
         if not replaced:
@@ -62,15 +59,15 @@ class Package:
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             raise self._too_large(f"{MAX_UNPACKED_BYTES >> 20} MB")
         if any(part.flag_bits & 1 for part in parts):
-            raise self._error("has a password")
+            raise self.error("has a password")
         if any(
             part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts
         ):
-            raise self._error("is compressed in a way that Word does not read")
+            raise self.error("is compressed in a way that Word does not read")
         if len({part.filename for part in parts}) < len(parts):
-            raise self._error("has two parts of one name")
+            raise self.error("has two parts of one name")
 
-    def _error(self, problem: str) -> InputError:
+    def error(self, problem: str) -> InputError:
         return InputError(f"{self.name} {problem}. Save it from Word as .docx, with no password.")
 
     def _too_large(self, limit: str) -> InputError:

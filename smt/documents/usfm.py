@@ -13,8 +13,9 @@ _POETRY = re.compile(r"(?:q|qm|qr|qc|b)\d?")
 _KEPT_WORDS = {"xt", "ref", "ior"}
 _LINE = "line of poetry "
 # Before version 3.1 USFM has no escapes, so text gets a look-alike of what would be markup.
-_RESERVED = re.compile(r"[\\~]|(?<!:)/(?=/)")
-_LOOK_ALIKES = {"\\": "\u29f5", "~": "\u223c", "/": "\u2215", "|": "\u2223"}
+# A no-break space is the one character that has markup of its own.
+_RESERVED = re.compile(r"[\\~\xa0]|(?<!:)/(?=/)")
+_LOOK_ALIKES = {"\\": "\u29f5", "~": "\u223c", "/": "\u2215", "|": "\u2223", "\xa0": "~"}
 _CLINGING = re.compile(r"[^\w\s]+")
 
 
@@ -70,6 +71,9 @@ def _write(parts: list[str | Code], line_end: str, in_note: bool) -> str:
             written[-1:] = [text.rstrip(" \r\n") for text in written[-1:]]
             marker = str(part.markup)
             written.append(line_end + marker + " " * (not marker[-1].isspace()))
+        elif part.markup == "//" and written and " " in written[-1].strip():
+            # It clings to no word, and after a colon it would look like an address.
+            written[-1:] = written[-1].rstrip(" "), " //"
         else:
             depth -= part.kind == "close"
             written.append(str(part.markup) if in_note else _nested(part, depth))

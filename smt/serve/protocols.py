@@ -2,7 +2,7 @@
 
 from smt.core.errors import InputError, ModelError, OutputError
 from smt.core.report import log
-from smt.documents.html import translate_between_tags
+from smt.documents.html import translate_fragment
 from smt.serve.catalogue import Catalogue
 from smt.serve.codes import listed_codes
 from smt.serve.fields import Fields, RefusedError
@@ -44,7 +44,7 @@ def translate(catalogue: Catalogue, fields: Fields) -> object:
         service = catalogue.find(source, target)
 
     if text_format == "html":
-        ranked = [[translate_between_tags(text, service.translate)] for text in texts]
+        ranked = [[translate_fragment(text, service.translate)] for text in texts]
     else:
         ranked = [service.ranked(text, 1 + alternatives) for text in texts]
     reply["translatedText"] = [best for best, *_ in ranked]

@@ -121,3 +121,14 @@ def test_a_bad_file_is_refused(data, message, monkeypatch):
     monkeypatch.setattr("smt.documents.packages.MAX_UNPACKED_BYTES", 1 << 20)
     with pytest.raises(InputError, match=message):
         open_document(data, "docx")
+
+
+def test_the_proofing_language_is_the_drafts():
+    english = '<w:lang w:val="en-US" w:bidi="ar-SA"/>'
+    data = docx(run("Door", english) + run("!", '<w:lang w:val="fr"/>'), styles=english)
+    check_unchanged(data, "docx", target="de")
+    with zipfile.ZipFile(
+        io.BytesIO(open_document(data, "docx", target="de").write(["Tür"]))
+    ) as new:
+        for part in "word/styles.xml", "word/document.xml":
+            assert b'<w:lang w:val="de" w:bidi="ar-SA"/>' in new.read(part)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.documents.html import translate_between_tags
+from smt.documents.html import translate_fragment
 from smt.documents.reading import open_document
 from tests.documents.harness import WORDS, check_translated, check_unchanged, quick
 
@@ -81,21 +81,32 @@ def test_attributes_and_the_encoding_hold_any_translation():
         ("a <pre>never closed", "A <pre>never closed"),
     ],
 )
-def test_between_tags_only_text_is_translated(page, expected):
-    assert translate_between_tags(page, str.upper) == expected
+def test_in_a_fragment_only_text_is_translated(page, expected):
+    assert translate_fragment(page, str.upper) == expected
 
 
-def test_between_tags_a_sentence_is_whole_unless_its_tags_would_swap():
+def test_in_a_fragment_tags_move_with_their_words():
     known = {"<1>red</1> door": "puerta <1>roja</1>", "<1>a</1> <2>b</2>": "<2>B</2> <1>A</1>"}
     page = "<b>red</b> door<br><b>a</b> <i>b</i>"
-    translated = translate_between_tags(page, lambda text: known.get(text, text.upper()))
-    assert translated == "puerta <b>roja</b><br><b>A</b> <i>B</i>"
+    translated = translate_fragment(page, lambda text: known.get(text, text.upper()))
+    assert translated == "puerta <b>roja</b><br><i>B</i> <b>A</b>"
 
 
 @given(
     st.lists(st.sampled_from(["<p>", "</p>", "<b>", "</b>", "<br>", "<code>", "a", " ", "&lt;"]))
 )
-def test_between_tags_none_is_lost_whatever_the_translator_does(pieces):
+def test_in_a_fragment_none_is_lost_whatever_the_translator_does(pieces):
     page = "".join(pieces)
-    translated = translate_between_tags(page, lambda _: "<i>")
+    translated = translate_fragment(page, lambda _: "<i>")
     assert re.findall("<.*?>", translated) == re.findall("<.*?>", page)
+
+
+@pytest.mark.parametrize(
+    ("target", "root"), [("pt_BR", '<html lang="pt-BR">'), ("ar", '<html dir="rtl" lang="ar">')]
+)
+def test_a_page_names_its_new_language_and_keeps_its_quotations(target, root):
+    page = b"<html lang=en-US><p>a <q lang=fr>non</q> <code lang=en>b</code>"
+    check_unchanged(page, "html", source="en", target=target)
+    document = open_document(page, "html", source="en", target=target)
+    written = document.write([segment.upper() for segment in document.segments])
+    assert written.decode() == root + "<p>A <q lang=fr>non</q> <code lang=en>b</code>"

@@ -98,3 +98,15 @@ def test_a_draft_starts_no_block(draft, form):
 )
 def test_codes_keep_their_meaning(text, translation, expected):
     assert translated(text, translation) == expected
+
+
+def test_a_link_to_a_heading_still_finds_it():
+    links = "See [a](#use-x_y) [b][c] [d](#end-1) [e](#own)\n\n[c]: #caf%C3%A9\n\n"
+    text = links + "# Use `x_y`!\nCafé\n===\n# End\n# End\n# Own {#own}\n# Unlinked\n"
+    check_unchanged(text.encode(), "markdown")
+    document = open_document(text.encode(), "markdown")
+    written = document.write([None, *(segment.upper() for segment in document.segments[1:])])
+    assert written.decode() == links + (
+        '# <a id="use-x_y"></a>USE `x_y`!\n<a id="café"></a>CAFÉ\n===\n'
+        '# END\n# <a id="end-1"></a>END\n# OWN {#own}\n# UNLINKED\n'
+    )

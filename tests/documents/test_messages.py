@@ -3,6 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from smt.documents.reading import open_document
 from tests.documents.harness import WORDS, check_translated, check_unchanged, quick
 
 VALUES = st.recursive(
@@ -19,3 +20,10 @@ def test_any_file(messages, indent, is_ascii, seed):
     check_unchanged(data, "json")
     for written in check_translated(data, "json", seed=seed):
         assert list(json.loads(written)) == list(messages)
+
+
+def test_flutters_locale_is_the_drafts():
+    data = b'{"@@locale": "en", "a": "door"}'
+    check_unchanged(data, "json", target="pt-BR")
+    written = open_document(data, "json", target="pt-BR").write(["porta"])
+    assert written == b'{"@@locale": "pt_BR", "a": "porta"}'

@@ -115,3 +115,10 @@ def test_a_drafted_book_has_the_markers_and_verses_of_its_source(shared_data, tm
     smt.translate_file(model, first, tmp_path / "draft.sfm")
     assert markers(tmp_path / "draft.sfm") == markers(first)
     assert " Dios " in (tmp_path / "draft.sfm").read_text(encoding="utf-8")
+
+
+def test_a_no_break_space_and_an_optional_break_stay_markup():
+    document = open_document(rb"\id MAT\c 1\v 1 He said // 10~000 men", "usfm")
+    assert document.segments == ["He said <1></1> 10\xa0000 men"]
+    written = document.write(["Er sagte:<1></1> 10\xa0000 Mann"])
+    assert written.endswith(b"Er sagte: // 10~000 Mann")
