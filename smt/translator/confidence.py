@@ -62,8 +62,8 @@ TRUSTED_WORDS = 4000
 _LARGEST_WEIGHT, _SUREST = 1000, 50.0
 _BY_ROLE = {Role.TERM: 1.0, Role.GUESSED: 0.4} | dict.fromkeys(CODES, 1.0)
 """The model has no say in a code or a glossary term. Guesses are too rare to calibrate."""
-_OF_STORED = 0.93
-"""People who translate the same line again agree on about this share of its words."""
+_OF_STORED = 0.84
+"""People who translate a line again keep over 90% of its words, or 70% in another project."""
 _GROUPS = "known", "unknown"
 
 Tried = Sequence[tuple[Draft, Collection[str]]]

@@ -67,7 +67,7 @@ def test_a_stored_translation_is_less_sure_where_the_corpus_disagrees_and_a_taug
 ):
     model = smt.train([*pairs, *[("The dog.", "El can.")] * 2])
     (found,) = model.decode("The dog.")
-    assert found.text == "El can." and found.confidences == pytest.approx([0.93, 0.62, 0.93])
+    assert found.text == "El can." and found.confidences == pytest.approx([0.84, 0.56, 0.84])
     assert model.complete("The dog.", "El can").confidences[:2] == [1, 1]
     model.learn("The dog.", "El chucho.")
     assert model.decode("The dog.")[0].confidence == 1
