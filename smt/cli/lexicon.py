@@ -1,5 +1,6 @@
 """`smt lexicon`"""
 
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _WORD_COLUMN = 14
 _SHOWN_TRANSLATIONS = 6
 _SHOWN_SOURCELESS = 10
+_LISTED_IN_FULL = 300
 _EMPTY_WORD = "NULL"
 """No word is spelled so, because words are in lower case."""
 
@@ -66,29 +68,31 @@ def command(
         numerals.lexicon(NumeralModel.load(path), words)
         return
 
-    from smt.corpus.output import open_output
-    from smt.corpus.sheets import SHEET_SUFFIXES, suffix_of
-    from smt.translator.lexicon.lexicon import Lexicon, write_entries
+    from smt.translator.lexicon.lexicon import Lexicon
 
-    suffix, words = suffix_of(output), tuple(word.strip() for word in words)
     if table:
-        options.refuse(
-            "--table", "as_json", "examples", *["output"] * (suffix in (".csv", ".xlsx"))
-        )
-    if suffix in SHEET_SUFFIXES:
-        options.refuse(f"a {suffix} file", "as_json")
+        options.refuse("--table", "as_json", "examples")
     if kind == "aligner":
         options.ignore("an aligner, which keeps no sentences", "examples")
-    lexicon, inputs = Lexicon.load(path), options.files_of(path) if output else []
+    lexicon, words = Lexicon.load(path), tuple(word.strip() for word in words)
+    lines = _table(lexicon.aligner, words) if table else _lines(lexicon, words, examples)
+    if not (output or as_json):  # the usual look-up is spared the import of every file format
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        return
+
+    from smt.corpus.output import open_output
+    from smt.corpus.sheets import SHEET_SUFFIXES, suffix_of
+    from smt.translator.lexicon.export import write_entries
+
+    suffix, inputs = suffix_of(output), options.files_of(path)
+    if suffix in SHEET_SUFFIXES:
+        options.refuse(f"a {suffix} file", "as_json", *["table"] * (suffix != ".tsv"))
     if not table and (as_json or suffix in (*SHEET_SUFFIXES, ".json", ".jsonl")):
         entries = _found(lexicon, words, examples) if words else lexicon.whole(examples)
         write_entries(entries, output, examples, inputs)
-        return
-    with open_output(output, inputs) as file:
-        if table:
-            file.writelines(_table(lexicon.aligner, words))
-        else:
-            file.writelines(f"{line}\n" for line in _lines(lexicon, words, examples))
+    else:
+        with open_output(output, inputs) as file:
+            file.writelines(f"{line}\n" for line in lines)
 
 
 def show_commonest(lexicon: "Lexicon", most: int) -> None:
@@ -116,7 +120,8 @@ def _lines(lexicon: "Lexicon", words: Collection[str], examples: int) -> Iterato
             yield f"{_padded(word)} (not in the dictionary)"
         yield from chain.from_iterable(map(_with_examples, entries))
     if not words:
-        yield from chain.from_iterable(map(_with_examples, lexicon.entries("source", examples)))
+        listed = lexicon.entries("source", examples, None if examples else _LISTED_IN_FULL)
+        yield from chain.from_iterable(map(_with_examples, listed))
         if sourceless := lexicon.sourceless():
             yield from ["", *map(_line, sourceless)]
 
@@ -155,4 +160,4 @@ def _table(aligner: "Aligner", words: Collection[str]) -> Iterator[str]:
     for f, e, probability in aligner.dictionary.rows():
         source = _EMPTY_WORD if f is None else f
         if not words or source in sources or e in targets:
-            yield f"{source}\t{e}\t{probability:.6g}\n"
+            yield f"{source}\t{e}\t{probability:.6g}"

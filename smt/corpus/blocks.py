@@ -11,8 +11,8 @@ from smt.core.arrays import I64
 from smt.core.errors import InputError
 from smt.corpus.languages import Choice, is_language, is_reversed, matching
 from smt.corpus.streams import MAX_LINE_BYTES, READ_BYTES
+from smt.text.pairs import Pair as Pair
 
-Pair = tuple[str, str]
 Block = tuple[bytes, bytes]
 
 BLOCK_BYTES = 4 << 20

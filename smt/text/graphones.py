@@ -71,8 +71,8 @@ def _runs(words: Sentences) -> tuple[I32, F64]:
     for length in range(1, _RUNS):
         keys[:, length] = keys[:, length - 1] << _CODE_BITS | np.roll(words.ids, 1 - length)
     runs = np.column_stack([np.unique(column, return_inverse=True)[1] for column in keys.T])
-    runs = (runs * _RUNS + np.arange(_RUNS)).astype(np.int32)
-    return runs, np.bincount(runs.ravel())[runs] / len(runs)
+    runs = runs * _RUNS + np.arange(_RUNS)
+    return runs.astype(np.int32), np.bincount(runs.ravel())[runs] / len(runs)
 
 
 @kernel

@@ -11,6 +11,8 @@ from smt.core.store import Contents, Stored
 
 _LINE_FEED = ord("\n")
 
+Pair = tuple[str, str]
+
 
 @dataclass(frozen=True, eq=False)
 class PackedPairs:
@@ -19,18 +21,18 @@ class PackedPairs:
     starts: I64
 
     @classmethod
-    def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+    def of(cls, pairs: Iterable[Pair]) -> Self:
         lines = [f"{line}\n".encode("utf-8", "surrogatepass") for pair in pairs for line in pair]
         return cls(np.frombuffer(b"".join(lines), np.uint8), starts_of([*map(len, lines)]))
 
     def __len__(self) -> int:
         return len(self.starts) // 2
 
-    def __getitem__(self, n: int) -> tuple[str, str]:
+    def __getitem__(self, n: int) -> Pair:
         first, second, stop = self.starts[2 * n : 2 * n + 3].tolist()
         return self._line(first, second), self._line(second, stop)
 
-    def __iter__(self) -> Iterator[tuple[str, str]]:
+    def __iter__(self) -> Iterator[Pair]:
         return map(self.__getitem__, range(len(self)))
 
     def _line(self, start: int, stop: int) -> str:

@@ -21,7 +21,8 @@ from smt.translator.respelling import Spellings, in_other_letters
 
 Case = Literal["small", "capital", "initial"]
 """A capital says less in a sentence's first word, which is `initial`."""
-RISKS = "respelling", "transliterated name", "borrowing", "borrowing for a name"
+RISKS = "respelling", "transliterated name", "borrowing", "bold borrowing"
+ODD_PREFIX = "a prefix with no precedent"
 
 _RESPELLINGS, _PRECEDENTS = 2, 12
 
@@ -85,7 +86,8 @@ class KnownWords:
             parts = [self.source.words[f] for f in kinship.parts]
             clues = ["borrowed", f"borrowed {case}", f"borrowed rank {rank}"]
             clues += self._clues_of_kinship(word, case, parts, kinship.unlike)
-            risk = "borrowing" if case == "small" or parts[1:] else "borrowing for a name"
+            may_be_name = case != "small" and len(parts) == 1
+            risk = "bold borrowing" if may_be_name or ODD_PREFIX in clues else "borrowing"
             text = " ".join([self.translations[part] for part in parts])
             yield Candidate("borrowed", text, clues, risk, kinship)
 
@@ -121,7 +123,9 @@ class KnownWords:
         pairs = [*islice(self._relatives.differing_by(*change), _PRECEDENTS)]
         alike = sum(not self._stems(a).isdisjoint(self._stems(b)) for a, b in pairs)
         sixths = 6 * alike // (len(pairs) + 1)
-        return [f"precedents hold under {n}/6" for n in range(sixths + 1, 6)]
+        clues = [f"precedents hold under {n}/6" for n in range(sixths + 1, 6)]
+        own, _, at_start = change
+        return clues + [ODD_PREFIX] * (at_start and not alike and len(own) < STEM_LETTERS)
 
     def _stems(self, word: str) -> set[str]:
         return {e[:STEM_LETTERS] for e in self.translations[word].split()}

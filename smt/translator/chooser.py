@@ -22,16 +22,17 @@ from smt.text.characters import has_letter
 from smt.text.graphones import Graphone
 from smt.text.segment.segmentation import letters_of
 from smt.text.vocabulary import Vocabulary
-from smt.translator.candidates import RISKS, Candidate, Case, KnownWords, case_of
+from smt.translator.candidates import ODD_PREFIX, RISKS, Candidate, Case, KnownWords, case_of
 from smt.translator.respelling import Respeller, Spellings, spelled_alike
 
 _PRIOR = {
-    "copied": -2.2,
-    "copied capital": 3.6,
+    "copied": -3.5,
+    "copied capital": 4.9,
     "borrowed": 1.0,
     "borrowed capital": -1.0,
     "borrowed initial": -0.5,
     "precedents hold under 1/6": -0.5,
+    ODD_PREFIX: -2.5,
 }
 """With no evidence, only names are copied."""
 _MOST_RARE_WORDS, _FOLDS = 1500, 3
@@ -42,7 +43,7 @@ _RIDGE, _STEPS, _MOMENTUM, _LARGEST_WEIGHT = 4.0, 60, 0.85, 20
 
 # A wrong word misleads, where a copy shows that the word is unknown. So the others need credit.
 _LEAST_CREDIT = {"respelling": 0.2, "transliterated name": 0.15}
-_BESIDE_USUAL = {"borrowing": -0.1, "borrowing for a name": 0.25}
+_BESIDE_USUAL = {"borrowing": -0.1, "bold borrowing": 0.25}
 """Borrowings are held to what is usual for them, which is little where translation is free."""
 _ALWAYS_ENOUGH = 0.65
 

@@ -110,7 +110,7 @@ class UnknownWords:
 
     def _offered(self, keys: set[_Key]) -> dict[_Key, _Offers]:
         """New words are respelled together, because each call of a decoder has its cost."""
-        offered = {key: own for key in keys if (own := self._remembered.get(key))}
+        offered = {key: known for key in keys if (known := self._remembered.get(key))}
         new, respeller = [*keys - offered.keys()], self._chooser.respeller
         spellings = respeller.spellings([word for word, _ in new]) if respeller else [[]] * len(new)
         for key, own in zip(new, spellings, strict=True):

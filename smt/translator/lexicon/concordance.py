@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple, Self
 
-from smt.corpus.blocks import Pair
 from smt.text.characters import has_letter
 from smt.text.inline import Segment
+from smt.text.pairs import Pair
 from smt.text.tokenizer import Token, Tokenizer
 
 Words = tuple[str, ...]

@@ -1,6 +1,5 @@
-"""An entry of the dictionary, and its forms as JSON and as rows of a spreadsheet."""
+"""An entry of the dictionary."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 Side = Literal["source", "target"]
@@ -42,15 +41,3 @@ class Entry(NamedTuple):
 
 def _as_json(examples: list[Example]) -> list[dict[str, str]]:
     return [example._asdict() for example in examples]
-
-
-def rows_of(entries: Iterable[Entry], examples: int) -> Iterator[list[str | float]]:
-    """A header, and a row for each translation, with two columns for each of its examples."""
-    numbered = [f"{side} example {n + 1}" for n in range(examples) for side in SIDES]
-    yield ["headword", "side", "occurrences", "translation", "probability", *numbered]
-    for headword, side, occurrences, _, translations, others in entries:
-        rest = [Sense("", 0.0, others)] if others or not translations else []
-        for text, probability, shown in translations + rest:
-            cells = [line for example in shown for line in example]
-            cells += [""] * (len(numbered) - len(cells))
-            yield [headword, side, occurrences, text, round(probability, 4) if text else "", *cells]

@@ -1,6 +1,5 @@
 """Entries from an aligner's word pairs, and from the sentences of a translation memory."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,12 +12,10 @@ from smt.align.aligner import Aligner
 from smt.align.dictionary import DictionaryEntry
 from smt.core import store
 from smt.core.errors import InputError
-from smt.corpus.blocks import Pair
-from smt.corpus.output import open_output
-from smt.corpus.sheets import SHEET_SUFFIXES, suffix_of, write_sheet
 from smt.text.cache import Cache
 from smt.text.characters import has_letter
 from smt.text.codes import CLASS_TOKEN
+from smt.text.pairs import Pair
 from smt.translator.lexicon.concordance import (
     Equivalent,
     Line,
@@ -28,8 +25,7 @@ from smt.translator.lexicon.concordance import (
     equivalents,
     usual_form,
 )
-from smt.translator.lexicon.entry import SIDES, Entry, Example, Sense, Side, rows_of
-from smt.translator.memory.changes import read_learned
+from smt.translator.lexicon.entry import SIDES, Entry, Example, Sense, Side
 from smt.translator.memory.memory import Memory
 
 MAX_EXAMPLES = 1000
@@ -60,7 +56,11 @@ class Lexicon:
             if kind == "aligner":
                 return cls(aligner)
             memory = Memory.restore(stored, (aligner.source.tokenizer, aligner.target.tokenizer))
-        return cls(aligner, memory.taught_also(read_learned(Path(path))))
+        if (Path(path) / store.LEARNED).exists():
+            from smt.translator.memory.changes import read_learned  # it is slow to import
+
+            memory = memory.taught_also(read_learned(Path(path)))
+        return cls(aligner, memory)
 
     def look_up(self, text: str, examples: int = 0, side: Side | None = None) -> list[Entry]:
         """The entries of a word or phrase, in any case: one for each language that has it."""
@@ -71,11 +71,20 @@ class Lexicon:
         )
         return [entry for entry in found if entry]
 
-    def entries(self, side: Side = "source", examples: int = 0) -> Iterator[Entry]:
-        """Every word of one language, commonest first, and then those that were learned later."""
-        n = SIDES.index(side)
-        found = (self._entry(n, (word,), examples) for word in self.headwords(side))
-        return filter(None, found)
+    def entries(
+        self, side: Side = "source", examples: int = 0, in_full: int | None = None
+    ) -> Iterator[Entry]:
+        """Every word of one language, commonest first, and then those that were learned later.
+
+        Past the first `in_full`, known words have only single words for translations, as reading
+        their pairs is most of the work.
+        """
+        n, bare = SIDES.index(side), Lexicon(self.aligner)
+        for rank, word in enumerate(self.headwords(side)):
+            is_bare = in_full is not None and rank >= in_full
+            entry = bare._entry(n, (word,), 0) if is_bare else None
+            if entry := entry or self._entry(n, (word,), examples):
+                yield entry
 
     def headwords(self, side: Side = "source") -> list[str]:
         n = SIDES.index(side)
@@ -109,6 +118,8 @@ class Lexicon:
         self, path: str | os.PathLike[str], words: Iterable[str] | None = None, examples: int = 0
     ) -> None:
         """The entries of some words, or of all, as .csv, .tsv, .xlsx or else JSON Lines."""
+        from smt.translator.lexicon.export import write_entries
+
         chosen = (entry for word in words or () for entry in self.look_up(word, examples))
         write_entries(self.whole(examples) if words is None else chosen, Path(path), examples)
 
@@ -189,7 +200,8 @@ class Lexicon:
         known, counts = self.aligner.sides[1 - n].vocabulary, Counter[str]()
         for one, alignment in zip(sample, alignments, strict=True):
             words = one.other.words
-            own = {words[link[1 - n]] for link in alignment.links if link[n] in one.span}
+            links = ((j, i) if n else (i, j) for i, j, _ in alignment.links)
+            own = {words[there] for here, there in links if here in one.span}
             # A new word that has no link is likeliest to stand for another new word.
             own = own or {word for word in words if word not in known and has_letter(word)}
             counts.update(sorted(own))
@@ -224,13 +236,3 @@ def _examples(
         for pair, k in islice(firsts.items(), wanted):
             chosen[k].append(Example(*pair))
     return chosen
-
-
-def write_entries(
-    entries: Iterable[Entry], path: Path | None, examples: int, inputs: Iterable[Path] = ()
-) -> None:
-    if path and suffix_of(path) in SHEET_SUFFIXES:
-        write_sheet(rows_of(entries, examples), path, inputs)
-        return
-    with open_output(path, inputs) as file:
-        file.writelines(json.dumps(one.as_json(), ensure_ascii=False) + "\n" for one in entries)

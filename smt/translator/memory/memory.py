@@ -12,11 +12,10 @@ import numpy as np
 
 from smt.core.arrays import F64, I32
 from smt.core.store import Contents, Stored
-from smt.corpus.blocks import Pair
 from smt.text.characters import composed
 from smt.text.encode import Encoded, encode
 from smt.text.inline import Segment, masked_pair
-from smt.text.pairs import PackedPairs
+from smt.text.pairs import PackedPairs, Pair
 from smt.text.templates import refilled, skeleton
 from smt.text.tokenizer import Tokenizer
 from smt.translator.memory.index import Index, keys_of
