@@ -8,7 +8,7 @@ from smt.core.collector import collector_paused
 from smt.core.errors import InputError
 from smt.core.report import log, progress
 from smt.core.workers import Workers, make_workers
-from smt.corpus.languages import Choice, is_language, language_of
+from smt.corpus.languages import Choice, are_one_language, is_language
 from smt.corpus.output import open_output
 from smt.corpus.streams import StrPath
 from smt.documents.document import Document
@@ -39,6 +39,7 @@ def translate_file(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    target: str | None = None,
     notes: bool = True,
     beam: int | None = None,
     distortion_limit: int | None = None,
@@ -46,10 +47,13 @@ def translate_file(
     threads: int | None = None,
     cluster: str | None = None,
 ) -> None:
-    """Write a draft of a document, in its own format. `-` is stdin or stdout."""
+    """Write a draft of a document, in its own format. `-` is stdin or stdout.
+
+    `target` is the draft's language, where that is not the model's.
+    """
     decoding = Decoding(beam, distortion_limit, max_length, notes)
     workers = make_workers(threads, cluster)
-    write_draft(model, file, output, [file], format, encoding, decoding, workers)
+    write_draft(model, file, output, [file], format, encoding, target, decoding, workers)
 
 
 def write_draft(
@@ -59,10 +63,11 @@ def write_draft(
     inputs: Iterable[StrPath],
     format: str | None,
     encoding: str | None,
+    target: str | None,
     decoding: Decoding,
     workers: Workers,
 ) -> None:
-    own = Choice(model.source_language, model.target_language)
+    own = Choice(model.source_language, target or model.target_language)
     with collector_paused():
         document = open_document(file, format, encoding=encoding, **own._asdict())
     check_languages(document, own, "stdin" if str(file) == "-" else str(file))
@@ -79,10 +84,11 @@ def check_languages(document: Document, own: Choice, name: str) -> None:
     for side, declared, model in zip(own._fields, document.languages, own, strict=True):
         if not (declared and model and is_language(model)):
             continue
-        if language_of(declared) != language_of(model):
+        if not are_one_language(declared, model):
             problem = f"{name} has the {side} language {declared}, but the model's is {model}."
             if side == "target" and is_language(declared):
-                raise InputError(f"{problem} Use another model, or correct the file's header.")
+                remedy = f"Use another model, or to draft it with this one say --target {declared}."
+                raise InputError(f"{problem} {remedy}")
             log.warning("%s", problem)
 
 

@@ -43,6 +43,7 @@ class _Request(NamedTuple):
 @click.option("-i", "--input", "input_path", type=options.PATH, help="A document, or plain lines.")
 @click.option("-o", "--output", type=options.PATH, help="[default: stdout]")
 @documents.format_option
+@documents.target
 @documents.no_notes
 @click.option(
     "--beam",
@@ -82,6 +83,7 @@ def command(
     input_path: Path | None,
     output: Path | None,
     format: str | None,
+    target: str | None,
     no_notes: bool,
     glossary: Path | None,
     numerals_path: Path | None,
@@ -137,7 +139,8 @@ def command(
             digitizer,
         )
         files = input_path or "-", output, inputs
-        write_draft(model, *files, format, encoding, decoding, make_workers(threads, cluster))
+        workers = make_workers(threads, cluster)
+        write_draft(model, *files, format, encoding, target, decoding, workers)
         return
     with open_output(output, inputs) as opened, _bar(input_path, output, encoding) as advance:
         file, answered = cast(TextIO, opened), True

@@ -17,6 +17,9 @@ format_option = click.option(
 no_notes = click.option(
     "--no-notes", is_flag=True, help="Leave confidence out of PO and XLIFF drafts, which is faster."
 )
+target = click.option(
+    "--target", metavar="LANGUAGE", help="A document's target language.  [default: the model's]"
+)
 OF_LINES = "nbest", "explain", "gloss", "as_json", "prefix"
 
 
@@ -30,6 +33,7 @@ def format_meant(
     path = (None if has_text or shows_more else output) if is_stdin else source
     format = named or (path and format_of(without_compression(path).name))
     if format in (None, "text"):
+        options.ignore("plain lines", "target")
         return None
     if has_text:
         raise click.UsageError("Give a document with -i or on stdin, and not as arguments.")

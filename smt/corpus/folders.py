@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import smt.corpus.json_messages as json_messages
 import smt.corpus.usfm as usfm
 from smt.core.errors import InputError
 from smt.corpus.formats import PAIR_SUFFIXES
-from smt.corpus.languages import Choice, choose
+from smt.corpus.languages import Choice, choose, is_language
 from smt.corpus.numbers import mostly_numbers
 from smt.corpus.parallel import Corpus, with_direction
 from smt.corpus.paths import read_files, read_sides
@@ -31,16 +32,18 @@ def bundled_corpus(path: Path) -> Path | None:
     return found if os.path.lexists(found) else None
 
 
-def folders_of_books(path: Path, wanted: Choice) -> list[Path]:
-    """The source's and the target's, if each language has a folder of USFM books in this one."""
+def sides_in(path: Path, wanted: Choice) -> dict[str, Path]:
+    """The source's and the target's, if each language has its USFM books or JSON messages here."""
     if any(file for split in ("train", "test") for file in path.glob(f"{split}.*")):
-        return []
+        return {}
     books = files_under(path, usfm.SUFFIXES)
     if any(book.parent == path for book in books):
         raise InputError(f"{path} holds USFM books. Name it and the folder of their translation.")
-    languages = sorted({book.relative_to(path).parts[0] for book in books})
-    chosen = choose(str(path), languages, wanted, _declared_languages(path)) if books else ()
-    return [path / language for language in chosen]
+    messages = [] if books or files_under(path) else files_under(path, json_messages.SUFFIXES)
+    tops = sorted({path / file.relative_to(path).parts[0] for file in books or messages})
+    sides = {top.name if books else top.stem: top for top in tops if books or is_language(top.stem)}
+    chosen = choose(str(path), [*sides], wanted, _declared_languages(path)) if sides else ()
+    return {language: sides[language] for language in chosen}
 
 
 def open_folder(path: Path, split: str, wanted: Choice, encoding: str | None) -> Corpus:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from smt.core.errors import InputError
 
+SUFFIXES = (".json", ".arb")
 Key = tuple[str | int, ...]
 
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[][{},]')

@@ -1,7 +1,7 @@
 """Two sides that are paired by what names each text: USFM by verse, JSON messages by key."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -30,16 +30,23 @@ class _Verse(NamedTuple):
 _Books = dict[str, list[_Verse]]
 
 
-def pairs_by_key(source: Input, target: Input, left_out: LeftOut) -> Iterator[Pair]:
+def pairs_by_key(
+    source: Mapping[str, Input], target: Mapping[str, Input], left_out: LeftOut
+) -> Iterator[Pair]:
+    """Each side has its files by name, and a file goes with that of the same name."""
     sources, targets = (
-        {message.key: message.text for message in messages_in(file.text(), file.name)}
-        for file in (source, target)
+        {
+            (name, *message.key): message.text
+            for name, file in files.items()
+            for message in messages_in(file.text(), file.name)
+        }
+        for files in (source, target)
     )
     for key in sources | targets:
         if sources.get(key) and targets.get(key):
             yield sources[key], targets[key]
         else:
-            left_out.add(_ONE_SIDED, ".".join(map(str, key))[:60])
+            left_out.add(_ONE_SIDED, f"{key[0]} {'.'.join(map(str, key[1:]))}".strip()[:60])
 
 
 def pairs_by_verse(

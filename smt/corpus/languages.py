@@ -31,6 +31,8 @@ _LANGUAGES = """
     zh/zho/chi/chinese zu/zul/zulu
 """
 _CODE_OF = {name: names[:2] for names in _LANGUAGES.split() for name in names.split("/")}
+# Codes that have been replaced, and that Java, Android or older catalogues still write.
+_NEWER_CODE = {"no": "nb", "iw": "he", "in": "id", "ji": "yi", "mo": "ro", "tl": "fil"}
 _SUBTAGS = re.compile(r"(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
 _SCRIPT = re.compile(r"-[a-z]{4}\b")
 _QUALIFIED = re.compile(r"([^()]+?) ?\(([^()]+)\)")
@@ -71,6 +73,11 @@ def _tag(name: str) -> str:
 
 def language_of(name: str) -> str:
     return _parts(name)[0]
+
+
+def are_one_language(first: str, second: str) -> bool:
+    """Whatever their regions and scripts."""
+    return len({_NEWER_CODE.get(code, code) for code in map(language_of, (first, second))}) == 1
 
 
 @lru_cache(1024)

@@ -13,7 +13,7 @@ from typing import Any, Protocol, cast
 from smt.core.errors import InputError
 from smt.core.report import log
 from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
-from smt.corpus.folders import bundled_corpus, folders_of_books, open_folder
+from smt.corpus.folders import bundled_corpus, open_folder, sides_in
 from smt.corpus.languages import (
     Choice,
     are_other_languages,
@@ -218,9 +218,9 @@ def _located(path: Path) -> Path:
 
 def _open_paths(paths: list[Path], split: str, wanted: Choice, encoding: str | None) -> Corpus:
     if len(paths) == 1 and str(paths[0]) != "-" and os.path.isdir(paths[0]):  # noqa: PTH112
-        if not (sides := folders_of_books(paths[0], wanted)):
+        if not (sides := sides_in(paths[0], wanted)):
             return open_folder(paths[0], split, wanted, encoding)
-        paths, wanted = sides, Choice(*(side.name for side in sides))
+        paths, wanted = [*sides.values()], Choice(*sides)
     reading = read_files(paths, wanted, encoding)
     names = ["stdin" if str(path) == "-" else str(path) for path in paths]
     files = reading.files or tuple(path for path in paths if str(path) != "-")

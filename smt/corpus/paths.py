@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+import smt.corpus.json_messages as json_messages
 import smt.corpus.usfm as usfm
 from smt.core.errors import InputError
 from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
-from smt.corpus.formats import PAIR_SUFFIXES, format_of, is_document, read_file
+from smt.corpus.formats import CATALOGUE_SUFFIXES, PAIR_SUFFIXES, format_of, is_document, read_file
 from smt.corpus.keyed import pairs_by_key, pairs_by_verse
 from smt.corpus.languages import Choice, is_language
 from smt.corpus.separated import two_files
@@ -41,11 +42,13 @@ def read_files(paths: Sequence[Path], wanted: Choice, encoding: str | None) -> R
             "Put the text of each in a plain file, with a sentence and its translation on the "
             "same line of each."
         )
-    if any(format_of(group[0]) == "usfm" for group in groups):
+    kinds = {format_of(group[0]) for group in groups}
+    if "usfm" in kinds or (kinds == {"messages"} and [file.path for file in files] != [*paths][:2]):
         if len(paths) > 2:  # as from `en/*.SFM es/*.SFM`
             paths = list(dict.fromkeys(file.path.parent for file in files))
             groups = [[file for file in files if file.path.parent == path] for path in paths]
-        return _read_books(groups, paths).turned(wanted, where)
+        read = _read_books if "usfm" in kinds else _read_messages
+        return read(groups, paths).turned(wanted, where)
     if len(paths) == len(files) == 2 and _are_sides(*files):
         return read_sides(*files).turned(wanted, where)
     for file in files:
@@ -63,7 +66,7 @@ def read_sides(source: Input, target: Input) -> Reading:
         return _read_books([[source], [target]], paths)
     if "messages" in kinds:
         _require("messages", [source, target])
-        return _keyed(partial(pairs_by_key, source, target), paths, "key")
+        return _keyed(partial(pairs_by_key, {"": source}, {"": target}), paths, "key")
     languages = _languages_in_names(source, target)
     # The order of the files is itself a choice, so neither order is the usual one.
     return Reading(languages, lambda _: two_files(source, target), 1, is_usual=False)
@@ -76,6 +79,19 @@ def _read_books(sides: list[list[Input]], paths: Sequence[Path]) -> Reading:
         raise InputError("Name two USFM books, or two folders of them: one for each language.")
     reading = _keyed(partial(pairs_by_verse, sides[0], sides[1]), paths, "verse")
     return reading._replace(files=tuple(file.path for file in files))
+
+
+def _read_messages(sides: list[list[Input]], folders: Sequence[Path]) -> Reading:
+    if len(sides) != 2 or not all(map(Path.is_dir, folders)):
+        raise InputError("Name two JSON message files, or two folders of them: one a language.")
+    sources, targets = (
+        {str(file.path.relative_to(folder)): file for file in files}
+        for files, folder in zip(sides, folders, strict=True)
+    )
+    if not sources.keys() & targets.keys():
+        raise InputError(f"{described(folders)} have no file of the same name, to pair by key.")
+    reading = _keyed(partial(pairs_by_key, sources, targets), folders, "file and key")
+    return reading._replace(files=tuple(file.path for files in sides for file in files))
 
 
 def _require(kind: str, files: list[Input]) -> None:
@@ -95,10 +111,11 @@ def _keyed(pairs: Callable[[LeftOut], Iterator[Pair]], paths: Sequence[Path], ke
 
 
 def _files_meant(path: Path) -> list[Path]:
-    """A folder with neither books nor catalogues is left for `Input` to refuse."""
+    """A folder with no books, catalogues or messages is left for `Input` to refuse."""
     if str(path) == "-" or not path.is_dir():
         return [path]
-    return files_under(path, usfm.SUFFIXES) or files_under(path) or [path]
+    kinds = usfm.SUFFIXES, CATALOGUE_SUFFIXES, json_messages.SUFFIXES
+    return next(filter(None, (files_under(path, suffixes) for suffixes in kinds)), [path])
 
 
 def _holds_pairs(file: Input) -> bool:

@@ -58,6 +58,8 @@ class Original(NamedTuple):
     """The one that the user named."""
     languages: Choice = Choice()
     """The model's."""
+    limit: int = MAX_DOCUMENT_BYTES
+    """The most bytes that it may have. What a zip may unpack to follows from it."""
 
     def decoded(self, declared: str | None = None) -> Decoded:
         """A byte-order mark decides, then the user, then what the file declares."""

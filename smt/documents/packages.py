@@ -9,8 +9,6 @@ import zlib
 from smt.core.errors import InputError
 from smt.documents.document import Original
 
-MAX_UNPACKED_BYTES = 256 << 20
-MAX_TEXT_BYTES = 128 << 20
 MAX_PARTS = 10_000
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ROOT_BYTES = 1 << 14
@@ -19,6 +17,7 @@ _ROOT_BYTES = 1 << 14
 class Package:
     def __init__(self, original: Original) -> None:
         self.name, self.data = original.name, original.data
+        self._most_unpacked, self._most_text = 4 * original.limit, 2 * original.limit
         if self.data.startswith(_COMPOUND_FILE):
             raise self.error("has a password, or is in Word's old format")
         try:
@@ -40,8 +39,8 @@ class Package:
             if info.filename.endswith(".xml")
             and root.search(data[:_ROOT_BYTES].replace(b"\0", b""))
         ]
-        if sum(len(data) for _, data in found) > MAX_TEXT_BYTES:
-            raise self._too_large(f"{MAX_TEXT_BYTES >> 20} MB of XML")
+        if sum(len(data) for _, data in found) > self._most_text:
+            raise self._too_large(f"{self._most_text >> 20} MB of XML")
         return dict(sorted(found, key=lambda part: not part[0].startswith("word/document")))
 
     def with_parts(self, replaced: dict[str, bytes]) -> bytes:
@@ -56,8 +55,8 @@ class Package:
     def _check(self, parts: list[zipfile.ZipInfo]) -> None:
         if len(parts) > MAX_PARTS:
             raise self._too_large(f"{MAX_PARTS:,} parts")
-        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-            raise self._too_large(f"{MAX_UNPACKED_BYTES >> 20} MB")
+        if sum(part.file_size for part in parts) > self._most_unpacked:
+            raise self._too_large(f"{self._most_unpacked >> 20} MB")
         if any(part.flag_bits & 1 for part in parts):
             raise self.error("has a password")
         if any(

@@ -17,6 +17,7 @@ def open_document(
     encoding: str | None = None,
     source: str | None = None,
     target: str | None = None,
+    limit: int = MAX_DOCUMENT_BYTES,
 ) -> Document:
     """Read a file, stdin for `-`, or the bytes of a file called `name`, in the format of its name.
 
@@ -27,15 +28,15 @@ def open_document(
     else:
         opened = Input(file)
         name, format = opened.name, format or format_of(opened.bare_name.name)
-        data = opened.start(MAX_DOCUMENT_BYTES + 1)
+        data = opened.start(limit + 1)
     if format not in FORMATS:
         problem = f"There is no format {format}" if format else f"{name} is of no known format"
         raise InputError(f"{problem}. Name one of: {', '.join(FORMATS)}.")
-    if len(data) > MAX_DOCUMENT_BYTES:
+    if len(data) > limit:
         raise InputError(
-            f"{name} is larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB for a document. "
+            f"{name} is larger than the limit of {limit >> 20} MB for a document. "
             "Split it into smaller files."
         )
     module = import_module(f"smt.documents.{FORMATS[format].module}")
-    document: Document = module.read(Original(name, data, encoding, Choice(source, target)))
+    document: Document = module.read(Original(name, data, encoding, Choice(source, target), limit))
     return document

@@ -11,6 +11,8 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+import regex
+
 from smt.documents.document import Document, Original, spliced
 from smt.documents.units import Code, Markup, Piece, Text, Unit
 from smt.documents.wrapping import broken_like
@@ -26,7 +28,10 @@ _BLANK_LINE = re.compile(r"\n\r?\n|\r\r")
 _DASH = r"(?:[-‐–—](?![-\d])|>>|&gt;&gt;)[ \t]*+"
 # Italics that close and open again at the end of a line are one stretch.
 _SAME_STYLE = rf"</(?P<style>[biu])>[ \t]*+{_NEWLINE}[ \t]*+<(?P=style)>"
-_SIGN_OF_TURN = re.compile(r"[-‐–—]|>>|&gt;|<v")
+_SIGN_OF_TURN = re.compile(r"[-‐–—\[()♪:]|>>|&gt;|<v")
+# Subtitles for the deaf name sounds and speakers, and mark songs. None is part of a sentence.
+_SOUND = r"(?<![\w,\]][ ]?)[\[(][^\[\]()\r\n]{1,80}[\])]"
+_STARTS_APART = rf"♪|{_SOUND}(?![ \t]*+[(\p{{Ll}}])|\p{{Lu}}[\p{{Lu}} ]{{1,30}}+:"
 _SRT_TAG = r"</?(?i:[bius]|font)(?:[ \t][^<>\r\n]*+)?>|\{\\[^{}\r\n]*+\}"
 _ANY_TAG = re.compile("<[^<>]*+>")
 _WORD_JOINER = "\u2060"
@@ -38,9 +43,10 @@ class _Dialect:
         self.unescape, self.escape = unescape, escape
         self.token = re.compile(rf"\r\s*+|\n\s*+|{_SAME_STYLE}|{tag}")
         self.lead = re.compile(rf"(?P<tags>(?:{tag})*+)(?P<dash>{_DASH})")
-        self.turn = re.compile(
-            rf"(?<=\S)[ \t]*+(?:{_NEWLINE}\s*+(?=(?:{tag})*+{_DASH})|\s*+(?=<v[ .]))"
-            rf"|(?<=[.!?])[ ](?=[-–][ ])"
+        self.turn = regex.compile(
+            rf"(?<=\S)[ \t]*+{_NEWLINE}\s*+(?=(?:{tag})*+(?:{_DASH}|{_STARTS_APART}))"
+            r"|(?<=\S)\s*+(?=<v[ .])|(?<=[.!?])[ ](?=[-–][ ])"
+            rf"|(?<={_SOUND})\s++(?!\p{{Ll}})|(?<=\p{{Lu}}{{2}}:)\s++"
         )
         self.plain = re.compile(
             rf"(?P<before>(?:{tag})*+)(?P<dash>{_DASH})?(?P<inner>(?:{tag})*+)"

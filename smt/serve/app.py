@@ -35,6 +35,7 @@ WAIT_SECONDS = 30
 # Short requests have threads of their own, so they never queue behind a long one. They are few,
 # because about half of a short request is Python, and more only fight over the interpreter lock.
 _SHORT_BYTES, _SHORT_THREADS, _LONG_THREADS = 1000, 2, 8
+_UPLOADS_AT_ONCE = 4
 _THIS_MACHINE = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -66,7 +67,7 @@ def create_app(
         routes=[
             Route("/translate", gate.answering(protocols.translate), methods=["POST"]),
             Route("/translate", gate.answering(protocols.apertium), methods=["GET"]),
-            Route("/translate_file", gate.answering(translate_file), methods=["POST"]),
+            Route("/translate_file", gate.uploading(translate_file), methods=["POST"]),
             Route("/download_file/{name}", gate.downloading(downloads)),
             Route("/complete", gate.answering(protocols.complete), methods=["POST"]),
             Route("/suggest", gate.answering(suggest), methods=["POST"]),
@@ -109,12 +110,23 @@ class _Gate:
 
         return endpoint
 
-    def answering(self, answer: Answer) -> Endpoint:
+    def uploading(self, answer: Answer) -> Endpoint:
+        """The key comes with the file, so only a few are read at a time."""
+        answering = self.answering(answer, files.MOST_FILE_BYTES)
+        turns = asyncio.Semaphore(_UPLOADS_AT_ONCE)
+
+        async def endpoint(request: Request) -> Response:
+            async with turns:
+                return await answering(request)
+
+        return endpoint
+
+    def answering(self, answer: Answer, most_bytes: int = MOST_BODY_BYTES) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             try:
                 if refusal := self._refuse_other_sites(request):
                     return refusal
-                body = await _read_body(request)
+                body = await _read_body(request, most_bytes)
                 is_short = len(body) + len(request.scope["query_string"]) <= _SHORT_BYTES
                 lane = self.short_lane if is_short else self.long_lane
                 work = partial(self._answer, answer, request, body)
@@ -167,17 +179,17 @@ def _digest(key: str) -> bytes:
     return hashlib.sha256(key.replace(" ", "+").encode(errors="surrogateescape")).digest()
 
 
-async def _read_body(request: Request) -> bytes:
-    too_large = RefusedError(413, f"The request is over the limit of {MOST_BODY_BYTES:,} bytes.")
+async def _read_body(request: Request, most_bytes: int) -> bytes:
+    too_large = RefusedError(413, f"The request is over the limit of {most_bytes:,} bytes.")
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and float(declared) > MOST_BODY_BYTES:  # `int` refuses long numbers
+    if declared.isdecimal() and float(declared) > most_bytes:  # `int` refuses long numbers
         raise too_large
     body = bytearray()
     try:
         async with asyncio.timeout(WAIT_SECONDS):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > MOST_BODY_BYTES:
+                if len(body) > most_bytes:
                     raise too_large
     except (TimeoutError, ClientDisconnect) as error:
         raise RefusedError(408, "The request did not arrive in full.") from error

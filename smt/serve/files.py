@@ -23,8 +23,9 @@ from smt.serve.fields import MOST_CHARACTERS, Fields, RefusedError
 from smt.serve.services import TranslatorService
 
 SUFFIXES = [suffix for format in FORMATS.values() for suffix in format.suffixes]
+MOST_FILE_BYTES = 16 << 20
 MOST_FILE_CHARACTERS = 1 << 20
-"""A docx is packed, so the limit on a request does not bound its text."""
+"""Pictures make a file large, but it is text that takes time."""
 MOST_KEPT_BYTES, MOST_KEPT_FILES, KEPT_SECONDS = 64 << 20, 1000, 30 * 60
 _LONGEST_NAME = 200
 _DETECTING_SEGMENTS = 100
@@ -78,7 +79,9 @@ def translate_file(downloads: Downloads, catalogue: Catalogue, fields: Fields) -
         raise InputError(f"The file's format is not supported. Send one of {', '.join(SUFFIXES)}.")
 
     def opened(languages: Choice) -> Document:
-        document = open_document(upload.data, name=name, **languages._asdict())
+        document = open_document(
+            upload.data, name=name, limit=MOST_FILE_BYTES, **languages._asdict()
+        )
         if sum(map(len, document.segments)) > MOST_FILE_CHARACTERS:
             limit = f"{MOST_FILE_CHARACTERS:,} characters"
             raise RefusedError(413, f"The text is over the limit of {limit}. Use smt decode.")

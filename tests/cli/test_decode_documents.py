@@ -73,3 +73,11 @@ def test_a_refusal_touches_nothing(decode, tmp_path, snapshot, arguments, cause)
     assert done.returncode
     assert cause in done.stderr
     assert snapshot(tmp_path) == before
+
+
+def test_a_model_may_draft_a_related_language(decode, model, tmp_path):
+    done = decode("--format", "po", "--target", "gl", stdin='msgid ""\nmsgstr ""\n\n' + CATALOG)
+    assert '"Language: gl\\n"' in done.stdout
+    (tmp_path / "nb.po").write_text('msgid ""\nmsgstr "Language: nb_NO\\n"\n\n' + CATALOG)
+    smt.translate_file(smt.load(model), "nb.po", "draft.po", target="no")
+    assert "Abre la casa." in (tmp_path / "draft.po").read_text()

@@ -147,3 +147,16 @@ def test_books_are_paired_by_verse(saved, tmp_path, messages):
     assert "(MRK); 1 on one side only (MAT 1:6); 1 numbered twice (MAT 1:7)" in messages[0]
     assert list(open_corpus(tmp_path, target="es").pairs()) == pairs
     assert list(open_corpus(sorted(tmp_path.glob("*/*"))).pairs()) == pairs
+
+
+def test_folders_of_messages_are_paired_by_file_and_key(saved, tmp_path, caplog):
+    texts = {"en/a": "door", "en/b": "house", "en/c": "roof", "de/a": "Tür", "de/b": "Haus"}
+    files = [saved(f'{{"title": "{text}"}}', f"app/{name}.json") for name, text in texts.items()]
+    app = tmp_path / "app"
+    for paths in [app / "en", app / "de"], files, app:
+        corpus = open_corpus(paths, source="en")
+        assert (list(corpus.pairs()), corpus.target_language) == ([DOOR, HOUSE], "de")
+    assert "on one side only (c.json title)" in caplog.text
+    for language, text in zip(("en", "de", "fr"), (*DOOR, "porte"), strict=True):
+        saved(f'{{"title": "{text}"}}', f"flat/{language}.json")
+    assert list(open_corpus(tmp_path / "flat", source="en", target="de").pairs()) == [DOOR]

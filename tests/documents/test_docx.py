@@ -117,10 +117,9 @@ def test_formatting_moves_with_its_words():
     ],
     ids=range(5),
 )
-def test_a_bad_file_is_refused(data, message, monkeypatch):
-    monkeypatch.setattr("smt.documents.packages.MAX_UNPACKED_BYTES", 1 << 20)
+def test_a_bad_file_is_refused(data, message):
     with pytest.raises(InputError, match=message):
-        open_document(data, "docx")
+        open_document(data, "docx", limit=1 << 18)
 
 
 def test_the_proofing_language_is_the_drafts():

@@ -1,7 +1,6 @@
 import pytest
 
 from smt import SmtError
-from smt.documents import reading
 from smt.documents.reading import open_document
 from smt.documents.units import Code, Draft, Text, Unit, escaping, render
 from smt.documents.wrapping import paragraphs_of
@@ -61,8 +60,7 @@ def test_the_encoding_and_the_line_ends_stay(encoding):
     assert document.write(["ö", None, " "]) == " ö\r\n\nb\nc".encode(encoding)
 
 
-def test_faults_are_named(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_DOCUMENT_BYTES", 10)
+def test_faults_are_named():
     for data, name, cause in [
         (b"a\n\xe9", "a.txt", "a.txt, line 2: the text is not UTF-8"),
         (b"a\0b\0", "a.txt", "NUL bytes"),
@@ -70,6 +68,6 @@ def test_faults_are_named(monkeypatch):
         (b"a", "a.pdf", "no known format"),
     ]:
         with pytest.raises(SmtError, match=cause):
-            open_document(data, name=name)
+            open_document(data, name=name, limit=10)
     with pytest.raises(SmtError, match="has 1 segments, and 2"):
         open_document(b"a", "text").write(["a", "b"])

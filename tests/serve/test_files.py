@@ -42,14 +42,21 @@ def test_a_file_comes_back_from_its_address(client, source):
         ("a.txt", b"a", {"target": "fr"}, "No model"),
         ("a.txt", b"1", {"source": "digits", "target": "umbu-ungu"}, "numeral model"),
         (None, b"a", {}, "must be a file"),
-        ("a.txt", b"a" * (1 << 20), {}, "over the limit"),
+        ("a.txt", b"a" * ((1 << 20) + 1), {}, "text is over the limit"),
+        ("a.txt", b" " * (16 << 20), {}, "request is over the limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_mistakes_are_named(client, name, data, fields, cause):
     reply = send(client, name, data, **fields)
     assert reply.status_code == (413 if "limit" in cause else 400)
     assert cause in reply.json()["error"]
+
+
+def test_a_file_may_be_larger_than_other_requests(client):
+    page = f'<img src="data:,{"a" * (2 << 20)}"><p>{{}}'
+    reply = send(client, "a.html", page.format(TEXT).encode())
+    assert client.get(reply.json()["translatedFileUrl"]).text == page.format(TRANSLATION)
 
 
 def test_the_guards_apply(client, models):
