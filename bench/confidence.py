@@ -2,10 +2,10 @@
 
     python -m bench.confidence DATA_FOLDER [CORPUS...] [--split dev] [--models FOLDER] [--fit]
 
-Training has its defaults, so for `test` it learns dev. Case is ignored.
- The calibration error is the mean gap between confidence and the share of words
-that are right, over ten equal ranges of confidence. "Usual" is a model that was never calibrated,
-as those of format 1. `--fit` prints the usual weights, from the dev sets of all the corpora.
+Training has its defaults, so for `test` it learns dev. Case is ignored. The calibration error is
+the mean gap between confidence and the share of words that are right, over ten equal ranges of
+confidence. "Usual" is a model that was never calibrated, as those of format 1. `--fit` prints the
+usual weights, from the dev sets of all the corpora.
 """
 
 from dataclasses import replace
