@@ -18,7 +18,8 @@ _GAP = regex.compile(
 )
 _PULL_OF_PUNCTUATION = 12
 """How many characters a break may move, to follow a punctuation mark as it did in the source."""
-_SIGN_OF_BREAK = re.compile(r"[\n\t]|   ")
+_SIGN_OF_BREAK = re.compile(r"[\n\t]|   |  -")
+_OPTION = re.compile(r"[ ]*+--?\w")
 _BREAK_OR_CODE = re.compile(r"(?P<space>\s{2,}+|[\n\t])|<[A-Za-z][^<>]*+>|`[^`]{1,500}+`|[{}]")
 _FULL_LINE = 50
 
@@ -47,7 +48,9 @@ def paragraphs_of(message: str) -> Iterator[Paragraph]:
     start = depth = 0
     for found in _BREAK_OR_CODE.finditer(message) if _SIGN_OF_BREAK.search(message) else ():
         depth = max(0, depth + (found[0] == "{") - (found[0] == "}"))
-        if found["space"] and not depth and _SIGN_OF_BREAK.search(found[0]):
+        # Two spaces may end a sentence, but after an option they begin its help.
+        is_break = _SIGN_OF_BREAK.search(found[0]) or _OPTION.match(message, start)
+        if found["space"] and not depth and is_break:
             lines.append(message[start : found.start()])
             breaks.append(found[0])
             start = found.end()

@@ -66,7 +66,14 @@ _BRACES = r"""
                      [^{}]{0,200}
                  ) \}
 """
-_VARIABLE = r"(?<![A-Z0-9]) \$ (?: [A-Za-z_][A-Za-z0-9_]*+ (?:\$(?!\w))? | \(\w{1,60}\) )"
+# After the shell's come those of i18next, Vue, Drupal and Laravel. `@name` is a user's too.
+_VARIABLE = r"""
+      (?<![A-Z0-9]) \$
+      (?: t\([^()]{1,200}\) | [A-Za-z_][A-Za-z0-9_]*+ (?:\$(?!\w))? | \(\w{1,60}\) )
+    | (?<![^\s("'“„«>])
+      (?: @ (?:\.[a-z]+)? :? [A-Za-z_] (?:[.-]?[A-Za-z0-9_])*+ | :[a-z][A-Za-z0-9_]++ (?::(?!\S))? )
+      (?!\p{Latin})
+"""
 # As in `%sx%s`, `%H:%M`, `%dpx` or `{name}.txt`, what clings to a field belongs to it.
 _FIELDS = rf"""
     (?P<field> {_PRINTF} | {_BRACES} | {_VARIABLE} ) (?: [-:/._x×T]? (?&field) )*+
@@ -100,12 +107,14 @@ _OPTION = rf"""
       (?![\w-]|['’]\w)
 """
 _IDENTIFIER = rf"""
-    (?: __[A-Za-z]\w*__ | _?[A-Za-z][A-Za-z0-9]*+(?:_++[A-Za-z0-9]++)++ ) (?:\(\))? {_ENDS}
+      (?: __[A-Za-z]\w*__ | _?[A-Za-z][A-Za-z0-9]*+(?:_++[A-Za-z0-9]++)++ ) (?:\(\))? {_ENDS}
+    | [A-Za-z][A-Za-z0-9]*+ (?:\(\)|\+\+)
 """
+_SHORTCUT = rf"(?:[A-Z][A-Za-z]{{2,6}}\+){{1,3}} [A-Z0-9][A-Za-z0-9]*+ {_ENDS}"
 _NAMES = rf"""
       (?: (?<![A-Za-z]) | {_AFTER_ESCAPE} ) {_URL}
     | (?: (?<![{_W}\p{{Pe}}\p{{Sc}}%°.+/\\-]) | {_AFTER_ESCAPE} )
-      (?: {_ADDRESS} | {_PATH} | {_FILE} | {_EXTENSION} | {_OPTION} | {_IDENTIFIER} )
+      (?: {_ADDRESS} | {_PATH} | {_FILE} | {_EXTENSION} | {_OPTION} | {_IDENTIFIER} | {_SHORTCUT} )
 """
 _CODE_SPAN = rf"""
       (?<![{_W}`]) (?::[a-z:]{{1,30}}:)?
@@ -122,9 +131,13 @@ CODE = rf"""
 """
 """For `regex.VERBOSE | regex.V1`. Each outer group is named after a kind."""
 
-_SIGN_OF_CODE = re.compile(r"[%{<&$\\`_/@\[.-](?:(?<![.-])|(?<=\.)\w|(?<!\w-)(?<=-)[-A-Za-z])")
+_SIGN_OF_CODE = re.compile(
+    r"""[%{<&$\\`_/@\[*+.:(-]
+    (?: (?<![.:(-]) | (?<=\.)\w | (?<!\w-)(?<=-)[-A-Za-z] | (?<!\w:)(?<=:)[a-z] | (?<=\()\) )""",
+    re.VERBOSE,
+)
 _CHUNK = re.compile(r"\S+")
-_MAY_HOLD_SPACE = re.compile(r"[{`]|<(?!/\w+>|\d+/?>|\w\w?>)|%(?:\(|$)")
+_MAY_HOLD_SPACE = re.compile(r"[{`]|<(?!/\w+>|\d+/?>|\w\w?>)|%(?:\(|$)|\$t\(|^-[A-Z],")
 _ICU_KINDS = {"syntax": Kind.SYNTAX, "argument": Kind.PLACEHOLDER, "quoted": Kind.FIXED}
 _UNNUMBERED = re.compile(r"%(?![(%{]|<[a-z]|\d+\$|\d+(?![\w.]))|\{[:!}]")
 

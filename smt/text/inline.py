@@ -8,17 +8,23 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
 
-from smt.text.codes import CLASS_TOKEN, Code, Kind, find_codes, may_hold_code
+from smt.text.codes import CLASS_TOKEN, Code, Kind, find_codes, is_unnumbered, may_hold_code
 from smt.text.tokenizer import Span
 
 OUTERMOST = -1
 _DEEPEST = 50
-_TAG_NAME = re.compile(r"<(/?)([^\s/>]+)")
+_TAG_NAME = re.compile(r"[<\[](/?)([^\s/>=\]]+)")
 _EMPHASIS = re.compile(r"(?<!\w)(_{1,3})[^\W_](?:[^_]*[^\s_])?(\1)(?!\w)")
+# Messages are often written in Markdown, reStructuredText or BBCode.
+_STARS = re.compile(r"""(?<![\w*])(\*{1,3}+)[\w\0\["'“„«][^*]*+(?<!\s)(\1)(?![\w*])""")
+_LINK = re.compile(r"(!?\[)[^\[\]]++(\]\((?:[^()\s]|\([^()\s]*+\)\w?)++\))")
+_BRACKETED_TAG = re.compile(r"\[/?([a-z]++)(?:=[^\[\]]*+)?\]")
+_SIGN_OF_PAIR = re.compile(r"[<_*]|''|&(?!\w+;)|\]\(|\[/")
 # Inside a word, `AT&T` and `max_length` have none, and `E&xit` and `E_xit` do.
 _ACCELERATOR = regex.compile(
     r"""  (?<![\w&]) [&_] (?=\p{L}[\p{L}\p{M}\p{N}]*+(?!_))
@@ -28,7 +34,6 @@ _ACCELERATOR = regex.compile(
     regex.VERBOSE,
 )
 _ENTITY = re.compile(r"&\w+;")
-_BARE_AMPERSAND = re.compile(r"&(?!\w+;)")
 _AFTER_WORD = regex.compile(r"(?<=\p{L}{3}[.,;!?]?)")
 _GLUED = regex.compile(r"(?<=\p{Ll}[.!?:]?)\p{Lu}")
 
@@ -66,7 +71,7 @@ class Segment(NamedTuple):
         if not may_hold_code(_ENTITY.sub("", line) if tokenized else line):
             return cls(line, line)
         codes = find_codes(line)
-        if "<" in line or "_" in line or "''" in line or _BARE_AMPERSAND.search(line):
+        if _SIGN_OF_PAIR.search(line):
             return _taken_off(line, codes)
         return cls(line, line, codes)
 
@@ -116,10 +121,15 @@ def _taken_off(line: str, codes: list[Code]) -> Segment:
     accelerator, codes = _accelerator(line, codes)
     prose = blanked(line, codes)
     tags = [(start, end) for kind, start, end in codes if kind == Kind.TAG]
-    emphases = (span for m in _EMPHASIS.finditer(prose) for span in (m.span(1), m.span(2)))
-    paired = _paired(line, sorted([*tags, *emphases]))
-    taken = {tag for pair in paired for tag in pair[:2]}
-    codes = [code for code in codes if (code.start, code.end) not in taken]
+    paired = _paired(line, sorted([*tags, *_marks(line, prose)]))
+    taken = {at for pair in paired for tag in pair[:2] for at in range(*tag)}
+    codes = [code for code in codes if code.start not in taken]
+    # The fields of `<a href="%s">` and `%s` are filled in their order, so such tags stay in place.
+    spans = [span for pair in paired for span in pair[:2]]
+    in_tags = sum(is_unnumbered(line[start:end]) for start, end in spans)
+    if in_tags and in_tags + sum(is_unnumbered(line[start:end]) for _, start, end in codes) > 1:
+        fixed = (Code(Kind.TAG, *span) for span in spans)
+        codes, paired = sorted([*codes, *fixed], key=attrgetter("start")), []
     # The number of `door<sup>1</sup>` is no part of the word, so it goes with the opening tag.
     for n, ((start, end), closing, parent) in enumerate(paired):
         if line[end : closing[0]].isdecimal() and _AFTER_WORD.match(prose, start):
@@ -137,6 +147,25 @@ def _taken_off(line: str, codes: list[Code]) -> Segment:
     ]
     mark = None if accelerator is None else Accelerator(line[accelerator], moved(accelerator))
     return Segment(line, plain, codes, pairs, mark)
+
+
+def _marks(line: str, prose: str) -> list[Span]:
+    """Those of emphasis and links. What is inside an address is none."""
+    marks: list[Span] = []
+    if "](" in prose or "[/" in line:
+        # Paths and addresses have been found inside these, so they are sought in the line itself.
+        tags = [tag for tag in _BRACKETED_TAG.finditer(line) if prose[tag.start()] == "["]
+        closed = {tag[1] for tag in tags if tag[0][1] == "/"}
+        marks = [tag.span() for tag in tags if tag[1] in closed]
+        prose = blanked(prose, (Code(Kind.TAG, *span) for span in marks))
+        whole = (
+            m for m in _LINK.finditer(line) if "\0" not in prose[m.start()] + prose[m.end() - 1]
+        )
+        links = [span for link in whole for span in (link.span(1), link.span(2))]
+        prose = blanked(prose, (Code(Kind.TAG, *span) for span in links))
+        marks += links
+    emphases = [*_EMPHASIS.finditer(prose), *_STARS.finditer(prose)]
+    return marks + [span for found in emphases for span in (found.span(1), found.span(2))]
 
 
 def _without(line: str, prose: str, cuts: Sequence[Span]) -> tuple[str, Callable[[int], int]]:
@@ -175,8 +204,10 @@ def _paired(line: str, tags: Sequence[Span]) -> list[tuple[Span, Span, int]]:
     waiting: defaultdict[str, int] = defaultdict(int)
     for span in tags:
         tag = line[slice(*span)]
-        if parts := _TAG_NAME.match(tag):
-            closes, name = bool(parts[1]), parts[2].lower()
+        if tag.endswith(("[", ")")):
+            closes, name = tag[0] == "]", "[]"
+        elif parts := _TAG_NAME.match(tag):
+            closes, name = bool(parts[1]), tag[0] + parts[2].lower()
         else:
             closes, name = waiting[tag] > 0, tag
         if not closes and not tag.endswith("/>"):

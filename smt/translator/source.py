@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 import regex
 
 from smt.text.cache import Cache
-from smt.text.characters import has_digit, visible
+from smt.text.characters import has_digit, has_letter, visible
 from smt.text.codes import CLASS_TOKEN, Code, Kind, is_code, is_unnumbered
 from smt.text.inline import Segment, rewritten
 from smt.text.numbers import NUMBER, split_compound
@@ -47,6 +47,11 @@ class SourceReader:
         words = glossary.with_terms(self._with_codes(text, codes) if codes else self._prose(text))
         if codes:
             words = self._with_class_tokens(words)
+        # A bullet, an arrow or an emoji at an edge stays there.
+        if words and words[0].role == Role.UNKNOWN and not has_letter(words[0].text):
+            words[0] = words[0]._replace(is_wall=True)
+        if words and words[-1].role == Role.UNKNOWN and not has_letter(words[-1].text):
+            words[-1] = words[-1]._replace(is_wall=True)
         if not has_digit(text):
             return words
         return [part for word in _with_numbers(text, words) for part in self._freed(word, glossary)]
@@ -177,7 +182,8 @@ class SourceReader:
         else:
             is_literal = has_digit(plain) or is_code(plain) or _RELATIVE_PATH.match(plain)
             role = Role.VERBATIM if is_literal else Role.UNKNOWN
-        return Word(text, folded, word_id, role, encloses(plain), is_attached)
+        # A bar parts a title from its site, and a message's plural forms in Vue and Symfony.
+        return Word(text, folded, word_id, role, encloses(plain) or plain == "|", is_attached)
 
     def _freed(self, word: Word, glossary: Glossary) -> list[Word]:
         """Free the words in `45-minute` to be translated, unless they may be a name."""

@@ -37,6 +37,7 @@ def test_translations_are_mended(text, segment, translation, written):
         ("Open the\n  door.\nThen go\n\nhome", ["Open the door.", "Then go", "home"]),
         ("Name\nSize", ["Name", "Size"]),
         ("-a   show it\n     all\n-b\tCtrl+B", ["-a", "show it all", "-b", "Ctrl+B"]),
+        ("  -a, --all  show it.  Then go", ["", "-a, --all", "show it.  Then go"]),
         ("See <a\n href='x'>this</a>", ["See <a\n href='x'>this</a>"]),
         ("ls  list\ncp  copy", ["ls  list", "cp  copy"]),
         ("{n, plural,\n =0 {a}\n}", ["{n, plural,\n =0 {a}\n}"]),

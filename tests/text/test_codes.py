@@ -151,3 +151,40 @@ def test_a_line_refills_itself(line):
 def test_a_long_run_of_junk_takes_linear_time(unit):
     line = "{n, select, a {" + unit * 20_000
     assert Segment.of(line).line == line
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "@user",
+        "@:a.b",
+        "@.lower:key",
+        ":attribute",
+        '$t(key, {"a": 1})',
+        "openDoor()",
+        "Ctrl+Alt+F4",
+    ],
+)
+def test_the_references_of_frameworks_are_placeholders(code):
+    assert Segment.of(f"{code} or {code}.").masked == "<0/> or <0/>."
+
+
+@pytest.mark.parametrize(
+    ("line", "plain", "pairs"),
+    [
+        ("a **red** *%s*", "a red %s", ["** **", "* *"]),
+        (
+            "[the *door*](http://a.bc/d_e) (*) or (*)",
+            "the door (*) or (*)",
+            ["[ ](http://a.bc/d_e)", "* *"],
+        ),
+        ("[a](%(url)s), [b]red[/b] [sic]", "a, red [sic]", ["[ ](%(url)s)", "[b] [/b]"]),
+        ("[a](http://a.bc/d_(e))", "a", ["[ ](http://a.bc/d_(e))"]),
+        ('<a href="%s">a</a> %s', '<a href="%s">a</a> %s', []),
+        ("2 * 3 * 4 *.png", "2 * 3 * 4 *.png", []),
+    ],
+)
+def test_light_markup_comes_off_in_pairs(line, plain, pairs):
+    segment = Segment.of(line)
+    assert segment.plain == plain
+    assert [f"{pair.opening} {pair.closing}" for pair in segment.pairs] == pairs
