@@ -17,7 +17,7 @@ from smt.documents.units import Draft
 from smt.documents.wrapping import paragraphs_of
 from smt.text.characters import has_letter
 from smt.translator.model import MAX_LENGTH, Translator, batches
-from smt.translator.translation import Translation
+from smt.translator.translation import Translation, weigh_together
 
 if TYPE_CHECKING:
     from smt.numerals import NumeralModel
@@ -121,11 +121,13 @@ def _drafted(
         distortion_limit=distortion_limit,
         max_length=max_length,
     )
+    if notes := notes and takes_notes:
+        weigh_together(best for (best,) in results)
     translations, drafts = (best for (best,) in results), {}
     for segment, some in zip(segments, paragraphs, strict=True):
         pairs = list(zip(some, translations, strict=False))
         text = "".join(paragraph.rewritten(one.text or paragraph.text) for paragraph, one in pairs)
-        note = _note([one for _, one in pairs]) if notes and takes_notes else ""
+        note = _note([one for _, one in pairs]) if notes else ""
         drafts[segment] = Draft(text, note)
     return drafts
 

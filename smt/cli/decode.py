@@ -232,6 +232,10 @@ def _answer(batch: tuple[int, list[str]], model: "Translator", request: _Request
         results = model.decode_many(
             lines, nbest or 1, beam=beam, distortion_limit=distortion_limit, max_length=max_length
         )
+    if as_json or explain or marks_doubt:
+        from smt.translator.translation import weigh_together
+
+        weigh_together(chain.from_iterable(results))
     if as_json:
         objects = (
             {

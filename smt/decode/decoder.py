@@ -64,7 +64,17 @@ class Decoder:
         return np.array([NAMES.index(name) for name in self.table.feature_names], np.int64)
 
     def decode(self, batch: Batch, limits: SearchLimits, nbest: int = 1) -> Derivations:
-        return derive(batch, self._scorer(batch.source, Options.join(batch.tables)), limits, nbest)
+        source, walls, tables, prefix = batch
+        scorer = self._scorer(source, Options.join(tables))
+        placements = Placements.of(prefix, scorer)
+        typed = placements.typed
+        words = int(source.lengths.max(initial=0))
+        chart = Chart.sized(len(source.ids), scorer.options.matches, limits.distortion_limit)
+        stacks = Stacks.sized(words, typed, chart.reachable.shape[1] - 1, len(tables), limits)
+        found = Found.sized(source.size * nbest, (len(source.ids) + typed) * nbest)
+        paths = Paths.sized(words + typed, nbest)
+        count = _decode(source, walls, placements, scorer, limits, chart, stacks, paths, found)
+        return Derivations.of(found, count, batch, scorer)
 
     def _scorer(self, source: Sentences, options: Options) -> Scorer:
         models: list[FeatureModel] = []
@@ -104,20 +114,6 @@ class Decoder:
             if name in weights
         }
         return cls(table, models, weights)
-
-
-def derive(batch: Batch, scorer: Scorer, limits: SearchLimits, nbest: int) -> Derivations:
-    """Search a batch whose options have been scored."""
-    source, walls, tables, prefix = batch
-    placements = Placements.of(prefix, scorer)
-    typed = placements.typed
-    words = int(source.lengths.max(initial=0))
-    chart = Chart.sized(len(source.ids), scorer.options.matches, limits.distortion_limit)
-    stacks = Stacks.sized(words, typed, chart.reachable.shape[1] - 1, len(tables), limits)
-    found = Found.sized(source.size * nbest, (len(source.ids) + typed) * nbest)
-    paths = Paths.sized(words + typed, nbest)
-    count = _decode(source, walls, placements, scorer, limits, chart, stacks, paths, found)
-    return Derivations.of(found, count, batch, scorer, limits)
 
 
 @kernel

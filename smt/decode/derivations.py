@@ -11,7 +11,6 @@ from smt.core.arrays import F32, I32, I64, Sentences
 from smt.decode.nbest import Found
 from smt.decode.options import Batch, take_linked
 from smt.decode.scoring import Scorer
-from smt.decode.search import SearchLimits
 from smt.phrases.bitext import UNLINKED
 
 
@@ -31,12 +30,9 @@ class Derivations:
     """STEP records in target order. Options are numbered through all the tables in turn."""
     batch: Batch
     scorer: Scorer
-    limits: SearchLimits
 
     @classmethod
-    def of(
-        cls, found: Found, count: int, batch: Batch, scorer: Scorer, limits: SearchLimits
-    ) -> "Derivations":
+    def of(cls, found: Found, count: int, batch: Batch, scorer: Scorer) -> "Derivations":
         sentence, step_starts = found.sentence[:count], found.step_starts[: count + 1]
         steps = found.steps[: step_starts[-1]]
         firsts = batch.source.starts[sentence].repeat(step_starts[1:] - step_starts[:-1])
@@ -48,7 +44,7 @@ class Derivations:
         sources = np.where(links == UNLINKED, links, links + steps["start"][step_of_word])
         words = Sentences(phrases.ids, phrases.starts[step_starts])
         rows = sentence, found.score[:count], found.features[:count]
-        return cls(*rows, words, sources, step_of_word, step_starts, steps, batch, scorer, limits)
+        return cls(*rows, words, sources, step_of_word, step_starts, steps, batch, scorer)
 
     def phrases(self, row: int) -> Iterator[tuple[range, range, int]]:
         """Each step of a translation: its source words, its target words, and its option."""

@@ -1,113 +1,129 @@
 """What the decoder knows about whether each word of a translation is right.
 
-The strongest sign is agreement: a word is likely if many phrases of the sentence ask for it, and if
-the next best translations have it too (Blatz et al. 2004; Ueffing and Ney 2007).
+The strongest sign is agreement: a word is likely if many phrases of the sentence ask for it,
+whether they were used or not (after Ueffing and Ney 2007). That needs no second search, and an
+n-best list tells no more.
 """
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from smt.core.arrays import F64, I32, I64, Sentences, spread, starts_of
-from smt.core.numbering import Numbering, pair_keys
-from smt.decode.decoder import derive
+from smt.core.arrays import F64, I32, I64, Sentences, int64
+from smt.core.jit import kernel
 from smt.decode.derivations import Derivations
 from smt.decode.features import FIRST_STATEFUL, NAMES, unknown_words
-from smt.decode.search import SearchLimits
+from smt.decode.options import Options
+from smt.lm.automaton import Automaton, advance
 from smt.phrases.bitext import UNLINKED
 from smt.phrases.table import FEATURE_UNIT
 
-NBEST, LIMITS = 12, SearchLimits(pop_limit=15)  # a wider search tells no more
 SHARPNESS = 3.0
 """Tuning leaves scores flatter than log probabilities, by about this much."""
 _FLOOR = 0.01
-_COMMON_WORD = -5.0  # its log probability
-_OF_UNKNOWN_WORDS = [NAMES.index(name) for name in unknown_words.FEATURE.weights]
+_COMMON_WORD = -5.6  # its log probability
+_OF_UNKNOWN_WORDS = tuple(NAMES.index(name) for name in unknown_words.FEATURE.weights)
+_GIVEN_SOURCE, _RARE = NAMES.index("target_given_source"), NAMES.index("rare")
+_NOWHERE = -1
+_PHRASE = np.dtype(
+    [
+        ("odds", "f8"),  # of all its options together, against the best
+        ("rarity", "f8"),  # 1 / (1 + the count of its commonest translation)
+    ]
+)
 
 
 def word_evidence(found: Derivations) -> dict[str, F64]:
     """By name, a number for each of `found.words`."""
-    row = _rows_of(found.words)
-    sentence, place = found.sentence[row], np.arange(len(row)) - found.words.starts[row]
-    words, option = _Bags(sentence, found.words.ids), found.steps["option"][found.step_of_word]
+    options, row = found.scorer.options, np.arange(found.words.size).repeat(found.words.lengths)
+    phrases = np.empty(len(options.starts) - 1, _PHRASE)
+    _describe_phrases(options, found.scorer.ranked, phrases)
+    place, used = np.arange(len(row)) - found.words.starts[row], found.steps["option"]
+    odds = phrases["odds"][np.searchsorted(options.starts, used, side="right") - 1]
     return {
-        **_of_nbest(found, words),
-        **_of_options(found, words),
-        **_of_source(found, sentence),
-        **_of_fluency(found, row),
-        "example": 1.0 * (found.scorer.options.features[option, NAMES.index("examples")] > 0),
+        "near_ties": np.log1p(Sentences(used, found.step_starts).totals(np.log(odds)))[row],
+        **_of_options(found, phrases),
+        **_of_source(found, phrases, found.sentence[row]),
+        **_of_fluency(found),
+        "example": 1.0 * (options.features[used, NAMES.index("examples")] > 0)[found.step_of_word],
         "first": 1.0 * (place == 0),
         "last": 1.0 * (place == found.words.lengths[row] - 1),
     }
 
 
-class _Bags(NamedTuple):
-    """Words, each in the bag of a sentence, a translation or a source phrase."""
-
-    bag: I32 | I64
-    word: I32
-
-    def pooled(self, others: "_Bags", values: F64, how: np.ufunc = np.add) -> F64:
-        """For each word, the values of the same word in the same bag of `others`."""
-        numbering = Numbering()
-        numbers, _ = numbering.add(pair_keys(*self))
-        pooled = np.zeros(numbering.size + 1)  # the last place takes the words that are not here
-        how.at(pooled, numbering.find(pair_keys(*others)), values)
-        return pooled[numbers]
-
-    def distinct(self) -> tuple[I32, I64]:
-        """Each word's number among the distinct words of the bags, and where those first stand."""
-        return Numbering().add(pair_keys(*self))
+@kernel
+def _describe_phrases(options: Options, ranked: Any, phrases: Any) -> None:
+    for n in range(len(phrases)):
+        first, odds, rarity = options.starts[n], 0.0, 1.0
+        for option in range(first, options.starts[n + 1]):
+            odds += np.exp(SHARPNESS * (ranked[option].estimate - ranked[first].estimate))
+            is_counted = True
+            for feature in _OF_UNKNOWN_WORDS:
+                is_counted &= options.features[option, feature] == 0
+            if is_counted:
+                rarity = min(rarity, options.features[option, _RARE] * FEATURE_UNIT)
+        phrases[n].odds, phrases[n].rarity = odds, rarity
 
 
-def _of_nbest(found: Derivations, words: _Bags) -> dict[str, F64]:
-    limits = LIMITS._replace(distortion_limit=found.limits.distortion_limit)
-    nbest = derive(found.batch, found.scorer, limits, NBEST)
-    best = nbest.score[np.searchsorted(nbest.sentence, nbest.sentence)]
-    odds = np.exp(SHARPNESS * (nbest.score - best), dtype=np.float64)
-    total = np.bincount(nbest.sentence, odds)[words.bag]
-    _, firsts = _Bags(row := _rows_of(nbest.words), nbest.words.ids).distinct()
-    votes = _Bags(nbest.sentence[row[firsts]], nbest.words.ids[firsts])
+def _of_options(found: Derivations, phrases: Any) -> dict[str, F64]:
+    """How much the sentence's source phrases ask for each word."""
+    options = found.scorer.options
+    in_order = np.argsort(options.matches["start"], kind="stable")
+    bounds = np.searchsorted(options.matches["start"][in_order], found.batch.source.starts)
+    voters = Sentences(options.matches["phrase"][in_order], bounds).take(found.sentence)
+    places = np.full(options.target.ids.max(initial=0) + 1, _NOWHERE, np.int64)
+    in_all, surest, _, _ = votes = np.zeros((4, len(found.words.ids)))
+    _count_votes(found.words, voters, options, found.scorer.ranked, phrases, places, *votes)
     return {
-        "posterior": _log_odds(words.pooled(votes, odds[row[firsts]]) / total),
-        "near_ties": np.log(total),
+        "all_phrases": np.log(2 * _FLOOR + in_all),
+        "surest_phrase": np.log((surest + _FLOOR) / (1 - surest + _FLOOR)),
     }
 
 
-def _of_options(found: Derivations, words: _Bags) -> dict[str, F64]:
-    """How much the sentence's source phrases ask for each word, whether they were used or not."""
-    options, ranked = found.scorer.options, found.scorer.ranked
-    match, rank = _options_of_matches(found)
-    option, estimate = ranked["option"][rank], ranked["estimate"][rank]
-    odds = np.exp(SHARPNESS * (estimate - estimate[np.searchsorted(match, match)]))
-    by_score = odds / np.bincount(match, odds)[match]
-    by_count = np.exp(options.features[option, NAMES.index("target_given_source")] * FEATURE_UNIT)
+@kernel
+def _count_votes(
+    words: Sentences,
+    voters: Sentences,
+    options: Options,
+    ranked: Any,
+    phrases: Any,
+    places: I64,
+    in_all: F64,
+    surest: F64,
+    by_score: F64,
+    by_count: F64,
+) -> None:
+    """A phrase votes for a word with its chance of giving it, by scores and by counts.
 
-    target = options.target.take(option)
-    offered = _Bags(match.repeat(target.lengths), target.ids)
-    numbers, firsts = offered.distinct()
-    sentence = _rows_of(found.batch.source)[options.matches["start"][offered.bag[firsts]]]
-    votes = _Bags(sentence, target.ids[firsts])
+    The first votes are summed `in_all`, and the greatest of the second is the `surest`.
+    """
+    for row in range(len(words.starts) - 1):
+        start, stop = words.starts[row], words.starts[row + 1]
+        for j in range(start, stop):
+            places[words.ids[j]] = j
+        for voter in range(voters.starts[row], voters.starts[row + 1]):
+            phrase = voters.ids[voter]
+            first = options.starts[phrase]
+            for rank in range(first, options.starts[phrase + 1]):
+                option, loss = ranked[rank].option, ranked[rank].estimate - ranked[first].estimate
+                for at in range(options.target.starts[option], options.target.starts[option + 1]):
+                    place = places[options.target.ids[at]]
+                    if place >= start:
+                        given = options.features[option, _GIVEN_SOURCE] * FEATURE_UNIT
+                        by_score[place] += np.exp(SHARPNESS * loss) / phrases[phrase].odds
+                        by_count[place] += np.exp(given)
+            for j in range(start, stop):
+                in_all[j] += min(by_score[j], 1.0)
+                surest[j] = max(surest[j], min(by_count[j], 1.0))
+                by_score[j] = by_count[j] = 0.0
+        for j in range(start, stop):  # a word that comes again shares the votes of its last place
+            in_all[j], surest[j] = in_all[places[words.ids[j]]], surest[places[words.ids[j]]]
 
-    def of_each_phrase(of_options: F64) -> F64:
-        return np.minimum(np.bincount(numbers, of_options.repeat(target.lengths)), 1.0)
 
-    return {
-        "all_phrases": np.log(2 * _FLOOR + words.pooled(votes, of_each_phrase(by_score))),
-        "surest_phrase": _log_odds(words.pooled(votes, of_each_phrase(by_count), np.maximum)),
-    }
-
-
-def _of_source(found: Derivations, sentence: I32) -> dict[str, F64]:
-    """A source word's rarity is 1 / (1 + the count of its commonest translation)."""
-    options, source = found.scorer.options, found.batch.source
-    match, option = _options_of_matches(found)
-    is_counted = np.count_nonzero(options.features[:, _OF_UNKNOWN_WORDS], axis=1) == 0
-    counted = is_counted[option] & (options.matches["length"][match] == 1)
-    rare = options.features[option[counted], NAMES.index("rare")] * FEATURE_UNIT
-    rarity = np.ones(len(source.ids))
-    np.minimum.at(rarity, options.matches["start"][match[counted]], rare)
-
+def _of_source(found: Derivations, phrases: Any, sentence: I32) -> dict[str, F64]:
+    matches, source = found.scorer.options.matches, found.batch.source
+    is_word, rarity = matches["length"] == 1, np.ones(len(source.ids))
+    np.minimum.at(rarity, matches["start"][is_word], phrases["rarity"][matches["phrase"][is_word]])
     phrase_start = found.steps["start"][found.step_of_word]
     i = np.where(found.source_of_word == UNLINKED, phrase_start, found.source_of_word)
     return {
@@ -116,39 +132,28 @@ def _of_source(found: Derivations, sentence: I32) -> dict[str, F64]:
     }
 
 
-def _of_fluency(found: Derivations, row: I64) -> dict[str, F64]:
+def _of_fluency(found: Derivations) -> dict[str, F64]:
     """How common each word is, and how much likelier beside its neighbours."""
     model = found.scorer.models[NAMES.index("word_model") - FIRST_STATEFUL]
-    (ids, starts), places = found.words, np.arange(len(row))
-
-    def log_probability(first: int, stop: int) -> F64:
-        firsts = np.maximum(places + first, starts[row])
-        lengths = np.minimum(places + stop, starts[row + 1]) - firsts
-        estimates: F64 = model.estimates(
-            Sentences(ids[spread(firsts, lengths)], starts_of(lengths))
-        )
-        return estimates
-
-    alone = log_probability(0, 1)
+    tokens = Sentences(model.tokens.take(found.words.ids, mode="clip"), found.words.starts)
+    alone, after_one, after_two = scores = np.empty((3, len(tokens.ids)))
+    _score_in_context(model.automaton, tokens, scores)
     return {
         "frequency": alone - _COMMON_WORD,
         "common": np.maximum(alone - _COMMON_WORD, 0),
-        "fits_left": log_probability(-2, 1) - log_probability(-2, 0) - alone,
-        "fits_right": log_probability(0, 3) - log_probability(1, 3) - alone,
+        "fits_left": after_two - alone,
+        # The first words of a row gain nothing, so none rolls into the row before.
+        "fits_right": np.roll(after_one - alone, -1) + np.roll(after_two - after_one, -2),
     }
 
 
-def _options_of_matches(found: Derivations) -> tuple[I64, I64]:
-    """Each match, as often as it has options, and those options or their places in rank."""
-    options = found.scorer.options
-    phrases = options.matches["phrase"]
-    sizes = np.diff(options.starts)[phrases]
-    return np.arange(len(phrases)).repeat(sizes), spread(options.starts[phrases], sizes)
-
-
-def _rows_of(text: Sentences) -> I64:
-    return np.arange(text.size).repeat(text.lengths)
-
-
-def _log_odds(probability: F64) -> F64:
-    return np.log((probability + _FLOOR) / (1 - probability + _FLOOR))
+@kernel
+def _score_in_context(lm: Automaton, rows: Sentences, scores: F64) -> None:
+    """[n, word]: its log probability after the n words before it, or as many as its row has."""
+    for row in range(len(rows.starts) - 1):
+        for first in range(rows.starts[row + 1] - 1, rows.starts[row] - 1, -1):
+            state = int64(0)
+            for j in range(first, min(first + len(scores), rows.starts[row + 1])):
+                score, state = advance(lm, state, int64(rows.ids[j]))
+                for n in range(j - first, len(scores)):
+                    scores[n, j] = score

@@ -5,19 +5,17 @@ from ones that suit most corpora, and held-out pairs move them as far as their n
 What comes from unknown words is calibrated apart, for success with known ones says nothing of it.
 """
 
-import math
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from operator import mul
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from smt.core.arrays import F64
-from smt.core.regression import logistic_regression
+from smt.core.arrays import F64, I64, starts_of
+from smt.core.regression import logistic_regression, sigmoid
 from smt.core.store import Contents, Stored
 from smt.decode.derivations import Derivations
 from smt.decode.evidence import word_evidence
@@ -31,27 +29,26 @@ DOUBTFUL_BELOW = 0.5
 """A doubtful word is likelier to be wrong than right."""
 
 _OF_DECODER = {
-    "posterior": 0.02,
     "near_ties": -0.35,
-    "all_phrases": 0.48,
-    "surest_phrase": 0.45,
+    "all_phrases": 0.52,
+    "surest_phrase": 0.43,
     "rare_source": -0.89,
-    "rare_sentence": -1.64,
+    "rare_sentence": -1.92,
     "frequency": -0.04,
-    "common": 0.47,
-    "fits_left": 0.06,
-    "fits_right": 0.06,
-    "example": 0.67,
-    "first": 0.49,
-    "last": 0.79,
+    "common": 0.45,
+    "fits_left": 0.07,
+    "fits_right": 0.07,
+    "example": 0.58,
+    "first": 0.51,
+    "last": 0.84,
 }
 _OF_TOKEN = {
-    "bias": 0.69,
-    "letters": -0.4,
-    "morphs": -2.65,
-    "as_source": 0.32,
-    "name": 0.72,
-    "number": -0.64,
+    "bias": 0.85,
+    "letters": -0.41,
+    "morphs": -2.69,
+    "as_source": 0.33,
+    "name": 0.75,
+    "number": -0.54,
     "unknown": 0.13,
 }
 USUAL_WEIGHTS = _OF_DECODER | _OF_TOKEN
@@ -59,18 +56,20 @@ USUAL_WEIGHTS = _OF_DECODER | _OF_TOKEN
 _RIDGE, _RIDGE_OF_BIAS = 10.0, 1.0
 TRUSTED_WORDS = 4000
 """Fewer move the weights only part way, for they tell more of their text than of the model."""
-_LARGEST_WEIGHT, _SUREST = 1000, 50.0
+_LARGEST_WEIGHT = 1000
 _BY_ROLE = {Role.TERM: 1.0, Role.GUESSED: 0.4} | dict.fromkeys(CODES, 1.0)
 """The model has no say in a code or a glossary term. Guesses are too rare to calibrate."""
 _OF_STORED = 0.84
 """People who translate a line again keep over 90% of its words, or 70% in another project."""
 _GROUPS = "known", "unknown"
+_NO_WORD = Word("", "", 0, Role.KNOWN, is_wall=False, is_attached=False)
+"""The source of an inserted token."""
 
 Tried = Sequence[tuple[Draft, Collection[str]]]
 """Drafts of unseen sentences, each with the words of its reference."""
 
 # A batch's evidence is weighed when the first of its translations is asked, and serves them all.
-_weighed: WeakKeyDictionary[Derivations, F64] = WeakKeyDictionary()
+_weighed: WeakKeyDictionary[Derivations, list[F64]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -90,25 +89,18 @@ class Calibration:
             groups.append(dict(zip(USUAL_WEIGHTS, weights.round(4).tolist(), strict=True)))
         return cls(tuple(groups))
 
-    def confidences(self, draft: Draft) -> list[float]:
-        """One for each of its tokens."""
-        found, (of_decoder, of_token) = draft.derivations, self._vectors
-        if found not in _weighed:
-            _weighed[found] = np.einsum("pf,gf->pg", _evidence(found), of_decoder)
-        confidences = []
-        for fixed, weighed, kind in _tokens(draft, _weighed[found]):
-            if not fixed:
-                group = int(kind[-1])
-                log_odds = weighed[group] + sum(map(mul, kind, of_token[group]))
-            confidences.append(fixed or 1 / (1 + math.exp(min(-log_odds, _SUREST))))
+    def confidences(self, drafts: Sequence[Draft]) -> list[float]:
+        """One for each of their tokens. Many drafts take hardly longer than one."""
+        if not drafts:
+            return []
+        features, fixed = _features(drafts)
+        log_odds = np.einsum("tf,tf->t", features, self._vectors[features[:, -1].astype(int)])
+        confidences: list[float] = np.where(fixed, fixed, sigmoid(log_odds)).tolist()
         return confidences
 
     @cached_property
-    def _vectors(self) -> list[list[list[float]]]:
-        return [
-            [[weights.get(name, 0.0) for name in names] for weights in self.weights]
-            for names in (_OF_DECODER, _OF_TOKEN)
-        ]
+    def _vectors(self) -> F64:
+        return np.array([[own.get(name, 0.0) for name in USUAL_WEIGHTS] for own in self.weights])
 
     def contents(self) -> Contents:
         return {group: dict(own) for group, own in zip(_GROUPS, self.weights, strict=True)}
@@ -142,43 +134,60 @@ def of_stored(words: Sequence[Word], stored: Sequence[str], tokenizer: Tokenizer
 
 def examples(tried: Tried) -> tuple[F64, F64]:
     """[token, feature] for the tokens that the model chose, and whether each is right."""
-    evidence, features, is_right = cache(_evidence), [], []
-    for draft, reference in tried:
-        own = _tokens(draft, evidence(draft.derivations))
-        for token, (fixed, means, kind) in zip(draft.tokens, own, strict=True):
-            if not fixed:
-                features.append([*means, *kind])
-                is_right.append(token.word in reference)
-    return np.reshape(features, (-1, len(USUAL_WEIGHTS))), np.array(is_right, np.float64)
+    if not tried:
+        return np.zeros((0, len(USUAL_WEIGHTS))), np.zeros(0)
+    features, fixed = _features([draft for draft, _ in tried])
+    is_right = [token.word in reference for draft, reference in tried for token in draft.tokens]
+    return features[fixed == 0], np.array(is_right, np.float64)[fixed == 0]
 
 
-def _evidence(found: Derivations) -> F64:
-    by_name = word_evidence(found)
-    return np.column_stack([by_name[name] for name in _OF_DECODER])
+def _features(drafts: Sequence[Draft]) -> tuple[F64, F64]:
+    """[token, feature], and each token's confidence if that is fixed, or else 0.
 
-
-def _tokens(
-    draft: Draft, of_pieces: F64
-) -> Iterator[tuple[float | None, Sequence[float], Sequence[float]]]:
-    """For each token: its confidence if that is fixed, the mean of its pieces' rows, and its kind.
-
-    `of_pieces` has a row for each piece of the batch. A kind is in the order of `_OF_TOKEN`.
+    A token has the mean evidence of its pieces, and the source word of the first.
     """
-    first, pieces = draft.derivations.words.starts[draft.row], defaultdict(list)
-    rows = of_pieces[first : first + len(draft.pieces)].tolist()
-    for n, j in enumerate(draft.token_of):
-        pieces[j].append(n)
-    for j, token in enumerate(draft.tokens):
-        if not (own := pieces[j]):  # a code that a completion's search left out
-            yield 1.0, (), ()
-            continue
-        mean = np.mean([rows[n] for n in own], axis=0).tolist() if own[1:] else rows[own[0]]
-        size = 1.0, math.log(len(token.word) or 1), math.log(len(own))
-        if (i := draft.source_of[own[0]]) == UNLINKED:
-            yield None, mean, (*size, False, False, False, False)
-            continue
-        source = draft.source[i]
-        is_unknown = source.role is Role.UNKNOWN
-        is_name = is_unknown and i > 0 and source.text[0].isupper()
-        kind = source.folded == token.word, is_name, source.role is Role.VERBATIM, is_unknown
-        yield _BY_ROLE.get(source.role), mean, (*size, *kind)
+    tokens = [token.word for draft in drafts for token in draft.tokens]
+    token_of = _run_on([d.token_of for d in drafts], [len(d.tokens) for d in drafts])
+    pieces = np.flatnonzero(token_of != UNLINKED)
+    morphs = np.bincount(token_of[pieces], minlength=len(tokens))
+    evidence = np.concatenate([_evidence(draft.derivations)[draft.row] for draft in drafts])
+    sums = (np.bincount(token_of[pieces], own[pieces], len(tokens)) for own in evidence.T)
+    means = [total / np.maximum(morphs, 1) for total in sums]
+
+    sizes = [len(draft.source) for draft in drafts]
+    source_of = np.full(len(tokens), UNLINKED)
+    having, firsts = np.unique(token_of[pieces], return_index=True)
+    source_of[having] = _run_on([draft.source_of for draft in drafts], sizes)[pieces[firsts]]
+    words = [*chain.from_iterable(draft.source for draft in drafts), _NO_WORD]
+    sources = [words[i] for i in source_of.tolist()]
+    roles = np.frombuffer(bytes([word.role for word in sources]), np.uint8)
+    is_name = (roles == Role.UNKNOWN) & ~np.isin(source_of, starts_of(sizes))
+    is_name[is_name] = [sources[j].text[0].isupper() for j in np.flatnonzero(is_name).tolist()]
+    of_token = {
+        "bias": np.ones(len(tokens)),
+        "letters": np.log(np.fromiter(map(len, tokens), float).clip(1)),
+        "morphs": np.log(morphs.clip(1)),
+        "as_source": np.array([f.folded == e for f, e in zip(sources, tokens, strict=True)], bool),
+        "name": is_name,
+        "number": roles == Role.VERBATIM,
+        "unknown": roles == Role.UNKNOWN,
+    }
+    fixed = np.array([_BY_ROLE.get(role, 0.0) for role in Role])[roles]
+    fixed[morphs == 0] = 1.0  # a code that a completion's search left out
+    return np.array([*means, *map(of_token.__getitem__, _OF_TOKEN)], np.float64).T, fixed
+
+
+def _evidence(found: Derivations) -> list[F64]:
+    """For each row, [piece, feature]."""
+    if (rows := _weighed.get(found)) is None:
+        by_name = word_evidence(found)
+        table = np.column_stack([by_name[name] for name in _OF_DECODER])
+        rows = _weighed[found] = [table[a:b] for a, b in pairwise(found.words.starts.tolist())]
+    return rows
+
+
+def _run_on(rows: Sequence[Sequence[int]], sizes: Sequence[int]) -> I64:
+    """Places in texts of those sizes, as places in all the texts end to end."""
+    places = np.fromiter(chain.from_iterable(rows), np.int64)
+    shifts = starts_of(sizes)[:-1].repeat([*map(len, rows)])
+    return np.where(places == UNLINKED, UNLINKED, places + shifts)

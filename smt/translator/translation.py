@@ -1,10 +1,10 @@
 """A translation, and how it came about."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any
 
 from smt.decode.features import NAMES
@@ -63,7 +63,7 @@ class Translation:
         return [p if end > self.typed else 1.0 for p, (_, end) in chances]
 
     def _chances(self) -> list[float]:
-        return [p for draft in self.drafts for p in self.engine.calibration.confidences(draft)]
+        return self.engine.calibration.confidences(self.drafts)
 
     @property
     def confidence(self) -> float:
@@ -195,6 +195,15 @@ class Translation:
         is_lent = draft.derivations.scorer.options.features[option, NAMES.index("examples")]
         origin: Origin = "example" if is_lent else "learned"
         return origin, [], [" ".join(shown(target[e]) for e in other) for other in known]
+
+
+def weigh_together(translations: Iterable[Translation]) -> None:
+    """Work out the confidences of one model's translations in one go, which is far quicker."""
+    decoded = [one for one in translations if type(one) is Translation and not one.typed]
+    if drafts := [draft for one in decoded for draft in one.drafts]:
+        chances = iter(decoded[0].engine.calibration.confidences(drafts))
+        for one in decoded:
+            vars(one)["confidences"] = [*islice(chances, len(one.spans))]
 
 
 def _source_labels(draft: Draft) -> list[str]:

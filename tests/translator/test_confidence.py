@@ -11,6 +11,7 @@ import smt
 from smt.core.errors import ModelError
 from smt.core.store import Stored
 from smt.translator.confidence import Calibration
+from smt.translator.translation import weigh_together
 
 DOUBTED = "The dog sees the zebra."
 
@@ -38,7 +39,9 @@ def test_each_token_has_one_whatever_its_batch(translator, puzzle):
         f"{DOUBTED} {DOUBTED}",
         *(s + " x" for s, _ in puzzle[:3]),
     ]
-    for line, choices in zip(lines, translator.decode_many(lines, 2), strict=True):
+    batch = translator.decode_many(lines, 2)
+    weigh_together(one for choices in batch for one in choices)
+    for line, choices in zip(lines, batch, strict=True):
         for one, alone in zip(choices, translator.decode(line, 2), strict=True):
             assert len(one.confidences) == len(one.target)
             assert one.confidences == pytest.approx(alone.confidences)
