@@ -1,4 +1,4 @@
-"""Translators for the benchmarks of confidence and completion, which can be kept between runs."""
+"""Translators that several benchmarks try, which can be kept between runs."""
 
 import argparse
 import random
@@ -35,12 +35,18 @@ SETTINGS = {
     "es-bzd-2000": Setting("americasnlp/es-bzd", "es", "bzd", sample=2000),
     "es-shp-4000": Setting("americasnlp/es-shp", "es", "shp", sample=4000),
 }
+WHOLE = {
+    "ubu-en": Setting("bible-ubu", "ubu", "en"),
+    "dialects": Setting("dialects", "kala", "andelale"),
+    **{f"es-{x}": Setting(f"americasnlp/es-{x}", "es", x) for x in ("shp", "bzd", "aym")},
+}
+"""These are tried only when they are named."""
 
 
 def parser(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
-    parser.add_argument("corpora", nargs="*", help=f"any of {', '.join(SETTINGS)}")
+    parser.add_argument("corpora", nargs="*", help=f"any of {', '.join(SETTINGS | WHOLE)}")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--models", type=Path, help="keep the models in this folder")
     parser.add_argument("--threads", type=int)
@@ -49,7 +55,7 @@ def parser(description):
 
 def model_and_pairs(data, name, split="test", models=None, threads=None, hold_out_dev=True):
     """A translator, and the pairs to try it on. To be tried on dev, it is trained without it."""
-    folder, source, target, first, sample = SETTINGS[name]
+    folder, source, target, first, sample = (SETTINGS | WHOLE)[name]
     corpus = open_corpus(data / folder, source=source, target=target)
     pairs = [pair for pair in corpus.split(split).pairs() if all(map(str.strip, pair))]
     use = "none" if sample or split == "dev" else "held-out" if hold_out_dev else "learned"

@@ -40,7 +40,11 @@ def rendered(
 ) -> Translation:
     """That of the plain text."""
     tokens = [token for draft in drafts for token in draft.tokens]
-    if engine.offers and (spellings := engine.offers.examples.spellings):
+    if (
+        engine.offers
+        and (spellings := engine.offers.examples.spellings)
+        and not segment.prose.isupper()
+    ):
         tokens = [_spelled(token, spellings) for token in tokens]
     if segment.codes:
         _set_codes_apart(tokens, drafts)

@@ -6,6 +6,7 @@ learner.py      what has been learned so far; changes.py keeps it in a file
 linking.py      learned pairs to words and links
 examples.py     those in arrays that grow
 retrieval.py    the runs of words that a sentence shares with them
-offers.py       those runs as options for the decoder
+lending.py      the phrase pairs in those runs
+offers.py       those as options for the decoder
 adaptation.py   how far to trust the options, and how long to make translations
 """

@@ -37,7 +37,7 @@ class Setting(NamedTuple):
     """What is added to the reward for each word."""
 
 
-DEV_LEVELS, USER_LEVELS = (0.0, 0.5, 1.3), (0.6, 0.2, 1.3)
+DEV_LEVELS, USER_LEVELS = (0.0, 0.6, 1.8), (0.6, 0.2, 1.8)
 """The first holds until there is evidence. A correction always has some effect."""
 
 
@@ -57,13 +57,15 @@ def fitted(engine: Engine, offers: Offers, latest: LinkedPairs, stop: int) -> Se
     if len(rows) < FEWEST_PAIRS // 2:
         return Setting(levels[0])
     sentences, vocabulary = (
-        [latest.sources[n] for n in rows],
+        [latest.sources[n] for n in rows.tolist()],
         OpenVocabulary(engine.target.vocabulary),
     )
-    references = Sentences.of(vocabulary.ids([*latest.targets[n]]) for n in rows)
+    references = Sentences.of(vocabulary.ids([*latest.targets[n]]) for n in rows.tolist())
 
     def task(level: float) -> Task:
-        trust = offers.trust._replace(**{"in_dev" if is_dev else "in_user": level})
+        trust = (
+            offers.trust._replace(in_dev=level) if is_dev else offers.trust._replace(in_user=level)
+        )
         trusting = engine.having(replace(offers, trust=trust))
         seen = stop - len(lengths) + rows
         batch, _ = trusting.prepare(sentences, NO_GLOSSARY, vocabulary, seen)

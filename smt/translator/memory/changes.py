@@ -15,7 +15,6 @@ from typing import NamedTuple
 from smt.core import store
 from smt.core.errors import ModelError, OutputError
 from smt.core.report import log
-from smt.corpus import read_lines
 from smt.corpus.blocks import Pair
 from smt.corpus.languages import Choice, are_other_languages, is_reversed
 from smt.translator.memory.memory import normalized
@@ -39,18 +38,21 @@ def changed(pairs: Iterable[Pair], changes: Iterable[Change]) -> list[Pair]:
 def read_learned(model: Path) -> list[Pair]:
     if not (path := model / store.LEARNED).exists():
         return []
-    pairs = []
-    for number, line in enumerate(read_lines(path), 1):
+    data, pairs = path.read_bytes(), []
+    try:
+        lines = data.decode(json.detect_encoding(data)).split("\n")
+    except UnicodeError as error:
+        raise ModelError(f"{path} is not UTF-8. Save it again in that encoding.") from error
+    for number, line in enumerate(lines, 1):
         try:
             record = json.loads(line) if line.strip() else {"source": "", "target": ""}
-            pairs.append(
-                (" ".join(record["source"].splitlines()), " ".join(record["target"].splitlines()))
-            )
+            source, target = (" ".join(record[side].splitlines()) for side in Choice._fields)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise ModelError(
                 f'{path}, line {number}, is not like {{"source": "...", "target": "..."}}. '
                 "Mend it, or delete it."
             ) from error
+        pairs.append((source, target))
     return [pair for pair in pairs if pair[0].strip() and pair[1].strip()]
 
 

@@ -7,9 +7,10 @@ from those who are translating.
 
 import math
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from os.path import commonprefix
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -27,7 +28,8 @@ from smt.translator.memory.retrieval import NONE, Concordance
 from smt.translator.word import Word, encloses
 
 _RAREST = 50_000
-_TYPES = {
+_STEM, _LONGEST_ENDING, _MOST_RELATIVES = 5, 5, 100
+_TYPES: dict[str, Any] = {
     **dict.fromkeys(("source_starts", "target_starts", "link_starts"), np.int64),
     **dict.fromkeys(("source", "target", "example_at", "earlier", "i", "j"), np.int32),
     **dict.fromkeys(("probability", "weight", "frequency"), np.float32),
@@ -53,6 +55,24 @@ def rarity(words: Sequence[Word]) -> F32:
     return np.log(ranks + 2)
 
 
+class Words:
+    """Numbered as they come."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.spelled: list[str] = []
+        self.index: dict[str, int] = {}
+        self.by_stem: dict[str, list[int]] = {}
+        for word in words:
+            self.add(word)
+
+    def add(self, word: str) -> int:
+        if word not in self.index:
+            self.spelled.append(word)
+            self.index[word] = len(self.spelled) - 1
+            self.by_stem.setdefault(word[:_STEM], []).append(self.index[word])
+        return self.index[word]
+
+
 def _no_arrays() -> Arrays:
     return {name: np.zeros(int(name in _STARTS), kind) for name, kind in _TYPES.items()}
 
@@ -62,9 +82,8 @@ class Examples:
     arrays: Arrays = field(default_factory=_no_arrays)
     """Those of a `Concordance` and of `Links`, the targets, and three with an item a word."""
     latest: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
-    words: list[str] = field(default_factory=list)
+    words: Words = field(default_factory=lambda: Words(()))
     """Of both languages. There may be more than `latest` has, which came later."""
-    index: dict[str, int] = field(default_factory=dict)
     spellings: Mapping[str, str] = field(default_factory=dict)
     _room: Arrays = field(default_factory=dict)
     """The arrays with the free space behind them, until a successor takes that."""
@@ -77,6 +96,20 @@ class Examples:
         own = self.arrays
         source = Sentences(own["source"], own["source_starts"])
         return Concordance(source, own["example_at"], own["earlier"], self.latest, own["weight"])
+
+    def has(self, word: str) -> bool:
+        return self.words.index.get(word, math.inf) < len(self.latest)
+
+    def relative(self, word: str) -> int:
+        """The source word that differs from this one in the shortest ending, or NONE."""
+        spelled, latest = self.words.spelled, self.latest
+        endings = [
+            (max(len(word), len(spelled[n])) - len(commonprefix([word, spelled[n]])), n)  # noqa: RUF071
+            for n in self.words.by_stem.get(word[:_STEM], ())[:_MOST_RELATIVES]
+            if n < len(latest) and latest[n] != NONE and spelled[n].isalpha()
+        ]
+        letters, relative = min(endings, default=(0, NONE))
+        return relative if letters <= _LONGEST_ENDING else NONE
 
     def bitext(self, examples: I64) -> Bitext:
         own = self.arrays
@@ -91,21 +124,12 @@ class Examples:
 
     def extended(self, pairs: LinkedPairs, frequency: Callable[[str], float]) -> "Examples":
         """`frequency` tells how often training saw a source word."""
-        room, words, index = {**self._room}, self.words, self.index
+        room = {**self._room}
         self._room.clear()
-        if not room:
-            words = words[: len(self.latest)]
-            index = {word: n for n, word in enumerate(words)}
-
-        def number(word: str) -> int:
-            if word not in index:
-                words.append(word)
-                index[word] = len(words) - 1
-            return index[word]
-
-        source = Sentences.of([number(word.folded) for word in row] for row in pairs.sources)
-        target = Sentences.of([*map(number, row)] for row in pairs.targets)
-        new = words[len(self.latest) :]
+        words = self.words if room else Words(self.words.spelled[: len(self.latest)])
+        source = Sentences.of([words.add(word.folded) for word in row] for row in pairs.sources)
+        target = Sentences.of([*map(words.add, row)] for row in pairs.targets)
+        new = words.spelled[len(self.latest) :]
         latest, earlier = np.append(self.latest, np.full(len(new), NONE, np.int32)), []
         for position, word in enumerate(source.ids.tolist(), len(self.arrays["source"])):
             earlier.append(latest[word])
@@ -126,8 +150,11 @@ class Examples:
         for name, items in _STARTS.items():
             more[name] = more[name][1:] + len(self.arrays[items])
         arrays = {name: _appended(own, more[name], room, name) for name, own in self.arrays.items()}
-        spellings = {**self.spellings, **pairs.spellings} if pairs.spellings else self.spellings
-        return Examples(arrays, latest, words, index, spellings, room)
+        respelled = {
+            w: text for w, text in pairs.spellings.items() if self.spellings.get(w, w) != text
+        }
+        spellings = {**self.spellings, **respelled} if respelled else self.spellings
+        return Examples(arrays, latest, words, spellings, room)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Examples.restore, (Stored(self.contents()),)
@@ -135,7 +162,7 @@ class Examples:
     def contents(self) -> Contents:
         return self.arrays | {
             "latest": self.latest,
-            "words": pack_strings(self.words[: len(self.latest)]),
+            "words": pack_strings(self.words.spelled[: len(self.latest)]),
             "spellings": pack_strings([text for item in self.spellings.items() for text in item]),
         }
 
@@ -161,8 +188,8 @@ class Examples:
             stored.array(name, _TYPES[name], (len(words),), range(2**31))
         latest = stored.array("latest", np.int32, (len(words),), range(NONE, tokens))
         spellings = stored.strings("spellings")
-        index = {word: n for n, word in enumerate(words)}
-        return cls(own, latest, words, index, dict(zip(*[iter(spellings)] * 2, strict=True)))
+        stored.require(len(set(words)) == len(words), "a word stands twice")
+        return cls(own, latest, Words(words), dict(zip(*[iter(spellings)] * 2, strict=True)))
 
 
 def _appended(array: NDArray[Any], more: Any, room: Arrays, name: str) -> NDArray[Any]:

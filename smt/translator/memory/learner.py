@@ -26,9 +26,10 @@ from smt.translator.memory.adaptation import (
 )
 from smt.translator.memory.changes import Change, changed, write_changes
 from smt.translator.memory.examples import Examples
+from smt.translator.memory.lending import Trust
 from smt.translator.memory.linking import Linker
 from smt.translator.memory.memory import IndexedPairs, Memory
-from smt.translator.memory.offers import Offers, Trust
+from smt.translator.memory.offers import Offers
 
 _BATCH = 200
 
@@ -149,12 +150,18 @@ class Learner:
 
 def with_dev(linker: Linker, memory: Memory, pairs: Sequence[Pair]) -> Learner:
     """A learner that starts from these pairs, which are saved with the model."""
-    examples = _extended(Examples(), linker, pairs)
-    offers = Offers(examples, Trust(len(pairs), 0.0, 0.0), memory.trained.expansion)
-    setting = fitted(linker.engine, offers, linker.linked(pairs[-MOST_PAIRS:]), len(pairs))
+
+    def lessons_by(linker: Linker) -> Lessons:
+        examples, latest = _extended(Examples(), linker, pairs), linker.linked(pairs[-MOST_PAIRS:])
+        offers = Offers(examples, Trust(len(pairs), 0.0, 0.0), memory.trained.expansion)
+        return Lessons(examples, fitted(linker.engine, offers, latest, len(pairs)))
+
+    lessons = lessons_by(linker)
+    if lessons.setting.trust and len(pairs) >= MOST_PAIRS:  # They are of another kind, and many.
+        lessons = lessons_by(linker.having_seen(pairs))
     log.info("Learned %s pairs of dev.* as well.", f"{len(pairs):,}")
     memory = replace(memory, dev=IndexedPairs.read(pairs, memory.tokenizers))
-    return Learner(memory, Lessons(examples, setting))
+    return Learner(memory, lessons)
 
 
 def _extended(examples: Examples, linker: Linker, pairs: Sequence[Pair]) -> Examples:

@@ -1,12 +1,12 @@
 """From pairs as typed to the engine's words, with links between them.
 
 The trained aligner gives the links. It can say little of words that it never saw, which are what
-a pair has to teach. So every cell gets a little more, most near the diagonal, and each word's links
-are then scaled up towards one: what no known word claims is shared among the rest.
+a pair has to teach. So every cell gets a little more, most near the diagonal and where few words
+are left unlinked, and each word's links are then scaled up towards one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -16,6 +16,8 @@ from smt.align.aligner import Aligner
 from smt.align.links import Links
 from smt.core.arrays import F64, I64, Sentences, spread, starts_of
 from smt.corpus.blocks import Pair
+from smt.text.encode import encode
+from smt.text.inline import masked_pair
 from smt.text.segment.segmentation import Segmentation
 from smt.text.spacing import is_mark
 from smt.text.surface import Surface
@@ -26,7 +28,7 @@ from smt.translator.memory.examples import LinkedPairs
 from smt.translator.source import SourceReader
 from smt.translator.word import Role, Word
 
-_FLOOR, _TENSION, _UNLINKED = 0.07, 3.0, 0.2
+_FLOOR, _LEFT_OVER, _TENSION, _UNLINKED = 0.05, 1.0, 3.0, 0.2
 _FAINTEST_POSTERIOR, _FAINTEST_LINK = 0.002, 0.04
 _MANY_CAPITALS = 0.35
 """Where this share of the words have one, as in German, so does a new one that opens a sentence."""
@@ -38,6 +40,8 @@ class Linker:
     engine: Engine
     aligner: Aligner
     surface: Surface
+    second: Aligner | None = None
+    """One that has seen the pairs, and whose posteriors count as much."""
 
     @cached_property
     def target_reader(self) -> SourceReader:
@@ -80,12 +84,32 @@ class Linker:
         row, column = src.starts[pair] + i, tgt.starts[pair] + j
         off = np.abs((i + 0.5) / src.lengths[pair] - (j + 0.5) / tgt.lengths[pair])
         odds = posteriors[firsts[pair] + src.ids[row] * widths[pair] + tgt.ids[column]]
-        odds += _FLOOR * np.exp(-_TENSION * off)
+        free_row, free_column = (
+            np.maximum(1 - np.bincount(at, odds)[at], 0) for at in (row, column)
+        )
+        free = free_row * free_column
+        free /= np.maximum(np.bincount(pair, free)[pair], 1)
+        odds += (_FLOOR + _LEFT_OVER * free) * np.exp(-_TENSION * off)
         of_row, of_column = (np.bincount(at, odds)[at] + _UNLINKED for at in (row, column))
         probability = (odds / np.sqrt(of_row * of_column)).astype(np.float32)
         kept = np.flatnonzero(probability > _FAINTEST_LINK)
         starts = starts_of(np.bincount(pair[kept], minlength=src.size))
         return Links(starts, i[kept].astype(np.int32), j[kept].astype(np.int32), probability[kept])
+
+    def having_seen(self, pairs: Sequence[Pair]) -> "Linker":
+        """With a second aligner, which learns from these pairs alone."""
+        masked = [masked_pair(*pair) for pair in pairs]
+        sides = [
+            encode([pair[n] for pair in masked], tokenizer=side.tokenizer)
+            for n, side in enumerate(self.aligner.sides)
+        ]
+        lengths = np.stack([side.sentences.lengths for side in sides])
+        rows = np.flatnonzero(
+            (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= self.aligner.model.max_length)
+        )
+        source, target = (side.take(rows) for side in sides)
+        second = Aligner.fit(source, target, max_length=self.aligner.model.max_length)
+        return replace(self, second=second)
 
     def frequency(self, word: str) -> float:
         side = self.aligner.source
@@ -96,14 +120,17 @@ class Linker:
     ) -> tuple[F64, I64, I64]:
         """Each pair's matrix, row by row; where each starts; and how wide each is."""
         src, tgt = (
-            side.forms([[Token(word.folded, 0, 0, 0) for word in row] for row in rows])
-            for side, rows in zip(self.aligner.sides, (sources, targets), strict=True)
+            [[Token(word.folded, 0, 0, 0) for word in row] for row in rows]
+            for rows in (sources, targets)
         )
-        firsts, widths = starts_of(src.lengths * tgt.lengths), tgt.lengths
-        found = self.aligner.model.posteriors(src, tgt, _FAINTEST_POSTERIOR)
+        heights, widths = (np.array([*map(len, rows)], np.int64) for rows in (src, tgt))
+        firsts, aligners = starts_of(heights * widths), [*filter(None, (self.aligner, self.second))]
         posteriors = np.zeros(firsts[-1])
-        cells = firsts[found.pair] + found.i * widths[found.pair] + found.j
-        posteriors[cells] = (found.forward + found.reverse) / 2
+        for aligner in aligners:
+            forms = aligner.source.forms(src), aligner.target.forms(tgt)
+            found = aligner.model.posteriors(*forms, _FAINTEST_POSTERIOR)
+            cells = firsts[found.pair] + found.i * widths[found.pair] + found.j
+            posteriors[cells] += (found.forward + found.reverse) / (2 * len(aligners))
         for first, source, target in zip(firsts.tolist(), sources, targets, strict=False):
             _link_copies(posteriors[first : first + len(source) * len(target)], source, target)
         return posteriors, firsts, widths
@@ -117,7 +144,7 @@ class Linker:
             opens = j == 0 or (is_mark(target[j - 1].folded) and target[j - 1].text not in _GOES_ON)
             is_name = any(other.text == word.text for other in source)
             is_telling = is_name or self._has_capital_nouns or not (opens and word.text.istitle())
-            if is_telling and word.text != word.folded:
+            if is_telling:
                 spellings[word.folded] = word.text
         return spellings
 

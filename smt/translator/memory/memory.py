@@ -25,8 +25,9 @@ Tokenizers = tuple[Tokenizer, Tokenizer]
 
 _SIDES = "source", "target"
 _STRIDES = 30
-_SHORTLIST = 20
-"""So many pairs that share the rarest words are compared word by word."""
+_MOST_CANDIDATES = 1000
+_SPARE, _REPEATS = 3, 10
+"""So many more pairs than were asked for are compared word by word. Each may be stored often."""
 _MOST_MATCHES, _MOST_COUNTED = 10, 200
 
 
@@ -87,17 +88,22 @@ class IndexedPairs:
         sources, targets = (1 + sum(len(pair[side]) for pair in sample) for side in (0, 1))
         return targets / sources
 
-    def sharing_most(self, words: Sequence[str], count: int) -> list[int]:
-        """By Dice's coefficient, with each word weighted by how rare it is."""
-        found = self.by_word[0].find(set(words))
-        shared = np.zeros(len(self.pairs))
+    def sharing_most(self, words: Sequence[str], count: int) -> list[tuple[float, int]]:
+        """Dice's coefficient, with each word weighted by its rarity, and the pair's number."""
+        found = sorted(self.by_word[0].find(sorted(set(words))), key=len)
         weights = self._rarity(np.array([*map(len, found)]))
-        for pairs, weight in zip(found, weights, strict=True):
-            shared[pairs] += weight
-        some = np.flatnonzero(shared)[::-1]
-        dice = shared[some] / (self._weights[some] + weights.sum())
-        best: list[int] = some[np.argsort(-dice.round(9), kind="stable")[:count]].tolist()
-        return best
+        if not (led_to := [pairs for pairs in found if len(pairs)]):
+            return []
+        # Only the rarest words lead to pairs, but all of them count.
+        enough = int(np.searchsorted(np.cumsum([*map(len, led_to)]), _MOST_CANDIDATES))
+        some = np.unique(np.concatenate(led_to[: max(enough, 1)]))[: -10 * _MOST_CANDIDATES : -1]
+        shared = sum(
+            weight * (pairs.take(pairs.searchsorted(some), mode="clip") == some)
+            for pairs, weight in zip(led_to, weights[-len(led_to) :], strict=True)
+        )
+        dice = shared / (self._weights[some] + weights.sum())
+        best = np.argsort(-dice, kind="stable")[:count]
+        return [*zip(dice[best].tolist(), some[best].tolist(), strict=True)]
 
     def _rarity(self, pairs_with_word: F64) -> F64:
         return np.log((len(self.pairs) + 2) / (pairs_with_word + 1))
@@ -206,11 +212,17 @@ class Memory:
         """The distinct pairs whose sources are most like this one, the nearest first."""
         words, found = self._words(source, 0), dict[Pair, Neighbour]()
         matcher = SequenceMatcher(b=words)
-        for part in self._newest_first:
-            for n in part.sharing_most(words, count + _SHORTLIST):
-                pair = part.pairs[n]
+        shortlist = [
+            (dice, n, part)
+            for part in self._newest_first
+            for dice, n in part.sharing_most(words, _REPEATS * (count + _SPARE))
+        ]
+        for _, n, part in sorted(shortlist, key=lambda entry: -entry[0]):
+            if len(found) == count + _SPARE:
+                break
+            if (pair := part.pairs[n]) not in found:
                 matcher.set_seq1(self._words(pair[0], 0))
-                found.setdefault(pair, Neighbour(*pair, matcher.ratio(), part is not self.trained))
+                found[pair] = Neighbour(*pair, matcher.ratio(), part is not self.trained)
         return sorted(found.values(), key=lambda one: -one.similarity)[:count]
 
     def holding(self, phrase: str, side: Side = "source") -> Iterator[Pair]:
