@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _WORD_COLUMN = 14
 _SHOWN_TRANSLATIONS = 6
 _SHOWN_SOURCELESS = 10
-_LISTED_IN_FULL = 300
+_LISTED_IN_FULL = 100
 _EMPTY_WORD = "NULL"
 """No word is spelled so, because words are in lower case."""
 

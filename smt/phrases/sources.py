@@ -20,7 +20,7 @@ from smt.phrases.lexical import LexicalTable
 
 _OFTEN, _MOSTLY, _LIFT = 0.3, 0.5, 4
 _USUAL_TRANSLATION, _MAIN_SOURCE = 0.15, 0.4
-_COMMON, _SELDOM_UNLINKED, _SURE_COUNT = 0.002, 0.1, 20
+_COMMON, _SELDOM_UNLINKED, _SURE_COUNT = 0.003, 0.1, 20
 
 
 class Names(NamedTuple):

@@ -12,6 +12,7 @@ from smt.align.aligner import Aligner
 from smt.align.dictionary import DictionaryEntry
 from smt.core import store
 from smt.core.errors import InputError
+from smt.core.report import progress
 from smt.text.cache import Cache
 from smt.text.characters import has_letter
 from smt.text.codes import CLASS_TOKEN
@@ -103,13 +104,15 @@ class Lexicon:
 
     def whole(self, examples: int = 0) -> Iterator[Entry]:
         """The words of both languages, and then the phrases that often translate them."""
-        phrases: dict[tuple[int, Words], None] = {}
+        phrases: set[tuple[int, Words]] = set()
         for n, side in enumerate(SIDES):
-            for entry in self.entries(side, examples):
-                yield entry
-                for text, probability, _ in entry.translations:
-                    if probability * entry.occurrences >= _FEWEST_PAIRS:
-                        phrases[1 - n, self._words_of(1 - n, text)] = None
+            with progress(f"Reading {side} words", len(self.headwords(side))) as advance:
+                for entry in self.entries(side, examples):
+                    yield entry
+                    advance(1)
+                    for text, probability, _ in entry.translations:
+                        if probability * entry.occurrences >= _FEWEST_PAIRS:
+                            phrases.add((1 - n, self._words_of(1 - n, text)))
         for n, words in sorted(phrases):
             if words[1:] and (found := self._entry(n, words, examples)):
                 yield found
@@ -120,6 +123,7 @@ class Lexicon:
         """The entries of some words, or of all, as .csv, .tsv, .xlsx or else JSON Lines."""
         from smt.translator.lexicon.export import write_entries
 
+        words = [words] if isinstance(words, str) else words
         chosen = (entry for word in words or () for entry in self.look_up(word, examples))
         write_entries(self.whole(examples) if words is None else chosen, Path(path), examples)
 
