@@ -54,6 +54,7 @@ def measure(data, name, split, models):
     best = [found[0] for found in model.decode_many(sources)]
     texts = [one.text for one in best]
     chrf = CHRF(lowercase=True).corpus_score(texts, [references]).score
+    cased = CHRF().corpus_score(texts, [references]).score
     ratio = sum(map(len, texts)) / sum(map(len, references))
     rows = [
         row for pair in zip(best, references, strict=True) for row in unknown_words(model, *pair)
@@ -61,7 +62,8 @@ def measure(data, name, split, models):
     made = Counter(origin for origin, _, _ in rows)
     right = Counter(origin for origin, is_right, _ in rows if is_right)
     print(
-        f"{name:14}chrF {chrf:.2f}, length {ratio:.2f}; of {len(rows):,} unknown words "
+        f"{name:14}chrF {chrf:.2f}, with case {cased:.2f}, length {ratio:.2f}; "
+        f"of {len(rows):,} unknown words "
         f"{right.total() / len(rows):.1%} right, {sum(row[2] for row in rows) / len(rows):.1%} "
         "if all were copied; " + ", ".join(f"{o} {right[o]}/{n}" for o, n in sorted(made.items()))
     )

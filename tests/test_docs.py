@@ -18,7 +18,9 @@ def shows(output, shown):
     return re.fullmatch(pattern, output)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/api.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/api.md", "docs/dictionary.md"]
+)
 def test_examples(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks, names = BLOCK.findall((ROOT / page).read_text(encoding="utf-8")), {}

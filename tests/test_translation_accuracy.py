@@ -37,3 +37,8 @@ def test_chrf_on_little_data(shared_data, name, source, target, least):
     scores = smt.evaluate(model, shared_data / name, lowercase=True)
     assert scores.length_ratio <= 1.1
     assert scores.chrf.value >= least
+
+
+def test_chrf_on_a_related_dialect(shared_data):
+    model = smt.train(shared_data / "dialects", hold_out_dev=True)
+    assert smt.evaluate(model, shared_data / "dialects").chrf.value >= 92.9
