@@ -106,7 +106,11 @@ def draft(
         for done in (workers or Workers(1)).map(_drafted, batches(segments), *shared):
             drafts |= done
             advance(len(done))
-    return [drafts[segment] for segment in document.segments]
+    by_unit = {unit: drafts[unit.segment] for unit in document.units}
+    if forms := model.plural_forms:
+        for unit, number in document.numbers.items():
+            by_unit[unit] = by_unit[unit]._replace(text=forms.form_for(number, by_unit[unit].text))
+    return [by_unit[unit] for unit in document.units]
 
 
 def _drafted(

@@ -73,12 +73,15 @@ class Reading(NamedTuple):
     """What the pairs come from, if the user could not tell by the names that were given."""
     files: tuple[Path, ...] = ()
     """Those that are read, if they are several files of pairs or were found in folders."""
+    plural_forms: Callable[[], Iterable[tuple[str, int, str]]] = tuple
+    """See `Corpus.plural_forms`."""
 
     def reversed(self) -> "Reading":
         return self._replace(
             languages=Choice(self.languages.target, self.languages.source),
             pieces=lambda left_out: ((target, source) for source, target in self.pieces(left_out)),
             is_usual=False,
+            plural_forms=tuple,
         )
 
     def turned(self, wanted: Choice, where: str, *, is_declared: bool = False) -> "Reading":

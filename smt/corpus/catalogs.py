@@ -15,6 +15,8 @@ from smt.corpus.blocks import LeftOut, Pair, Reading, pieces_of
 from smt.corpus.languages import Choice
 from smt.corpus.streams import READ_BYTES, Input
 
+SMALL_NUMBERS = range(200)
+"""Every plural form of whole numbers serves one of these."""
 _CHARSET = re.compile(rb"Content-Type:[^\n]{0,40}charset=(?!CHARSET)([\w.:-]+)")
 _STRING = r'"((?:[^"\\\n]++|\\\r\n|\\[\s\S])*+)"'
 _STRINGS = rf"(?:\s*+{_STRING.replace('(', '(?:', 1)})++\s*+"
@@ -53,6 +55,7 @@ def read_catalog(file: Input, wanted: Choice, *, is_compiled: bool) -> Reading:
     return Reading(
         Choice(fields.get("X-Source-Language"), fields.get("Language")),
         lambda left_out: pieces_of(_pairs(entries, rule, left_out), file.name),
+        plural_forms=lambda: _other_forms(entries, fields.get("Plural-Forms", "")),
     ).turned(wanted, file.name, is_declared=True)
 
 
@@ -76,6 +79,22 @@ def _singular_and_plural(rule: str) -> tuple[int, int] | None:
     if not (forms := plural_forms_of(rule, [1, *range(5, 100)])):
         return None
     return forms[0], next((form for form in forms if form != forms[0]), forms[0])
+
+
+def numbers_of_other_forms(rule: str) -> dict[int, int]:
+    """The smallest number that each form serves, but for the forms for 1 and for 5."""
+    paired = _singular_and_plural(rule) or ()
+    forms = plural_forms_of(rule, SMALL_NUMBERS)
+    return {form: forms.index(form) for form in sorted(set(forms)) if form not in paired}
+
+
+def _other_forms(entries: list[Entry], rule: str) -> Iterator[tuple[str, int, str]]:
+    numbers, (_, usual) = numbers_of_other_forms(rule), _singular_and_plural(rule) or (0, 0)
+    for entry in entries if numbers else ():
+        forms = {} if entry.flaw or len(entry.sources) < 2 else dict(enumerate(entry.forms))
+        for form, number in numbers.items():
+            if forms.get(usual) and forms.get(form):
+                yield forms[usual], number, forms[form]
 
 
 def _pairs(entries: list[Entry], rule: tuple[int, int] | None, left_out: LeftOut) -> Iterator[Pair]:

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -68,6 +68,10 @@ class Corpus:
         if counts and not self._reported:
             log.warning("%s: entries left out: %s.", self.where, counts)
         self._reported = True
+
+    def plural_forms(self) -> Iterable[tuple[str, int, str]]:
+        """A catalogue's forms that are in no pair: each with that for 5, and a number it serves."""
+        return self._reading.plural_forms()
 
     def place(self, n: int) -> str:
         """What a message calls the pair at index `n`: its row, where it has one."""

@@ -113,6 +113,11 @@ def read_several(files: Sequence[Input], wanted: Choice, where: str) -> Reading:
             left_out.file = short_names[part]
             yield from blocks_in(reading, left_out)
 
+    def plural_forms() -> Iterator[tuple[str, int, str]]:
+        for part in parts if asked == wanted else ():
+            if not is_reversed(direction, part.reading.languages):
+                yield from part.reading.plural_forms()
+
     if not parts:
         raise no_pairs(where)
     named = Choice(asked.source or direction.source, asked.target or direction.target)
@@ -123,7 +128,7 @@ def read_several(files: Sequence[Input], wanted: Choice, where: str) -> Reading:
     origin += f". Passed over those in {listed(sorted(others))}" if others else ""
     is_usual = not (others or is_backwards or asked != wanted)
     paths = tuple(file.path for file in files)
-    return Reading(named, pieces, is_usual=is_usual, origin=origin, files=paths)
+    return Reading(named, pieces, None, is_usual, origin, paths, plural_forms)
 
 
 def _without_twins(files: Sequence[Input]) -> list[Input]:

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -95,6 +95,8 @@ class Document:
     kept: int = 0
     """How many entries have a translation already."""
     takes_notes: bool = False
+    numbers: Mapping[Unit, int] = field(default_factory=dict)
+    """A number that it serves, for each plural form that is neither that for 1 nor that for 5."""
 
     @property
     def segments(self) -> list[str]:

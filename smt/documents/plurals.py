@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from smt.core.errors import InputError
 from smt.core.report import log
-from smt.corpus.catalogs import plural_forms_of
+from smt.corpus.catalogs import SMALL_NUMBERS, numbers_of_other_forms, plural_forms_of
 from smt.text.codes import Kind, find_codes
 
 _MOST_FORMS = 20
-_NUMBERS = range(200)
 _USUAL = "nplurals=2; plural=(n != 1);"
 
 
@@ -18,6 +17,8 @@ class Plurals(NamedTuple):
     header: str
     numbers: list[set[int]]
     """The small numbers that each form serves."""
+    others: dict[int, int]
+    """One of them, for each form that is neither that for 1 nor that for 5."""
 
     def sources(self, singular: str, plural: str, is_python: bool) -> list[str]:
         """The form for 1 is the singular, unless it serves 2 as well, as in Japanese."""
@@ -34,13 +35,14 @@ def plurals_of(header: str, language: str, where: str) -> Plurals:
     if not header or "EXPRESSION" in header:
         header = _header_for(language, where)
     count = int(found[1]) if (found := re.search(r"nplurals\s*=\s*(\d{1,9})", header)) else 0
-    forms = plural_forms_of(header, _NUMBERS)
+    forms = plural_forms_of(header, SMALL_NUMBERS)
     if not forms or not 0 <= min(forms) <= max(forms) < count <= _MOST_FORMS:
         raise InputError(
             f"{where}: the header's Plural-Forms is not valid. "
             "Correct it, or remove it to get the language's usual forms."
         )
-    return Plurals(header, [{n for n in _NUMBERS if forms[n] == form} for form in range(count)])
+    numbers = [{n for n in SMALL_NUMBERS if forms[n] == form} for form in range(count)]
+    return Plurals(header, numbers, numbers_of_other_forms(header))
 
 
 def _header_for(language: str, where: str) -> str:

@@ -5,6 +5,7 @@ A draft's note is a translator's comment, which replaces that of any earlier dra
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ def read(original: Original) -> Document:
         Choice(catalog.fields.get("X-Source-Language"), catalog.fields.get("Language")),
         catalog.kept,
         takes_notes=True,
+        numbers=catalog.numbers,
     )
 
 
@@ -53,6 +55,7 @@ class _Catalog:
         self.fields = header_fields(entries)
         self.language = self.fields.get("Language") or original.target_tag().replace("-", "_")
         messages = [entry for entry in entries if entry.sources[0]]
+        self.numbers: dict[Unit, int] = {}
         self.gaps = [self._gap(entry) for entry in messages if not any(entry.forms)]
         self.kept = len(messages) - len(self.gaps)
 
@@ -66,7 +69,11 @@ class _Catalog:
             is_python = "python-format" in self.text[entry.comments : entry.start]
             sources = self.plurals.sources(sources[0], sources[1], is_python)
         units = {text: Unit([Text(text, text)], _WRITE, has_own_tags=True) for text in sources}
-        return _Gap(entry, [units[text] for text in sources])
+        forms = [units[text] for text in sources]
+        for form, number in self.plurals.others.items() if len(sources) > 1 else ():
+            forms[form] = copy(forms[form])
+            self.numbers[forms[form]] = number
+        return _Gap(entry, forms)
 
     def fill(self, drafts: Drafts) -> bytes:
         gaps = [gap for gap in self.gaps if any(unit in drafts for unit in gap.forms)]

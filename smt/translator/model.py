@@ -26,6 +26,7 @@ from smt.decode.search import SearchLimits
 from smt.lm.model import LanguageModel
 from smt.text.cache import Cache
 from smt.text.inline import Segment
+from smt.text.plural_forms import PluralForms
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
@@ -67,6 +68,8 @@ class Translator:
     """The words of a language model that came from an ARPA file."""
     plan: Plan | None = None
     """What training chose to do. Models of format 1 did not record it."""
+    plural_forms: PluralForms | None = None
+    """Those of its catalogues, in a language that has more than two."""
     recalls: bool = True
     """Whether a stored source gets its stored translation, or is decoded like any other."""
 
@@ -292,6 +295,7 @@ class Translator:
                 "source": pack_strings([term for term, _ in self.terms]),
                 "target": pack_strings([translation for _, translation in self.terms]),
             },
+            "plural_forms": self.plural_forms and self.plural_forms.contents(),
             "arpa_vocabulary": self.arpa_vocabulary and self.arpa_vocabulary.contents(),
         }
 
@@ -310,6 +314,7 @@ class Translator:
             if "arpa_vocabulary" in stored
             else None,
             Plan.restore(stored.part("plan")) if "plan" in stored else None,
+            PluralForms.restore(stored.part("plural_forms")) if "plural_forms" in stored else None,
         )
         model = translator.language_model
         stored.require(len(model.vocabulary) == model.automaton.words, "words are missing")

@@ -81,3 +81,25 @@ def test_a_model_may_draft_a_related_language(decode, model, tmp_path):
     (tmp_path / "nb.po").write_text('msgid ""\nmsgstr "Language: nb_NO\\n"\n\n' + CATALOG)
     smt.translate_file(smt.load(model), "nb.po", "draft.po", target="no")
     assert "Abre la casa." in (tmp_path / "draft.po").read_text()
+
+
+def test_plural_forms_are_learned_from_the_catalogues(call, tmp_path):
+    rule = "nplurals=3; plural=n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20) ? 1 : 2;"
+    header = f'msgid ""\nmsgstr "Language: pl\\nPlural-Forms: {rule}\\n"\n'
+    entry = (
+        '\nmsgid "%d {0}"\nmsgid_plural "%d {0}s"\n'
+        'msgstr[0] "{1}"\nmsgstr[1] "{2}"\nmsgstr[2] "{3}"\n'
+    ).format
+    (tmp_path / "pl").mkdir()
+    (tmp_path / "pl/a.po").write_text(
+        header
+        + entry("file", "%d plik", "%d pliki", "%d plików")
+        + entry("day", "%d dzień", "%d dni", "%d dni")
+        + '\nmsgid "%d blocks"\nmsgstr "%d bloków"\n'
+    )
+    call("train", "pl", "-o", "model")
+    todo = header + "".join(entry(word, "", "", "") for word in ("file", "day", "block"))
+    drafted = call("decode", "-m", "model", "--format", "po", stdin=todo).stdout
+    assert re.findall(r'\[[12]\] "%d (.*)"', drafted) == [
+        *("pliki", "plików", "dni", "dni", "bloki", "bloków")
+    ]
