@@ -33,7 +33,7 @@ _FEWEST_PAIRS, _MOST_PAIRS = 30, 4000
 _ANOTHER_SCRIPT = 0.8
 """The share of translations that have no letter of their source word."""
 _LEAST_USUAL, _MOST_SILENT = 0.3, 0.3
-"""With more of its letters left out, a word has only a part in common with its translation."""
+"""How usual a pair's graphones must be on average, and what share of them may be empty."""
 _ORDER, _NBEST = 7, 6
 _LIMITS = SearchLimits(pop_limit=12, distortion_limit=0, beam_threshold=8.0)
 
@@ -142,7 +142,8 @@ def _letters(word: str) -> str:
 
 
 def _is_spellable(word: str) -> bool:
-    return len(_letters(word)) in _LETTERS and has_letter(word) and not has_digit(word)
+    is_words = all(map(has_letter, word.split())) and not has_digit(word)
+    return is_words and len(_letters(word)) in _LETTERS
 
 
 def _normalised(weights: dict[str, float]) -> Spellings:

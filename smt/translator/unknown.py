@@ -127,7 +127,8 @@ class UnknownWords:
             ids = target.ids([word.folded])
             yield WordOption(origin, ids, word.text, len(word.text), log_prior=log_prior)
         elif origin == "respelled":
-            ids, cased = target.ids(self._target.tokenizer.words(text)), self._cased(text, word)
+            cased = self._cased(text, word)
+            ids = target.ids(self._target.tokenizer.words(cased or text))
             yield WordOption(origin, ids, cased, len(text), log_prior=log_prior)
         else:
             first, last = self._words.first_option, self._words.last_option

@@ -178,7 +178,7 @@ class Lexicon:
         ranked = [item for item in ranked if item[1].probability >= _LEAST_SHARE]
         *shown, others = _examples([one for _, one in ranked], sample, examples)
         senses = [
-            Sense(self._form(1 - n, text, [(o.other, at) for o, at in places]), p, own)
+            Sense(self._form(1 - n, text, [(o.other, at) for o, at in places]), min(p, 1.0), own)
             for (text, (p, places)), own in zip(ranked, shown, strict=True)
         ]
         headword = self._form(n, words, [(one.own, one.span) for one in sample])
