@@ -35,9 +35,12 @@ def time_all(sources, targets, folder):
     times = {"train": [measure(*SMT, "train", *corpus, "-o", path).seconds]}
     times["train"].append(seconds_of(lambda: smt.train(pairs)))
     model, using = smt.load(path), ("-m", path)
+    unseen = [f"- {source}" for source in sources]  # or else they would come from the memory
+    (folder / "new").mkdir(exist_ok=True)
+    new = write_sides(folder / "new", unseen, targets)
     jobs = {
-        "decode": (["-i", corpus[0], *using], lambda: model.translate_many(sources)),
-        "eval": ([*corpus, *using], lambda: smt.evaluate(model, pairs)),
+        "decode": (["-i", new[0], *using], lambda: model.translate_many(unseen)),
+        "eval": ([*new, *using], lambda: smt.evaluate(model, [*zip(unseen, targets, strict=True)])),
         "align": (corpus, lambda: smt.Aligner.train(pairs).align_many(pairs)),
         "score": (corpus, lambda: score(pairs)),
         "lexicon": (using, lambda: list(model.aligner.dictionary)),

@@ -91,11 +91,16 @@ def _ranked(model: "Translator", lines: Sequence[str], max_length: int) -> Itera
     sentences = words.encode(lines)
     if not len(sentences.ids):
         raise InputError("The pool has no words. Give untranslated sentences, one on each line.")
-    learned = words.encode([source for source, _ in model.aligner.examples])
+    later = words.encode([source for source, _ in model.memory.learned])
+    sample = words.encode([source for source, _ in model.aligner.examples])
+    learned = Sentences.join([sample, later])
     is_open = _is_new(sentences, learned) & (sentences.lengths > 0)
+    for start in range(0, len(lines), _BLOCK_LINES):
+        stored = model.memory.matches(lines[start : start + _BLOCK_LINES])
+        is_open[[start + n for n, matches in stored.items() if matches]] = False
     if long := np.count_nonzero(sentences.lengths > max_length):
         log.warning("Lines left out of the pool: %d over --max-length %d.", long, max_length)
-    pool, frequency = _survey(model, words, sentences, learned)
+    pool, frequency = _survey(model, words, sentences, learned, later)
 
     # A tournament: node k holds the best of nodes 2k and 2k + 1, and the lines are the leaves.
     bounds = np.where(is_open & (sentences.lengths <= max_length), np.inf, 0.0)
@@ -141,7 +146,7 @@ def _is_new(sentences: Sentences, learned: Sentences) -> Bools:
 
 
 def _survey(
-    model: "Translator", words: _Words, sentences: Sentences, learned: Sentences
+    model: "Translator", words: _Words, sentences: Sentences, learned: Sentences, later: Sentences
 ) -> tuple[_Pool, I64]:
     """Number the pool's n-grams, and count each in the pool and in what the model has learned."""
     terms = {model.engine.source.tokenizer.fold(term) for term, _ in model.terms}
@@ -158,13 +163,14 @@ def _survey(
     )
     worth[_NOTHING] = 0
 
-    # The model keeps only a sample of a large corpus, but its phrase table stands for the rest.
+    # Only a sample of a large corpus is counted, and the phrase table stands for the rest.
     in_sample, in_table = np.split(known_ngrams[:, 1:], [len(learned.ids)])
     met = np.bincount(in_sample.ravel(), minlength=len(worth)).astype(np.float64)
     times = np.bincount(table.phrase_of_option, table.joint_count, table.source.size)
     np.maximum.at(met, in_table, np.repeat(times, table.source.lengths)[:, None])
     ids = np.array([words.index.get(word, -1) for word in model.aligner.source.vocabulary.words])
     met[number_of[ids[ids >= 0]]] = model.aligner.model.tokens[0][:-1][ids >= 0]
+    np.add.at(met, number_of[later.ids], 1)
     return _Pool(sentences.starts, ngrams, worth, met), np.concatenate(frequencies)
 
 

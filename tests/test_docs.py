@@ -19,7 +19,8 @@ def shows(output, shown):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tutorial.md", "docs/api.md", "docs/dictionary.md"]
+    "page",
+    ["README.md", "docs/tutorial.md", "docs/api.md", "docs/learning.md", "docs/dictionary.md"],
 )
 def test_examples(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -104,3 +104,11 @@ def test_suggested_words_teach_more_than_as_many_random_ones(shared_data):
         )
         gains.append(ours - theirs)
     assert sum(gains) / len(gains) > 0.5
+
+
+def test_what_was_learned_is_not_asked_for_again():
+    model, pool = smt.train("arcturan"), ["zorp dat.", "wat zorp.", "wat blick.", "zorp quux"]
+    model.learn("zorp dat.", "glorp sprok.")
+    chosen = smt.suggest(model, pool, 4)
+    assert "zorp dat." not in [one.text for one in chosen]
+    assert not any("new word “zorp”" in one.reason for one in chosen)
