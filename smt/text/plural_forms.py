@@ -5,7 +5,7 @@ changes as it mostly did there, or else as the words with its ending did.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os.path import commonprefix
@@ -41,9 +41,14 @@ class _Clue(NamedTuple):
 class PluralForms:
     examples: Sequence[PluralForm]
 
+    @classmethod
+    def of(cls, forms: Iterable[tuple[str, int, str]]) -> Self | None:
+        examples = [PluralForm(_line(usual), number, _line(text)) for usual, number, text in forms]
+        return cls(examples) if examples else None
+
     def form_for(self, number: int, usual: str) -> str:
-        if stored := self._stored.get((usual, number)):
-            return stored
+        if stored := self._stored.get((usual.strip(), number)):
+            return usual.replace(usual.strip(), stored)
         pieces, done = list[str](), 0
         for start, word, clues in _words(usual, number):
             changes = (self._changes[clue] for clue in clues if clue in self._changes)
@@ -89,6 +94,10 @@ class PluralForms:
         stored.require(len(usual) == len(numbers) == len(texts), "its lists differ in length")
         stored.require(all(isinstance(n, int) for n in numbers), "a number is none")
         return cls(list(map(PluralForm, usual, numbers, texts)))
+
+
+def _line(text: str) -> str:
+    return text.strip().replace("\n", " ")
 
 
 def _codes(text: str) -> list[str]:

@@ -20,7 +20,7 @@ from smt.lm.model import LanguageModel
 from smt.text.encode import Encoded, encode
 from smt.text.inline import masked_pair
 from smt.text.monolingual import learn_target
-from smt.text.plural_forms import PluralForm, PluralForms
+from smt.text.plural_forms import PluralForms
 from smt.text.vocabulary import Vocabulary
 from smt.translator.dev import enough_to_tune, fault_of, readable_dev
 from smt.translator.linked import LinkedCorpus
@@ -108,11 +108,8 @@ def train_translator(
             log.warning("dev.* is not learned%s", " either." if dev else f", because {fault}")
         else:
             learner = with_dev(Linker(engine, aligner, surface), memory, _new(typed_dev, kept))
-    forms = [PluralForm(*form) for form in corpus.plural_forms()]
-    plural_forms = PluralForms(forms) if forms else None
-    return Translator(
-        engine, surface, aligner, learner, [*glossary], arpa_words, plan, plural_forms
-    )
+    forms = PluralForms.of(corpus.plural_forms())
+    return Translator(engine, surface, aligner, learner, [*glossary], arpa_words, plan, forms)
 
 
 def _new(dev: Sequence[Pair], trained: Sequence[Pair]) -> list[Pair]:

@@ -95,6 +95,7 @@ def test_plural_forms_are_learned_from_the_catalogues(call, tmp_path):
         header
         + entry("file", "%d plik", "%d pliki", "%d plików")
         + entry("day", "%d dzień", "%d dni", "%d dni")
+        + entry("cat", "%d\\nkot\\n", "%d\\nkoty\\n", "%d\\nkotów\\n")
         + '\nmsgid "%d blocks"\nmsgstr "%d bloków"\n'
     )
     call("train", "pl", "-o", "model")
