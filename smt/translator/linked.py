@@ -15,7 +15,7 @@ from smt.decode.training import learn_decoder, score_phrases
 from smt.phrases.bitext import UNLINKED, Bitext
 from smt.phrases.statistics import WordFacts, collect_phrases
 from smt.text.characters import has_letter, is_word
-from smt.text.codes import CLASS_TOKEN, is_code
+from smt.text.codes import CLASS_TOKEN
 from smt.text.segment.segmentation import letters_of
 from smt.translator.candidates import KnownWords
 from smt.translator.chooser import Chooser
@@ -24,7 +24,7 @@ from smt.translator.guesses import Orphans
 from smt.translator.language import Language
 from smt.translator.numbers import Numbers
 from smt.translator.plan import Plan
-from smt.translator.word import encloses, is_verbatim
+from smt.translator.word import encloses, holds_code, is_verbatim
 
 
 @dataclass(frozen=True)
@@ -98,5 +98,5 @@ def _word_facts(
     numbers = Numbers.of(bitext, source, target)
     return (
         of(source, is_verbatim, numbers.source, numbers.spelled, capitalised[0]),
-        of(target, is_code, numbers.target, np.zeros_like(numbers.target), capitalised[1]),
+        of(target, holds_code, numbers.target, np.zeros_like(numbers.target), capitalised[1]),
     )

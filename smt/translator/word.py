@@ -45,8 +45,13 @@ class Word(NamedTuple):
     """It is a piece of a word, and not the first."""
 
 
+def holds_code(word: str) -> bool:
+    """For a folded word of masked text, where `you.sg` can only be prose, such as `You.SG`."""
+    return is_code(word) and not word.replace(".", "").isalnum()
+
+
 def is_verbatim(word: str) -> bool:
-    return is_code(word) or (has_digit(word) and bool(NUMBER.fullmatch(word)))
+    return holds_code(word) or (has_digit(word) and bool(NUMBER.fullmatch(word)))
 
 
 def encloses(word: str) -> bool:

@@ -142,3 +142,12 @@ def test_every_code_is_there_once_and_nested_as_it_was(model, pieces):
             assert untagged(translations[0].text) == plain
 
     check()
+
+
+def test_a_gloss_that_looks_like_a_domain_once_folded_is_still_learned():
+    verbs = {"inihki": "sing", "okskasi": "run", "ipasskaa": "dance"}
+    pairs = [(f"You.SG {english}", f"kit {verb}") for verb, english in verbs.items()]
+    pairs += [(f"I {english}", f"nit {verb}") for verb, english in verbs.items()]
+    pairs.append(("I camp", "nit okikaa"))
+    assert smt.train(pairs).translate("You.SG camp") == "kit okikaa"
+    assert smt.train([pair[::-1] for pair in pairs]).translate("kit okikaa") == "You.SG camp"

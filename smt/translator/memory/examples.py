@@ -20,7 +20,6 @@ from smt.align.links import Links
 from smt.core.arrays import F32, I64, Sentences, spread, starts_of
 from smt.core.store import Contents, Stored, pack_strings
 from smt.phrases.bitext import Bitext
-from smt.text.codes import is_code
 from smt.text.numbers import fingerprint
 from smt.text.segment.segmentation import letters_of
 from smt.text.vocabulary import UNKNOWN
@@ -203,7 +202,7 @@ def _appended(array: NDArray[Any], more: Any, room: Arrays, name: str) -> NDArra
 
 def _signature(word: str) -> int:
     """Both sides of a phrase pair must sum alike, or it would lose or invent such a word."""
-    if is_code(word):
+    if holds_code(word):
         return zlib.crc32(word.encode(errors="replace")) % 2**24
     # After a letter, a digit is part of a name, or a tone.
     return 0 if word[0].isalpha() else (fingerprint(word) + encloses(word)) % 2**24
