@@ -24,7 +24,7 @@ from smt.text.numbers import fingerprint
 from smt.text.segment.segmentation import letters_of
 from smt.text.vocabulary import UNKNOWN
 from smt.translator.memory.retrieval import NONE, Concordance
-from smt.translator.word import Word, encloses
+from smt.translator.word import Word, encloses, holds_code
 
 _RAREST = 50_000
 _STEM, _LONGEST_ENDING, _MOST_RELATIVES = 5, 5, 100
