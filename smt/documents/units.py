@@ -58,13 +58,19 @@ class Unit:
     def __init__(self, pieces: Iterable[Piece], write: Writer, has_own_tags: bool = False) -> None:
         """Messages for i18next and Lingui have numbered tags of their own, which must pair up."""
         self.pieces, self.write = list(pieces), write
-        parts = list(_parts(self.pieces, write, has_own_tags))
-        partners = _partners(parts)
-        first, last = _inside(parts, partners)
-        self._before, self._after = tuple(parts[:first]), tuple(parts[last:])
+        self._before: Sequence[str | Code] = ()
+        self._after: Sequence[str | Code] = ()
         self._codes: dict[str, Code] = {}
         self._ends: dict[str, range] = {}
         """For each opening tag, the numbers of the codes that it encloses."""
+        parts = _parts(self.pieces, write, has_own_tags)
+        is_bare = len(parts) == 1 and isinstance(parts[0], str) and not parts[0].isspace()
+        self.segment = str(parts[0]) if is_bare else self._numbered(parts)
+
+    def _numbered(self, parts: list[str | Code]) -> str:
+        partners = _partners(parts)
+        first, last = _inside(parts, partners)
+        self._before, self._after = tuple(parts[:first]), tuple(parts[last:])
         numbers: dict[int, int] = {}
         shown = []
         for n, part in enumerate(parts[first:last], first):
@@ -80,11 +86,11 @@ class Unit:
                 tag = f"<{number}/>" if part.kind == "word" else f"<{number}>"
                 self._codes[tag] = part
                 shown.append(tag if part.kind == "word" or n in partners else f"{tag}</{number}>")
-        self.segment = "".join(shown)
+        return "".join(shown)
 
     @property
     def has_words(self) -> bool:
-        return any(map(str.isalnum, TAG.sub("", self.segment)))
+        return self.segment[:1].isalnum() or any(map(str.isalnum, TAG.sub("", self.segment)))
 
     def mended(self, translation: str) -> list[str | Code]:
         """Texts and codes by turns: each code once, and a pair only inside what enclosed it."""
@@ -130,16 +136,15 @@ def render(markup: Markup, drafts: Drafts) -> str:
     if isinstance(markup, str):
         return markup
     if not isinstance(markup, Unit):
-        return "".join([render(part, drafts) for part in markup])
+        return "".join([p if isinstance(p, str) else render(p, drafts) for p in markup])
     draft = drafts.get(markup)
     if draft is None or draft.text == markup.segment:
         return render([piece.markup for piece in markup.pieces], drafts)
-    return markup.write(
-        [
-            part if isinstance(part, str) else part._replace(markup=render(part.markup, drafts))
-            for part in markup.mended(draft.text)
-        ]
-    )
+    parts = markup.mended(draft.text)
+    for n, part in enumerate(parts):
+        if isinstance(part, Code) and not isinstance(part.markup, str):
+            parts[n] = part._replace(markup=render(part.markup, drafts))
+    return markup.write(parts)
 
 
 def units_in(markup: Markup) -> Iterator[Unit]:
@@ -154,32 +159,36 @@ def units_in(markup: Markup) -> Iterator[Unit]:
                 yield from units_in(part)
 
 
-def _joined(parts: Iterable[str | Code]) -> list[str | Code]:
+def _joined(parts: Iterable[str | Piece]) -> list[str | Code]:
+    """With one text at most between two codes."""
     joined: list[str | Code] = []
     texts: list[str] = []
     for part in parts:
-        if isinstance(part, str):
-            texts.append(part)
-        else:
+        if isinstance(part, Code):
             joined += "".join(texts), part
             texts = []
-    return [part for part in (*joined, "".join(texts)) if part]
+        else:
+            texts.append(part if isinstance(part, str) else part.text)
+    joined.append("".join(texts))
+    return [*filter(None, joined)]
 
 
-def _parts(pieces: list[Piece], write: Writer, has_own_tags: bool) -> Iterator[str | Code]:
+def _parts(pieces: list[Piece], write: Writer, has_own_tags: bool) -> list[str | Code]:
     """Text that looks like a numbered tag becomes a code, so that it cannot be taken for one."""
-    for part in _joined([piece.text if isinstance(piece, Text) else piece for piece in pieces]):
+    parts: list[str | Code] = []
+    for part in _joined(pieces):
         if isinstance(part, Code):
-            yield part
+            parts.append(part)
             continue
         for n, text in enumerate(TAG.split(part)):
             if n % 2 and has_own_tags and not text.endswith("/>"):
-                yield Code("close" if "/" in text else "open", write([text]), text.replace("/", ""))
+                name = text.replace("/", "")
+                parts.append(Code("close" if "/" in text else "open", write([text]), name))
             elif n % 2:
-                yield Code("word", write([text]))
+                parts.append(Code("word", write([text])))
             else:  # The space at its edges stands apart, as it may be left out of the segment.
-                before, words, after = text.partition(text.strip() or "-")
-                yield from filter(None, (before, words, after))
+                parts += filter(None, text.partition(text.strip() or "-"))
+    return parts
 
 
 def _partners(parts: list[str | Code]) -> dict[int, int]:

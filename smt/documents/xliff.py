@@ -86,9 +86,8 @@ class _Xliff:
         content = iter(element.content)
         for item in content:
             if isinstance(item, Text):
-                yield (
-                    item if keeps_space else Text(_INDENTED_BREAK.sub(" ", item.text), item.markup)
-                )
+                is_kept = keeps_space or "\n" not in item.text
+                yield item if is_kept else Text(_INDENTED_BREAK.sub(" ", item.text), item.markup)
             elif item.get("translate") == "no" or item.get("mtype") == "protected":
                 others = (x for x in content if isinstance(x, Element))
                 ends = (x.end for x in others if x.get("startRef") == item.get("id"))
@@ -180,7 +179,10 @@ def _marks(element: Element | None) -> dict[str, Element]:
 
 
 def _is_empty(element: Element | None) -> bool:
-    return not element or all(isinstance(x, Text) and not x.text.strip() for x in element.content)
+    for item in element.content if element else ():
+        if isinstance(item, Element) or item.text.strip():
+            return False
+    return True
 
 
 def _is_locked(segment: Element, source: Element) -> bool:

@@ -74,6 +74,8 @@ class Tree:
         self._open: list[Element] = []
         self._texts: list[str] = []
         self._names: dict[str, tuple[str, str]] = {}
+        self._spaces: dict[str, Text] = {}
+        """The same few indentations stand between most tags."""
         self._done = 0
         parser = self._parser = expat.ParserCreate("utf-8", "}")
         parser.buffer_text = parser.specified_attributes = True
@@ -104,7 +106,8 @@ class Tree:
             raise self._error(f"elements are nested past the limit of {MAX_DEPTH}.")
         if name not in self._names:
             self._names[name] = _qualified(name), name.rpartition("}")[2]
-        attributes = {_qualified(key): value for key, value in attributes.items()}
+        if "}" in "".join(attributes):
+            attributes = {_qualified(key): value for key, value in attributes.items()}
         start = self._parser.CurrentByteIndex
         element = Element(*self._names[name], attributes, start, self._pass_tag(start), [])
         if self._open:
@@ -124,15 +127,21 @@ class Tree:
 
     def _pass_tag(self, start: int) -> str:
         """What lies between two tags is one text, with any comments and CDATA in its markup."""
-        if self._open and start > self._done:
-            self._open[-1].content.append(
-                Text("".join(self._texts), self.between(self._done, start))
-            )
+        if start > self._done and self._open:
+            markup = self.data[self._done : start].decode()
+            self._open[-1].content.append(self._spaces.get(markup) or self._text(markup))
             self._texts.clear()
         tag = _TAG.match(self.data, start)
         assert tag
         self._done = tag.end()
         return sys.intern(tag[0].decode())  # Most tags come again and again.
+
+    def _text(self, markup: str) -> Text:
+        read = "".join(self._texts)
+        text = Text(markup if read == markup else read, markup)
+        if markup.isspace():
+            self._spaces[markup] = text
+        return text
 
     def _refuse_entity(self, name: str, *_: object) -> None:
         raise self._error(f"the entity &{name}; is not read. Write its text in its place.")

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from smt.documents.document import Edit
 from smt.documents.units import Text
@@ -10,15 +11,15 @@ from smt.documents.xml import Element
 
 _ATTRIBUTE = re.compile(r"""(?<=\s)([^\s=]++)\s*+=\s*+(?:"[^"]*+"|'[^']*+')""")
 _NAME = re.compile(r"[\s/>]")
+_PREFIX = re.compile(r"<([^\s/>:]++:)")
 
 Attributes = Mapping[str, str]
 
 
 def new_element(kin: Element, name: str, inner: str, attributes: Attributes | None = None) -> str:
     """An element in the namespace of `kin`, to stand inside it."""
-    prefix, colon, _ = _written_name(kin).rpartition(":")
-    name = prefix + colon + name
-    return f"<{' '.join([name, *_written(attributes or {}).values()])}>{inner}</{name}>"
+    name = prefix[1] + name if (prefix := _PREFIX.match(kin.start_tag)) else name
+    return f"{_with(f'<{name}>', attributes)}{inner}</{name}>"
 
 
 def retagged(element: Element, attributes: Attributes) -> Edit:
@@ -34,7 +35,7 @@ def refilled(element: Element, inner: str, attributes: Attributes | None = None)
 
 def added(parent: Element, after: Element, elements: list[str]) -> Edit:
     space = space_before(parent, after)
-    return Edit(after.end, after.end, "".join(space + element for element in elements))
+    return Edit(after.end, after.end, space.join(["", *elements]))
 
 
 def removed(parent: Element, element: Element) -> Edit:
@@ -54,13 +55,12 @@ def _written_name(element: Element) -> str:
 
 
 def _with(start_tag: str, attributes: Attributes | None) -> str:
-    if not attributes:
-        return start_tag
-    new = _written(attributes)
+    return _tag_with(start_tag, *attributes.items()) if attributes else start_tag
+
+
+@lru_cache(256)  # Most tags come again and again.
+def _tag_with(start_tag: str, *attributes: tuple[str, str]) -> str:
+    new = {name: f'{name}="{html.escape(value)}"' for name, value in attributes}
     tag = _ATTRIBUTE.sub(lambda old: new.pop(old[1], old[0]), start_tag)
     end = len(tag.rstrip("/>").rstrip())
     return " ".join([tag[:end], *new.values()]) + tag[end:]
-
-
-def _written(attributes: Attributes) -> dict[str, str]:
-    return {name: f'{name}="{html.escape(value)}"' for name, value in attributes.items()}

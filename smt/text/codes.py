@@ -13,6 +13,7 @@ from typing import NamedTuple
 import regex
 
 from smt.text import icu
+from smt.text.cache import Cache
 from smt.text.characters import UNSPACED_SCRIPT
 
 CLASS_TOKEN = "<0/>"
@@ -145,7 +146,8 @@ _UNNUMBERED = re.compile(r"%(?![(%{]|<[a-z]|\d+\$|\d+(?![\w.]))|\{[:!}]")
 @cache
 def _pattern() -> "regex.Pattern[str]":
     """It is slow to compile, and most text never needs it."""
-    return regex.compile(CODE, regex.VERBOSE | regex.V1)
+    word_in_tags = "[A-Za-z]{1,40}+<"  # It starts no code, and is quicker to tell.
+    return regex.compile(f"(?!{word_in_tags}) (?:{CODE})", regex.VERBOSE | regex.V1)
 
 
 def may_hold_code(text: str) -> bool:
@@ -153,13 +155,19 @@ def may_hold_code(text: str) -> bool:
 
 
 def find_codes(text: str) -> list[Code]:
-    if not may_hold_code(text):
-        return []
+    return [*_found[text]] if may_hold_code(text) else []
+
+
+def _find(text: str) -> list[Code]:
     codes, start = [], 0
     for part, first, end in icu.parts(text):
         codes += [*_by_shape(text, start, first), Code(_ICU_KINDS[part], first, end)]
         start = end
     return [*codes, *_by_shape(text, start, len(text))]
+
+
+# The memory and then the decoder ask about each line of a batch.
+_found = Cache(_find, item_bytes=100, limit=1 << 20)
 
 
 def _by_shape(text: str, start: int, end: int) -> Iterator[Code]:

@@ -164,7 +164,8 @@ def _marks(line: str, prose: str) -> list[Span]:
         links = [span for link in whole for span in (link.span(1), link.span(2))]
         prose = blanked(prose, (Code(Kind.TAG, *span) for span in links))
         marks += links
-    emphases = [*_EMPHASIS.finditer(prose), *_STARS.finditer(prose)]
+    is_marked = "_" in prose or "*" in prose
+    emphases = [*_EMPHASIS.finditer(prose), *_STARS.finditer(prose)] if is_marked else []
     return marks + [span for found in emphases for span in (found.span(1), found.span(2))]
 
 
@@ -174,7 +175,8 @@ def _without(line: str, prose: str, cuts: Sequence[Span]) -> tuple[str, Callable
     for start, end in cuts:
         last = (last + prose[at:start])[-2:]
         # Only their tags part the words of `<a>Edit</a><a>Delete</a>`.
-        is_glued = line[start] == "<" and _GLUED.match(last + prose[end : end + 1], len(last))
+        around = last + prose[end : end + 1]
+        is_glued = line[start] == "<" and _GLUED.match(around, len(last), concurrent=False)
         pieces += [line[at:start], " " if is_glued else ""]
         ends.append(at := end)
         shifts.append(shifts[-1] + end - start - len(pieces[-1]))

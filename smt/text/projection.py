@@ -64,21 +64,25 @@ class _Projection:
 
     def tags(self) -> Iterator[Insertion]:
         """In the order in which they are written."""
-        pairs, children = self._segment.pairs, defaultdict(list)
-        for n, pair in enumerate(pairs):
+        children = defaultdict(list)
+        for n, pair in enumerate(self._segment.pairs):
             children[pair.parent].append(n)
         owners = [OUTERMOST] * len(self._target)
+        return self._inside(OUTERMOST, 0, len(self._text), children, owners)
 
-        def inside(parent: int, at: int, end: int) -> Iterator[Insertion]:
-            order = sorted(children[parent], key=lambda n: self._turn(pairs[n]))
-            for (start, stop), n in sorted((self._claim(n, owners), n) for n in order):
-                start = min(max(start, at), end)
-                at = min(max(stop, start), end)
-                yield start, pairs[n].opening
-                yield from inside(n, start, at)
-                yield at, pairs[n].closing
-
-        return inside(OUTERMOST, 0, len(self._text))
+    def _inside(
+        self, parent: int, at: int, end: int, children: dict[int, list[int]], owners: list[int]
+    ) -> Iterator[Insertion]:
+        pairs, order = self._segment.pairs, children[parent]
+        if len(order) > 1:
+            order.sort(key=lambda n: self._turn(pairs[n]))
+        for (start, stop), n in sorted([(self._claim(n, owners), n) for n in order]):
+            start = min(max(start, at), end)
+            at = min(max(stop, start), end)
+            yield start, pairs[n].opening
+            if n in children:
+                yield from self._inside(n, start, at, children, owners)
+            yield at, pairs[n].closing
 
     def _turn(self, pair: Pair) -> tuple[bool, int]:
         """Short pairs choose first, or a long one might reach over their only word."""
@@ -106,8 +110,8 @@ class _Projection:
 
     def _words_in(self, start: int, end: int) -> range:
         return range(
-            bisect_right(self._source, start, key=lambda span: span[1]),
-            bisect_left(self._source, end, key=lambda span: span[0]),
+            bisect_right(self._source, start, key=itemgetter(1)),
+            bisect_left(self._source, end, key=itemgetter(0)),
         )
 
     def _host(self, words: range) -> range:
