@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from smt.corpus.languages import language_of
+from smt.corpus.languages import is_language, language_of
 from smt.documents.document import Document, Edit, Original, edited, spliced
 from smt.documents.prose import LINK, boundary, flowing, segmented
 from smt.documents.units import Code, Draft, Markup, Piece, Text, escaping, render, units_in
@@ -119,7 +119,7 @@ class Elements:
 
     def __init__(self, *, with_attributes: bool = True, source: str | None = None) -> None:
         self.with_attributes = with_attributes
-        self.languages = {language_of(source)} if source else set()
+        self.languages = {language_of(source)} if source and is_language(source) else set()
         """Those to translate from: the model's, and the page's own, whatever it calls that."""
         self.open = [_Open("", False)]
         self._counts: Counter[str] = Counter()

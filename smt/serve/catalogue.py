@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from smt.core.errors import InputError, ModelError
-from smt.corpus.languages import matching
+from smt.corpus.languages import is_language, matching
 from smt.serve.codes import is_usual_region, standard_code
 from smt.serve.services import AlignerService, ModelLike, Service, services_of
 
@@ -65,7 +65,9 @@ def _fitting(services: Sequence[Kind], source: str, target: str) -> list[Kind]:
 
 
 def _fitting_or_refuse(services: Sequence[Kind], verb: str, source: str, target: str) -> list[Kind]:
-    if found := _fitting(services, source, target):
+    # A catalogue names only its target, so its model's source may be any language.
+    unnamed = _fitting(services, "source", target) if is_language(target) else []
+    if found := _fitting(services, source, target) or unnamed:
         return found
     asked = f" from {source[:40]}" * bool(source) + f" to {target[:40]}" * bool(target)
     raise InputError(f"No model is loaded to {verb}{asked}. Loaded: {_listed(services) or 'none'}.")

@@ -1,7 +1,9 @@
 """From the drafts of a line's sentences to its text, with its codes and the space at its edges."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from smt.text.characters import has_letter
 from smt.text.codes import CLASS_TOKEN
@@ -13,6 +15,9 @@ from smt.translator.engine import Engine
 from smt.translator.source import spans_of
 from smt.translator.translation import Translation
 from smt.translator.word import Role
+
+_SYMBOLS = frozenset("[]<>=+*|^~")
+_SIGN_OF_NOTATION = re.compile(r"[][<>=+*|^~]|[A-Z](?<=\w.)| - ")
 
 
 def written(
@@ -46,6 +51,8 @@ def rendered(
         and not segment.prose.isupper()
     ):
         tokens = [_spelled(token, spellings) for token in tokens]
+    if _SIGN_OF_NOTATION.search(segment.plain) and not surface.tokenizer.tokenized:
+        _keep_notation(tokens, drafts)
     if segment.codes:
         _set_codes_apart(tokens, drafts)
     return Translation(*surface.render(tokens, segment.prose), drafts, engine)
@@ -54,6 +61,28 @@ def rendered(
 def _spelled(token: TargetToken, spellings: Mapping[str, str]) -> TargetToken:
     is_learned = token.verbatim is None and token.word in spellings
     return token._replace(verbatim=spellings[token.word]) if is_learned else token
+
+
+def _keep_notation(tokens: list[TargetToken], drafts: Sequence[Draft]) -> None:
+    """No language's habits tell how to write `[[HH:]MM:]ss`, `a - b` or `HTTPS`."""
+    source = [word for draft in drafts for word in draft.source]
+    copies = {j: i for i, j in _linked_pieces(drafts) if tokens[j].word == source[i].folded}
+    chunks = [*accumulate(not word.is_attached for word in source)]
+    notation = {chunk for chunk, word in zip(chunks, source, strict=True) if word.text in _SYMBOLS}
+    is_shouted = all(word.text == word.text.upper() for word in source)
+    for j, i in copies.items():
+        word, is_last = source[i], i + 1 == len(source)
+        if word.text[1:] != word.text[1:].lower() and not (is_shouted or tokens[j].verbatim):
+            tokens[j] = tokens[j]._replace(verbatim=word.text)
+        stands_alone = not (word.is_attached or is_last or source[i + 1].is_attached)
+        is_symbol = word.text in _SYMBOLS or (word.text == "-" and stands_alone)
+        if i and (is_symbol or (chunks[i] in notation and copies.get(j - 1) == i - 1)):
+            tokens[j] = tokens[j]._replace(space_before=not word.is_attached)
+        if is_symbol and not is_last and j + 1 < len(tokens):
+            # A mark that the translation has added clings as the language has it.
+            following = tokens[j + 1]
+            if copies.get(j + 1) == i + 1 or has_letter(following.word) or following.verbatim:
+                tokens[j + 1] = following._replace(space_before=not source[i + 1].is_attached)
 
 
 def _set_codes_apart(tokens: list[TargetToken], drafts: Sequence[Draft]) -> None:

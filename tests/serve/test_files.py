@@ -79,3 +79,8 @@ def test_the_oldest_downloads_are_dropped(monkeypatch, limit, value, kept):
     downloads = files.Downloads()
     tokens = [downloads.add("a.txt", b"ab") for _ in range(3)]
     assert [token for token in tokens if downloads.find(token)] == tokens[3 - kept :]
+
+
+def test_a_model_that_names_only_its_target_takes_any_source(models):
+    app = create_app([Served(models / "arcturan", "source", "de")])
+    assert send(testclient.TestClient(app, "http://localhost"), "a.txt", b"a").status_code == 200

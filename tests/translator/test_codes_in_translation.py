@@ -151,3 +151,13 @@ def test_a_gloss_that_looks_like_a_domain_once_folded_is_still_learned():
     pairs.append(("I camp", "nit okikaa"))
     assert smt.train(pairs).translate("You.SG camp") == "kit okikaa"
     assert smt.train([pair[::-1] for pair in pairs]).translate("kit okikaa") == "You.SG camp"
+
+
+@pytest.mark.parametrize("notation", ["[DD] [[HH:]MM:]ss[.uu]", "x - y", "(x -> y)", "x=y+z"])
+def test_notation_comes_out_as_typed(model, notation):
+    assert model.translate(f"Open the door {notation}") == f"Abre la puerta {notation}"
+
+
+def test_a_word_that_stays_keeps_its_inner_capitals():
+    model = smt.train([("open https", "abre https"), ("open it", "abre lo"), ("https", "https")])
+    assert model.translate("HTTPS open HTTPS") == "HTTPS abre HTTPS"
