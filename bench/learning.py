@@ -97,16 +97,16 @@ def speed(arguments, name):
     model, pairs = model_and_pairs(arguments.data, name, *arguments.how)
     waits = []
     for source, target in [*opened(arguments.data, name).pairs()][-MANY - 1000 :]:
-        start = time.thread_time()
+        start = time.process_time()
         model.learn(source, target)
-        waits.append(1000 * (time.thread_time() - start))
+        waits.append(1000 * (time.process_time() - start))
     with tempfile.TemporaryDirectory() as scratch:
         model.save(scratch)
-        start = time.thread_time()
+        start = time.process_time()
         loaded = smt.load(scratch)
-        opening = time.thread_time() - start
+        opening = time.process_time() - start
         loaded.decode(pairs[0][0])
-        first = time.thread_time() - start
+        first = time.process_time() - start
     return (
         f"learning takes {np.median(waits[:1000]):.2f} ms at the median, "
         f"{np.median(waits[MANY:]):.2f} after {MANY:,} (mean {np.mean(waits):.2f}, "

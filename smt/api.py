@@ -33,7 +33,7 @@ def train(
     glossary: CorpusLike | Mapping[str, str] | None = None,
     aligner: str = "hmm",
     passes: int | None = None,
-    phrase_length: int = 5,
+    phrase_length: int | None = None,
     order: int | None = None,
     lm: StrPath | None = None,
     tune: bool = True,

@@ -4,8 +4,10 @@ The floors are a little under the manual's figures, because other processors tun
 """
 
 import pytest
+from sacrebleu.metrics import CHRF
 
 import smt
+from smt.corpus import open_corpus
 
 pytestmark = pytest.mark.accuracy
 
@@ -42,3 +44,14 @@ def test_chrf_on_little_data(shared_data, name, source, target, least):
 def test_chrf_on_a_related_dialect(shared_data):
     model = smt.train(shared_data / "dialects", hold_out_dev=True)
     assert smt.evaluate(model, shared_data / "dialects").chrf.value >= 92.9
+
+
+def test_learning_each_entry_of_a_catalogue_helps_the_next(shared_data):
+    folder = shared_data / "localization" / "en-de"
+    model = smt.train(folder, hold_out_dev=True)
+    pairs = [*open_corpus(folder, split="test").pairs()]
+    fixed, translations = smt.evaluate(model, pairs).chrf.value, []
+    for source, target in pairs:
+        translations.append(model.translate(source))
+        model.learn(source, target)
+    assert CHRF().corpus_score(translations, [[target for _, target in pairs]]).score >= fixed + 7

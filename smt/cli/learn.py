@@ -45,6 +45,7 @@ def command(
     if halves := sum(any(pair) and not all(pair) for pair in given):
         log.warning("Pairs skipped for an empty side: %d.", halves)
     before, after = write_changes(path, [Change(pair, forget) for pair in pairs])
+    Translator.update_cache(path)
     change, rest = abs(len(after) - len(before)), len(pairs) - abs(len(after) - len(before))
     if forget and rest:
         log.warning("Pairs that had not been learned: %d. Those of training stay.", rest)

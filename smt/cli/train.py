@@ -25,10 +25,8 @@ _SHOWN_ENTRIES, _SHOWN_TRANSLATIONS = 24, 3
 @click.option(
     "--phrase-length",
     type=click.IntRange(1, 12),
-    default=5,
-    show_default=True,
     metavar="N",
-    help="The most source words in a phrase.",
+    help="The most source words in a phrase.  [default: 5, or 8 for long sentences]",
 )
 @click.option(
     "--order",

@@ -116,6 +116,7 @@ class TranslatorService(AlignerService):
     def prepare_to_learn(self) -> None:
         if self.path:
             store.check_destination(self.path)
+            Translator.update_cache(self.path)
         pupil = replace(self.translator, learner=self.translator.learner.untaught())
         for n in range(FEWEST_PAIRS):
             pupil.learn(f"a b {n}", f"c d {n}")

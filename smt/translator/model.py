@@ -36,6 +36,7 @@ from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language
 from smt.translator.lexicon.lexicon import Lexicon
+from smt.translator.memory.cache import cache_lessons, cached_lessons
 from smt.translator.memory.changes import read_learned, set_aside_other_languages
 from smt.translator.memory.learner import Learner, Lessons, lines_of, no_lessons
 from smt.translator.memory.linking import Linker
@@ -246,7 +247,7 @@ class Translator:
 
     @cached_property
     def _recaller(self) -> Recaller:
-        return Recaller(self._linker)
+        return Recaller(self._linker, self.memory.trained)
 
     @cached_property
     def _completers(self) -> Cache[tuple[str, Memory], tuple[Completer, list[Translation]]]:
@@ -275,12 +276,22 @@ class Translator:
         set_aside_other_languages(Path(path), Choice(self.source_language, self.target_language))
         store.save(path, KIND, self.contents())
         self.learner.save(Path(path), is_new)
+        self.update_cache(path)
+
+    @classmethod
+    def update_cache(cls, path: str | os.PathLike[str]) -> None:
+        """Work out what a saved model's learned pairs teach, so that it opens quickly."""
+        if Path(path, store.LEARNED).exists():
+            saved = cls.load(path)
+            memory, lessons = saved.learner.knowledge(saved._linker)
+            cache_lessons(Path(path), memory.taught, lessons)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         with store.load(path, [KIND]) as (_, stored):
             translator = cls.restore(stored, read_learned(Path(path)))
-        translator.learner.mark_saved(Path(path))
+        learner = translator.learner
+        learner.resume(Path(path), cached_lessons(Path(path), learner.memory.taught, learner.dev))
         return translator
 
     def contents(self) -> Contents:

@@ -16,6 +16,8 @@ Units = Literal["words", "endings", "morphs"]
 Tuning = Literal["dev", "held-out", "length"]
 
 _FEWEST_HELD_OUT, _MOST_HELD_OUT = 100, 1000
+_USUAL_PHRASE, _LONG_PHRASE, _LONG_SENTENCE = 5, 8, 30
+"""Long sentences repeat long turns of phrase, which a small corpus can afford to keep."""
 _TOKENS_FOR_CONTEXT = 20_000
 _PRUNING_PAIRS, _PRUNING_TOKENS = (12_000, 28_000), (400_000, 1_200_000)
 _MOST_MATCHING, _MATCHING_FADES = 0.8, (150, 1500)
@@ -33,7 +35,7 @@ class Recipe:
 
     aligner: str = "hmm"
     passes: int | None = None
-    phrase_length: int = 5
+    phrase_length: int | None = None
     order: int | None = None
     arpa: str | os.PathLike[str] | None = None
     tune: bool = True
@@ -44,7 +46,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         check_order(self.order)
-        if not 1 <= self.phrase_length <= LONGEST_PHRASE:
+        if self.phrase_length is not None and not 1 <= self.phrase_length <= LONGEST_PHRASE:
             raise InputError(f"phrase_length must be from 1 to {LONGEST_PHRASE}.")
 
 
@@ -79,12 +81,13 @@ class Plan:
         pairs, tenth = source.size, source.size // 10
         may_tune = recipe.tune and tenth >= _FEWEST_HELD_OUT
         largeness = max(_ramp(pairs, _PRUNING_PAIRS), _ramp(len(source.ids), _PRUNING_TOKENS))
+        is_wordy = len(source.ids) >= _LONG_SENTENCE * pairs and not largeness
         return cls(
             pairs=pairs,
             aligner=recipe.aligner,
             units=units,
             matching=_MOST_MATCHING * (1 - _ramp(pairs, _MATCHING_FADES)) * (units == "morphs"),
-            phrase_length=recipe.phrase_length,
+            phrase_length=recipe.phrase_length or (_LONG_PHRASE if is_wordy else _USUAL_PHRASE),
             pruning=1 - (1 - largeness) ** 2,  # slowly at the end, for the last phrases cost most
             order=recipe.order or choose_order(Sentences.join([target, monolingual])),
             context_model=len(target.ids) >= _TOKENS_FOR_CONTEXT,

@@ -93,12 +93,17 @@ def test_the_glossary_overrules_what_is_stored_and_learned(model):
     ]
 
 
-@given(st.lists(st.sampled_from(["the", "fox", "sees", "7", "%s", "{a}", "(", "<1>fox</1>"])))
-def test_learned_phrases_keep_numbers_and_codes(saved, words):
+@pytest.fixture(scope="module")
+def mistaught(saved):
     model = smt.load(saved)
     model.learn("the fox sees %s", "%s 9 zorro (ve) %d")
     model.learn("{a} the fox 7 sees", "siete zorro ve")
-    text = model.translate(line := " ".join(["fox", *words]))
+    return model
+
+
+@given(st.lists(st.sampled_from(["the", "fox", "sees", "7", "%s", "{a}", "(", "<1>fox</1>"])))
+def test_learned_phrases_keep_numbers_and_codes(mistaught, words):
+    text = mistaught.translate(line := " ".join(["fox", *words]))
     for kept in ("7", "9", "%s", "%d", "{a}", "(", "<1>"):
         assert text.count(kept) == line.count(kept)
 
@@ -243,3 +248,17 @@ def test_runs_are_the_longest_that_each_example_shares(examples, sentences):
         if (length := longest(row[i:], example))
     }
     assert set(runs[["start", "example", "length"]].tolist()) == expected
+
+
+def test_the_cache_changes_nothing_and_never_outlives_an_edit(model, tmp_path):
+    for a in "bcdfghjklmnpqrstvw":
+        model.learn(f"The zu{a} sees the cat.", f"El {a}uz ve el gato.")
+    model.save(tmp_path)
+    lines = ["The zub.", "The dog bites the zuc."]
+    assert (tmp_path / "learned-cache").is_dir()
+    assert smt.load(tmp_path).translate_many(lines) == model.translate_many(lines)
+    file = tmp_path / "learned.jsonl"
+    file.write_text(file.read_text().replace("buz", "lobo"))
+    assert smt.load(tmp_path).translate(lines[0]) == "El lobo."
+    (tmp_path / "learned-cache" / "model.json").write_text("{")
+    assert smt.load(tmp_path).translate(lines[0]) == "El lobo."

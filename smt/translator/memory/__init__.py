@@ -2,7 +2,7 @@
 
 memory.py       every pair as typed, and ways to find some, through index.py
 recall.py       a stored translation in place of a decoded one; paragraphs.py, for part of a line
-learner.py      what has been learned so far; changes.py keeps it in a file
+learner.py      what has been learned so far; changes.py keeps it in a file, and cache.py
 linking.py      learned pairs to words and links
 examples.py     those in arrays that grow
 retrieval.py    the runs of words that a sentence shares with them

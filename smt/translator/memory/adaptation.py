@@ -37,7 +37,7 @@ class Setting(NamedTuple):
     """What is added to the reward for each word."""
 
 
-DEV_LEVELS, USER_LEVELS = (0.0, 0.6, 1.8), (0.6, 0.2, 1.8)
+DEV_LEVELS, USER_LEVELS = (0.0, 0.6, 1.8), (0.6, 0.1, 1.8)
 """The first holds until there is evidence. A correction always has some effect."""
 
 

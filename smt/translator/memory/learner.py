@@ -79,12 +79,16 @@ class Learner:
     def untaught(self) -> "Learner":
         return Learner(self.memory.untaught(), self.dev)
 
+    def knowledge(self, linker: Linker) -> Knowledge:
+        known = self._knowledge
+        if len(known.lessons.examples) < len(self.dev.examples) + len(known.memory.taught):
+            with self._lock:
+                known = self._knowledge = self._caught_up(linker, self.memory)
+        return known
+
     def current(self, linker: Linker) -> tuple[Memory, Engine]:
         """The memory, and the linker's engine with all that has been learned."""
-        memory, (examples, setting) = self._knowledge
-        if len(examples) < len(self.dev.examples) + len(memory.taught):
-            with self._lock:
-                memory, (examples, setting) = self._knowledge = self._caught_up(linker, self.memory)
+        memory, (examples, setting) = self.knowledge(linker)
         if not len(examples):
             return memory, linker.engine
         return memory, linker.engine.having(self._offers(examples, setting), setting.longer)
@@ -116,10 +120,12 @@ class Learner:
             had = 0 if is_new else self._saved.get(os.path.realpath(model), 0)
             if changes := self._changes[had:]:
                 write_changes(model, changes)
-            self.mark_saved(model)
+            self._saved[os.path.realpath(model)] = len(self._changes)
 
-    def mark_saved(self, model: Path) -> None:
+    def resume(self, model: Path, lessons: Lessons) -> None:
+        """Its pairs came from that model, which had the lessons of the first ones."""
         self._saved[os.path.realpath(model)] = len(self._changes)
+        self._knowledge = Knowledge(self.memory, lessons)
 
     def _caught_up(self, linker: Linker, memory: Memory) -> Knowledge:
         (examples, setting), first, taught = (

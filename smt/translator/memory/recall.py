@@ -21,14 +21,16 @@ from smt.translator.confidence import of_stored
 from smt.translator.explain import Phrase
 from smt.translator.glossary import NO_GLOSSARY, Glossary
 from smt.translator.memory.linking import Linker
-from smt.translator.memory.memory import Match, Memory
+from smt.translator.memory.memory import IndexedPairs, Memory
 from smt.translator.source import SourceReader, spans_of
 from smt.translator.translation import Translation
 from smt.translator.word import Role, Word
 
 _STEM = 4
 _REPEATED, _UNSEEN_USES, _SUREST = 1.5, 2.0, 0.9
-_PLAIN_SURPRISE, _MOST_FOUND = 4.0, 0.2
+_LEAST_CHANCE = 0.03
+_LEAST_EVIDENCE, _LEEWAY = -2.5, 0.1
+"""The leeway is for each word: a long sentence may be translated freely."""
 _LENGTH_FACTOR, _SPARE_LETTERS = 4, 20
 _FIELD = re.compile(r"%(?:\d+\$|\(.*?\))?[^A-Za-z@%]*[A-Za-z@]|\{.*?\}|</?\d+/?>|\$\w+")
 _LINKED = 0.35
@@ -70,13 +72,14 @@ class Recalled(Translation):
 class _Expectation(NamedTuple):
     stems: frozenset[str]
     """How the word's usual translations begin."""
-    surprise: float
-    """In nats, if a translation has none of them."""
+    if_found: float
+    """What it adds to the log odds if a target has one of them."""
+    if_missing: float
 
 
 class Recaller:
-    def __init__(self, linker: Linker) -> None:
-        self._linker, self._engine = linker, linker.engine
+    def __init__(self, linker: Linker, trained: IndexedPairs) -> None:
+        self._linker, self._engine, self._trained = linker, linker.engine, trained
         self._expectations = Cache(self._expectation, item_bytes=500)
 
     def recalled(
@@ -88,7 +91,7 @@ class Recaller:
             line, texts = lines[n], dict[str, list[str]]()
             words = self._engine.reader.words(line, glossary)
             for match in matches:
-                is_sound = match.is_taught or self._is_sound(line, words, match, memory)
+                is_sound = match.is_taught or self._is_sound(line, words, match.target)
                 if is_sound and self._obeys(glossary, words, match.target):
                     stored = [] if match.is_taught else [other.target for other in matches]
                     texts.setdefault(match.target, stored)
@@ -114,41 +117,38 @@ class Recaller:
             )
         )
 
-    def _is_sound(self, line: str, words: Sequence[Word], match: Match, memory: Memory) -> bool:
-        target = match.target
-        lengths = len(line) * memory.trained.expansion, len(target)
+    def _is_sound(self, line: str, words: Sequence[Word], target: str) -> bool:
+        lengths = len(line) * self._trained.expansion, len(target)
         return (
             max(lengths) < _LENGTH_FACTOR * min(lengths) + _SPARE_LETTERS
             and sorted(_fields(line)) == sorted(_fields(target))
-            and not self._lacks_translations(words, target)
+            and self._evidence(words, target) > _LEAST_EVIDENCE - _LEEWAY * len(words)
         )
 
-    def _lacks_translations(self, words: Sequence[Word], target: str) -> bool:
-        """Several of its words nearly always give certain others, and here hardly any does."""
+    def _evidence(self, words: Sequence[Word], target: str) -> float:
+        """The log odds that the target translates these words, and is not some other line."""
         known = {word.folded for word in words if word.role == Role.KNOWN}
-        expected = [self._expectations[word] for word in sorted(known) if has_letter(word)]
-        total = sum(one.surprise for one in expected)
-        if total < _PLAIN_SURPRISE:
-            return False
         text = self._engine.target.tokenizer.fold(target)
-        stems = {letters_of(word)[:_STEM] for word in self._engine.target.words(target)}
-        found = sum(
-            surprise
-            for usual, surprise in expected
-            if usual & stems or any(len(stem) == _STEM and stem in text for stem in usual)
+        present = {letters_of(word)[:_STEM] for word in self._engine.target.words(target)}
+        expected = (self._expectations[word] for word in sorted(known) if has_letter(word))
+        return sum(
+            if_found
+            if stems & present or any(len(stem) == _STEM and stem in text for stem in stems)
+            else if_missing
+            for stems, if_found, if_missing in expected
         )
-        return total - found >= _PLAIN_SURPRISE and found < _MOST_FOUND * total
 
     def _expectation(self, word: str) -> _Expectation:
         table, words = self._engine.decoder.table, self._engine.target.vocabulary.words
         (match,) = table.matches(Sentences.of([self._engine.source.vocabulary.ids([word])]))
-        options = range(*table.option_starts[match["phrase"] :][:2])
-        usual = [
-            n for n in options if table.joint_count[n] >= _REPEATED and len(table.target.row(n))
-        ]
-        share = table.joint_count[usual].sum() / (table.joint_count[options].sum() + _UNSEEN_USES)
-        longest = (max((letters_of(words[e]) for e in table.target.row(n)), key=len) for n in usual)
-        return _Expectation(frozenset(e[:_STEM] for e in longest), -math.log1p(-_SUREST * share))
+        options, counts = range(*table.option_starts[match["phrase"] :][:2]), table.joint_count
+        usual = [n for n in options if counts[n] >= _REPEATED and len(table.target.row(n))]
+        sure = _SUREST * float(counts[usual].sum() / (counts[options].sum() + _UNSEEN_USES))
+        longest = {max((words[e] for e in table.target.row(n)), key=len) for n in usual}
+        having = sum(map(len, self._trained.by_word[1].find(longest)))
+        by_chance = min(_LEAST_CHANCE + having / max(len(self._trained.pairs), 1), 1)
+        stems = frozenset(letters_of(e)[:_STEM] for e in longest)
+        return _Expectation(stems, math.log1p(sure * (1 / by_chance - 1)), math.log1p(-sure))
 
 
 def _typed_words(reader: SourceReader, line: str) -> list[Word]:
