@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from smt.cli import options
-from smt.documents.formats import FORMATS, format_of
+from smt.documents.formats import FORMATS, UNREAD_SUFFIXES, format_of
 
 format_option = click.option(
     "--format",
@@ -32,6 +32,11 @@ def format_meant(
     is_stdin = str(source or "-") == "-"
     path = (None if has_text or shows_more else output) if is_stdin else source
     format = named or (path and format_of(without_compression(path).name))
+    if source and not format and without_compression(source).suffix.lower() in UNREAD_SUFFIXES:
+        raise click.UsageError(
+            f"{source} is in a format that smt cannot draft. Convert it, for example to PO, XLIFF "
+            "or docx. To translate its bare lines, syntax and all, add --format text."
+        )
     if format in (None, "text"):
         options.ignore("plain lines", "target")
         return None

@@ -21,6 +21,11 @@ FORMATS = {
     "html": Format("html", (".html", ".htm", ".xhtml")),
     "docx": Format("docx", (".docx", ".dotx", ".docm")),
 }
+UNREAD_SUFFIXES = {
+    *(".yml", ".yaml", ".properties", ".strings", ".xcstrings", ".resx", ".ts", ".xml", ".tmx"),
+    *(".mo", ".doc", ".odt", ".rtf", ".pdf", ".epub", ".pptx", ".xlsx", ".usx", ".ass"),
+}
+"""Formats that are not read here, and whose syntax a translation of their lines would wreck."""
 
 
 def format_of(name: str) -> str | None:

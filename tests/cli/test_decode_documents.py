@@ -60,6 +60,7 @@ def test_the_glossary_applies(decode, tmp_path):
         ("-i todo.po -o todo.po", "also an input"),
         ("-i todo.po -o draft.xlf", "another format"),
         ("-i todo.po -o draft.po --nbest 2", "Leave out --nbest"),
+        ("-i en.yml -o draft.po", "cannot draft"),
         ("--format po text", "with -i"),
         ("-i broken.po -o draft.po", "broken.po, line 1"),
         ("-i french.po -o draft.po", "the target language fr, but the model's is es"),
