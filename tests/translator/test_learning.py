@@ -262,3 +262,14 @@ def test_the_cache_changes_nothing_and_never_outlives_an_edit(model, tmp_path):
     assert smt.load(tmp_path).translate(lines[0]) == "El lobo."
     (tmp_path / "learned-cache" / "model.json").write_text("{")
     assert smt.load(tmp_path).translate(lines[0]) == "El lobo."
+
+
+@pytest.mark.parametrize("text", ["dog " * 300, "<b></b>", "\u200b", "0", "%", "_a_"], ids=len)
+def test_any_text_is_learned_and_given_back(mistaught, text):
+    model = replace(mistaught, learner=mistaught.learner.untaught())
+    line = " ".join(text.split())
+    for source, target in ((line, "El gato."), ("The cat.", line), (line, line)):
+        model.learn(source, target)
+        (found,) = model.decode(source)
+        assert found.text == target and found.explain() and found.as_json()
+        assert model.translate(f"dog {source} cat")

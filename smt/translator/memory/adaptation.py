@@ -56,25 +56,20 @@ def fitted(engine: Engine, offers: Offers, latest: LinkedPairs, stop: int) -> Se
     rows = np.flatnonzero((lengths > 0) & (words_from <= _MOST_WORDS))
     if len(rows) < FEWEST_PAIRS // 2:
         return Setting(levels[0])
-    sentences, vocabulary = (
-        [latest.sources[n] for n in rows.tolist()],
-        OpenVocabulary(engine.target.vocabulary),
-    )
+    sentences = [latest.sources[n] for n in rows.tolist()]
+    vocabulary, trust = OpenVocabulary(engine.target.vocabulary), offers.trust
     references = Sentences.of(vocabulary.ids([*latest.targets[n]]) for n in rows.tolist())
 
     def task(level: float) -> Task:
-        trust = (
-            offers.trust._replace(in_dev=level) if is_dev else offers.trust._replace(in_user=level)
-        )
-        trusting = engine.having(replace(offers, trust=trust))
+        tried = trust._replace(in_dev=level) if is_dev else trust._replace(in_user=level)
+        trusting = engine.having(replace(offers, trust=tried))
         seen = stop - len(lengths) + rows
         batch, _ = trusting.prepare(sentences, NO_GLOSSARY, vocabulary, seen)
         return Task(trusting.decoder, batch, references)
 
     tasks = [*map(task, levels)]
-    letters = metric.spellings(
-        [*map(letters_of, [*engine.target.vocabulary.words, *vocabulary.new])]
-    )
+    words = [*engine.target.vocabulary.words, *vocabulary.new]
+    letters = metric.spellings([*map(letters_of, words)])
     trials, weights = [DevSet([one], letters) for one in tasks], tasks[0].decoder.weight_vector
     merits = [_balanced_chrf(trial, weights) for trial in trials]
     merits[0] += _DOUBT / words_from[rows[0]] + _WORTH_THE_TIME * is_dev
@@ -88,6 +83,5 @@ def fitted(engine: Engine, offers: Offers, latest: LinkedPairs, stop: int) -> Se
 def _balanced_chrf(trial: DevSet, weights: F32) -> float:
     """With precision and recall alike, so that mere length wins nothing."""
     matches, found = np.split(summed_statistics(trial, weights, Workers(1)), 2)
-    return float(
-        (200 * matches / (found + trial.reference_totals() + 1))[metric.WORD_ORDERS :].mean()
-    )
+    of_each_order = 200 * matches / (found + trial.reference_totals() + 1)
+    return float(of_each_order[metric.WORD_ORDERS :].mean())

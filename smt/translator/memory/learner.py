@@ -47,9 +47,8 @@ class Lessons(NamedTuple):
     @classmethod
     def restore(cls, stored: Stored) -> "Lessons":
         setting = Setting(stored.value("trust", float), stored.value("longer", float))
-        stored.require(
-            0 <= setting.trust < 10 and abs(setting.longer) < 10, "trust is out of range"
-        )
+        in_range = 0 <= setting.trust < 10 and abs(setting.longer) < 10
+        stored.require(in_range, "trust or length is out of range")
         return cls(Examples.restore(stored.part("examples")), setting)
 
 
@@ -128,11 +127,8 @@ class Learner:
         self._knowledge = Knowledge(self.memory, lessons)
 
     def _caught_up(self, linker: Linker, memory: Memory) -> Knowledge:
-        (examples, setting), first, taught = (
-            self._knowledge.lessons,
-            len(self.dev.examples),
-            memory.taught,
-        )
+        examples, setting = self._knowledge.lessons
+        first, taught = len(self.dev.examples), memory.taught
         before = len(examples) - first
         examples = _extended(examples, linker, taught[before:])
         if taught and not before:

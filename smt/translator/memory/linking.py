@@ -15,6 +15,7 @@ import numpy as np
 from smt.align.aligner import Aligner
 from smt.align.links import Links
 from smt.core.arrays import F64, I64, Sentences, spread, starts_of
+from smt.core.workers import Workers
 from smt.corpus.blocks import Pair
 from smt.text.encode import encode
 from smt.text.inline import masked_pair
@@ -62,10 +63,9 @@ class Linker:
                 spellings |= self._spellings(src, tgt)
         pieces = [self.engine.reader.pieces(row) for row in sources]
         morphs = [[self.engine.target.morphs(word.folded) for word in row] for row in targets]
+        begun = (accumulate(1 - piece.continues for piece in row) for row in pieces)
         owners = (
-            Sentences.of(
-                [n - 1 for n in accumulate(1 - w.continues for w in row)] for row in pieces
-            ),
+            Sentences.of([n - 1 for n in row] for row in begun),
             Sentences.of([n for n, word in enumerate(row) for _ in word] for row in morphs),
         )
         units = [[morph for word in row for morph in word] for row in morphs]
@@ -84,11 +84,8 @@ class Linker:
         row, column = src.starts[pair] + i, tgt.starts[pair] + j
         off = np.abs((i + 0.5) / src.lengths[pair] - (j + 0.5) / tgt.lengths[pair])
         odds = posteriors[firsts[pair] + src.ids[row] * widths[pair] + tgt.ids[column]]
-        free_row, free_column = (
-            np.maximum(1 - np.bincount(at, odds)[at], 0) for at in (row, column)
-        )
-        free = free_row * free_column
-        free /= np.maximum(np.bincount(pair, free)[pair], 1)
+        free = np.prod([np.maximum(1 - np.bincount(at, odds)[at], 0) for at in (row, column)], 0)
+        free = free / np.maximum(np.bincount(pair, free)[pair], 1)
         odds += (_FLOOR + _LEFT_OVER * free) * np.exp(-_TENSION * off)
         of_row, of_column = (np.bincount(at, odds)[at] + _UNLINKED for at in (row, column))
         probability = (odds / np.sqrt(of_row * of_column)).astype(np.float32)
@@ -104,11 +101,10 @@ class Linker:
             for n, side in enumerate(self.aligner.sides)
         ]
         lengths = np.stack([side.sentences.lengths for side in sides])
-        rows = np.flatnonzero(
-            (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= self.aligner.model.max_length)
-        )
+        most = self.aligner.model.max_length
+        rows = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= most))
         source, target = (side.take(rows) for side in sides)
-        second = Aligner.fit(source, target, max_length=self.aligner.model.max_length)
+        second = Aligner.fit(source, target, max_length=most, workers=Workers(1))
         return replace(self, second=second)
 
     def frequency(self, word: str) -> float:
