@@ -1,6 +1,7 @@
 """Translating a document: each different sentence once, with notes where the format takes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,7 +14,7 @@ from smt.corpus.output import open_output
 from smt.corpus.streams import StrPath
 from smt.documents.document import Document
 from smt.documents.reading import open_document
-from smt.documents.units import Draft
+from smt.documents.units import Draft, Unit
 from smt.documents.wrapping import paragraphs_of
 from smt.text.characters import has_letter
 from smt.translator.model import MAX_LENGTH, Translator, batches
@@ -69,14 +70,14 @@ def write_draft(
 ) -> None:
     own = Choice(model.source_language, target or model.target_language)
     with collector_paused():
-        document = open_document(file, format, encoding=encoding, **own._asdict())
-    check_languages(document, own, "stdin" if str(file) == "-" else str(file))
-    with open_output(output, inputs, binary=True) as opened:
-        drafts = draft(model, document, decoding, workers)
-        with collector_paused():
-            opened.write(document.write(drafts))
-    kept = f", and left {document.kept:,} translated already" if document.kept else ""
-    log.info("Drafted %s segment%s%s.", f"{len(drafts):,}", "s" * (len(drafts) != 1), kept)
+        document = open_document(file, format, encoding=encoding, lazily=True, **own._asdict())
+        check_languages(document, own, "stdin" if str(file) == "-" else str(file))
+        with open_output(output, inputs, binary=True) as opened:
+            opened.write(draft(model, document, decoding, workers))
+        count, kept = sum(1 for _ in document.units), document.kept
+        del document  # before the collector can search it
+    left = f", and left {kept:,} translated already" if kept else ""
+    log.info("Drafted %s segment%s%s.", f"{count:,}", "s" * (count != 1), left)
 
 
 def check_languages(document: Document, own: Choice, name: str) -> None:
@@ -97,20 +98,35 @@ def draft(
     document: Document,
     decoding: Decoding | None = None,
     workers: Workers | None = None,
-) -> list[Draft]:
-    """A draft of each segment."""
-    drafts: dict[str, Draft] = {}
-    segments = list(dict.fromkeys(document.segments))
+) -> bytes:
+    """The drafted file. This thread reads just ahead of the workers, and writes just behind."""
+    units, drafts, asked = document.units, dict[str, Draft](), 0
     shared = model, decoding or Decoding(), document.takes_notes
-    with progress("Translating", len(segments)) as advance:
-        for done in (workers or Workers(1)).map(_drafted, batches(segments), *shared):
-            drafts |= done
-            advance(len(done))
-    by_unit = {unit: drafts[unit.segment] for unit in document.units}
-    if forms := model.plural_forms:
-        for unit, number in document.numbers.items():
-            by_unit[unit] = by_unit[unit]._replace(text=forms.form_for(number, by_unit[unit].text))
-    return [by_unit[unit] for unit in document.units]
+    done = (workers or Workers(1)).map(_drafted, batches(_distinct_segments(units)), *shared)
+
+    def draft_of(unit: Unit) -> Draft:
+        nonlocal asked
+        asked += 1
+        while unit.segment not in drafts and (batch := next(done, None)):
+            drafts.update(batch)
+            advance(asked)
+            asked = 0
+        own = drafts[unit.segment]
+        if unit in document.numbers and (forms := model.plural_forms):
+            return own._replace(text=forms.form_for(document.numbers[unit], own.text))
+        return own
+
+    total = len(units) if isinstance(units, list) else units.expected
+    with closing(done), progress("Translating", total) as advance:
+        return document.drafted(draft_of)
+
+
+def _distinct_segments(units: Iterable[Unit]) -> Iterator[str]:
+    seen = set()
+    for unit in units:
+        if unit.segment not in seen:
+            seen.add(unit.segment)
+            yield unit.segment
 
 
 def _drafted(

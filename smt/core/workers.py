@@ -6,7 +6,7 @@ Results come back in the order of the pieces, so they never depend on where they
 import os
 import pickle
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -61,7 +61,7 @@ class Workers:
 
     def map(
         self, function: Callable[..., Result], pieces: Iterable[Any], *shared: Any
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         """Give `function(piece, *shared)` for each piece, reading only a few pieces ahead.
 
         Keep pieces to a fraction of a second: Ctrl-C waits for those that have begun. A cluster

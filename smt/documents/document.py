@@ -2,9 +2,10 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import tee
+from typing import Generic, NamedTuple, TypeVar
 
 from smt.core.errors import InputError
 from smt.core.report import log
@@ -21,6 +22,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _LINE_END = re.compile(r"\r\n?|\n")
+
+Item = TypeVar("Item")
 
 
 class Decoded(NamedTuple):
@@ -88,7 +91,7 @@ class Original(NamedTuple):
 class Document:
     """A file's segments, and the same file with translations in their place."""
 
-    units: list[Unit]
+    units: "list[Unit] | Lazy[Unit]"
     fill: Callable[[Drafts], bytes]
     languages: Choice = field(default_factory=Choice)
     """Those that the file declares."""
@@ -104,19 +107,34 @@ class Document:
 
     def write(self, translations: Sequence[str | Draft | None]) -> bytes:
         """The file, with a translation of each segment. None, or a blank, leaves one as it is."""
-        if len(translations) != len(self.units):
+        if len(translations) != len(units := [*self.units]):
             raise InputError(
-                f"The document has {len(self.units):,} segments, and {len(translations):,} "
+                f"The document has {len(units):,} segments, and {len(translations):,} "
                 "translations were given. Give None for a segment that is to stay."
             )
         drafts = (Draft(x) if isinstance(x, str) else x for x in translations)
-        return self.fill(
-            {
-                unit: draft
-                for unit, draft in zip(self.units, drafts, strict=True)
-                if draft and (draft.text.strip() or not unit.segment)
-            }
-        )
+        return self.drafted(dict(zip(units, drafts, strict=True)).get)
+
+    def drafted(self, drafts: Drafts) -> bytes:
+        """The same, with drafts that are asked for as the file is written."""
+
+        def unless_blank(unit: Unit) -> Draft | None:
+            draft = drafts(unit)
+            return draft if draft and (draft.text.strip() or not unit.segment) else None
+
+        return self.fill(unless_blank)
+
+
+class Lazy(Generic[Item]):
+    """Items that are made when first reached, and kept: a file is read while it is translated."""
+
+    def __init__(self, items: Iterable[Item], expected: int = 0) -> None:
+        self._items, self.expected = iter(items), expected
+        """About how many units are to come, for a progress bar."""
+
+    def __iter__(self) -> Iterator[Item]:
+        self._items, items = tee(self._items)
+        return items
 
 
 class Edit(NamedTuple):
@@ -147,4 +165,5 @@ def spliced(
         text = render(markup, drafts)
         return decoded.encode(text if text == decoded.text else relabel(text), errors)
 
-    return Document(list(units_in(markup)), fill)
+    units = units_in(markup)
+    return Document(Lazy(units, markup.expected) if isinstance(markup, Lazy) else [*units], fill)

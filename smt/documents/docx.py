@@ -14,7 +14,7 @@ from typing import Literal
 from xml.sax.saxutils import escape
 
 from smt.corpus.languages import language_of
-from smt.documents.document import Document, Original
+from smt.documents.document import Document, Lazy, Original
 from smt.documents.html import with_units
 from smt.documents.packages import Package
 from smt.documents.prose import LINK, boundary, flowing, segmented
@@ -50,18 +50,23 @@ _DEEPEST_FIELD = 20  # Word's own limit
 
 def read(original: Original) -> Document:
     package = Package(original)
-    parts = {}
+    parts, paragraphs = {}, 0
     for name, data in package.parts(_TEXT_PART).items():
         tree = Tree(Original(f"{original.name}, part {name}", data), unread=("Pr",))
         root = tree.root
         markup = [tree.between(0, root.start), _Reader(tree).blocks(root), tree.between(root.end)]
-        parts[name] = tree.decoded, markup, list(units_in(markup))
+        parts[name] = tree.decoded, markup
+        paragraphs += tree.data.count(b"</w:p>")
 
     def fill(drafts: Drafts) -> bytes:
+        def has_changed(unit: Unit) -> bool:
+            draft = drafts(unit)
+            return draft is not None and draft.text != unit.segment
+
         changed = {
             name: decoded.encode(render(markup, drafts), "xmlcharrefreplace")
-            for name, (decoded, markup, units) in parts.items()
-            if any(unit in drafts and drafts[unit].text != unit.segment for unit in units)
+            for name, (decoded, markup) in parts.items()
+            if any(map(has_changed, units_in(markup)))
         }
         if changed and (target := original.target_tag()):
             changed |= package.parts(_STYLES)
@@ -70,7 +75,7 @@ def read(original: Original) -> Document:
 
     if not parts:
         raise package.error("is a zip file, but no Word document")
-    return Document([unit for *_, units in parts.values() for unit in units], fill)
+    return Document(Lazy(units_in([markup for _, markup in parts.values()]), paragraphs), fill)
 
 
 def _relabelled(parts: dict[str, bytes], source: str | None, target: str) -> dict[str, bytes]:
@@ -122,11 +127,14 @@ class _Reader:
         if element.name == "docPr":
             described = list(_DESCRIPTION.finditer(element.start_tag))
             return [with_units(element.start_tag, described), *self._content(element)]
+        if element.name == "body" and element in self.tree.root.content:
+            return [element.start_tag, Lazy(self._content(element))]
         return [element.start_tag, *self._content(element)]
 
-    def _content(self, element: Element) -> list[Markup]:
-        inner = (c.markup if isinstance(c, Text) else self.blocks(c) for c in element.content)
-        return [*inner, element.end_tag]
+    def _content(self, element: Element) -> Iterator[Markup]:
+        for child in element.content:
+            yield child.markup if isinstance(child, Text) else self.blocks(child)
+        yield element.end_tag
 
     def _raw(self, element: Element) -> str:
         return self.tree.between(element.start, element.end)

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from smt.corpus.languages import is_language, language_of
 from smt.documents.document import Document, Edit, Original, edited, spliced
 from smt.documents.prose import LINK, boundary, flowing, segmented
-from smt.documents.units import Code, Draft, Markup, Piece, Text, escaping, render, units_in
+from smt.documents.units import Code, Draft, Markup, Piece, Text, escaping, render
 
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+"""
 _MARKUP = re.compile(
@@ -75,7 +75,7 @@ def read(original: Original) -> Document:
 def translate_fragment(text: str, translate: Callable[[str], str]) -> str:
     """HTML whose tags are all unchanged, attributes too, as a web client expects."""
     markup = Elements(with_attributes=False).read(text)
-    return render(markup, {unit: Draft(translate(unit.segment)) for unit in units_in(markup)})
+    return render(markup, lambda unit: Draft(translate(unit.segment)))
 
 
 def _relabelled(sources: set[str], target: str, page: str) -> str:

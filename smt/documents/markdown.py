@@ -6,7 +6,7 @@ Its tokens say on which lines a block lies. Within a block, their lengths give t
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt, rules_inline
@@ -17,7 +17,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from smt.documents.document import Document, Original, spliced
+from smt.documents.document import Document, Lazy, Original, spliced
 from smt.documents.html import Elements
 from smt.documents.markdown_fragments import Fragments
 from smt.documents.markdown_writing import EMPHASIS, escaped_title, write, write_above_dashes
@@ -53,7 +53,10 @@ _TITLE = re.compile(r"""[ \t\n](["'])((?:(?!\1)[^\\\r\n]|\\.)*+)\1\s*+\)?\s*+\Z"
 def read(original: Original) -> Document:
     decoded = original.decoded()
     front_matter = found[0] if (found := _FRONT_MATTER.match(decoded.text)) else ""
-    return spliced(decoded, [front_matter, *_Reader(decoded.text[len(front_matter) :]).markup()])
+    reader = _Reader(decoded.text[len(front_matter) :])
+    tokens = _BLOCKS.parse(reader.text, reader.definitions)
+    blocks = sum(token.type == "inline" for token in tokens)
+    return spliced(decoded, Lazy(chain([front_matter], reader.markup(tokens)), blocks))
 
 
 def _plain_paragraph(state: StateBlock, first: int, _end: int, _silent: bool) -> bool:
@@ -135,9 +138,9 @@ class _Reader:
         inline = _TEMPLATED_ADDRESS.sub(lambda found: found[0].replace(" ", "-"), inline)
         return _INLINE.inline.parse(inline, _INLINE, self.definitions, [])
 
-    def markup(self) -> Iterator[Markup]:
+    def markup(self, tokens: list[Token]) -> Iterator[Markup]:
         opening = plain = Token("paragraph_open", "p", 1)
-        for token in _BLOCKS.parse(self.text, self.definitions):
+        for token in tokens:
             if token.map and token.type == "inline" and token.content:
                 lines, spans = self._find(token, opening)
                 yield self._skip_to(spans[0][0], spans[-1][1])

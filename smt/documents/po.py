@@ -6,21 +6,20 @@ A draft's note is a translator's comment, which replaces that of any earlier dra
 import re
 from collections.abc import Iterator
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from smt.corpus.catalogs import Entry, declared_charset, header_fields, po_entries
 from smt.corpus.languages import Choice
 from smt.documents.document import Document, Edit, Original, edited
 from smt.documents.plurals import Plurals, plurals_of
-from smt.documents.units import Drafts, Text, Unit, escaping, render
+from smt.documents.units import Draft, Drafts, Text, Unit, escaping, rewritten
 
 _NOTE = "# smt: "
 _WIDTH = 79
 _WRITE = escaping(str)
-_ESCAPES = str.maketrans(
-    dict(zip('\a\b\f\n\r\t\v"\\', [f"\\{c}" for c in 'abfnrtv"\\'], strict=True))
-)
+_ESCAPES = dict(zip('\a\b\f\n\r\t\v"\\', [f"\\{c}" for c in 'abfnrtv"\\'], strict=True))
+_escaped = partial(re.compile(r'[\a-\r"\\]').sub, lambda found: _ESCAPES[found[0]])
 _WRAPPED_LINE = re.compile(rf".{{1,{_WIDTH - 2}}}$|.{{0,{_WIDTH - 3}}} |[^ ]+ ?")
 _LINE = re.compile(r".*\n|.+")
 _FLAGS = re.compile(r"\s*#,")
@@ -76,15 +75,19 @@ class _Catalog:
         return _Gap(entry, forms)
 
     def fill(self, drafts: Drafts) -> bytes:
-        gaps = [gap for gap in self.gaps if any(unit in drafts for unit in gap.forms)]
-        if not gaps:
+        edits: list[Edit] = []
+        has_plurals = False
+        for gap in self.gaps:
+            if any(forms := [*map(drafts, gap.forms)]):
+                edits += self._edits(gap, forms)
+                has_plurals |= len(gap.entry.sources) == 2
+        if not edits:
             return self.original.data
-        edits = [edit for gap in gaps for edit in self._edits(gap, drafts)]
         added = "".join(edit.text for edit in edits)
         fields, decoded = {}, self.decoded
         if self.language and "Language" not in self.fields:
             fields["Language"] = self.language
-        if any(len(gap.entry.sources) == 2 for gap in gaps):
+        if has_plurals:
             fields["Plural-Forms"] = self.plurals.header
         is_declared = re.search("charset=(?!CHARSET)", self.fields.get("Content-Type", ""))
         if not (is_declared and decoded.can_hold(added)):
@@ -94,9 +97,9 @@ class _Catalog:
             edits[:0] = self._header_edits(fields)
         return decoded.encode(edited(self.text, edits))
 
-    def _edits(self, gap: _Gap, drafts: Drafts) -> Iterator[Edit]:
+    def _edits(self, gap: _Gap, drafts: list[Draft | None]) -> Iterator[Edit]:
         entry = gap.entry
-        notes = dict.fromkeys(drafts[unit].note for unit in gap.forms if unit in drafts)
+        notes = dict.fromkeys([draft.note for draft in drafts if draft])
         comments = self._comments(entry, [" ".join(note.split()) for note in notes if note])
         yield Edit(entry.comments, entry.start, comments)
         # A catalogue that was saved with --no-wrap stays so.
@@ -105,10 +108,10 @@ class _Catalog:
         forms = [
             self._field(
                 "msgstr" if len(entry.sources) == 1 else f"msgstr[{n}]",
-                render(unit, drafts) if unit in drafts else "",
+                rewritten(unit, draft) if draft else "",
                 wraps,
             )
-            for n, unit in enumerate(gap.forms)
+            for n, (unit, draft) in enumerate(zip(gap.forms, drafts, strict=True))
         ]
         yield Edit(entry.forms_start, entry.end, self.line_end.join(forms))
 
@@ -139,14 +142,14 @@ class _Catalog:
         for name, value in fields.items():
             place = next((n for n, x in enumerate(lines) if x.startswith(name + ":")), len(lines))
             lines[place : place + 1] = [f"{name}: {value}\n"]
-        written = self._quoted("msgstr", ["", *(line.translate(_ESCAPES) for line in lines)])
+        written = self._quoted("msgstr", ["", *map(_escaped, lines)])
         if self.header:
             yield Edit(self.header.forms_start, self.header.end, written)
         else:
             yield Edit(0, 0, f'msgid ""{self.line_end}{written}{self.line_end * 2}')
 
     def _field(self, keyword: str, text: str, wraps: bool) -> str:
-        lines = [line.translate(_ESCAPES) for line in _LINE.findall(text)] or [""]
+        lines = [*map(_escaped, _LINE.findall(text))] or [""]
         if len(lines) > 1 or (wraps and len(keyword) + len(lines[0]) + 3 > _WIDTH):
             pieces = (_WRAPPED_LINE.findall(line) if wraps else [line] for line in lines)
             lines = ["", *(piece for line in pieces for piece in line)]

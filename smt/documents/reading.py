@@ -1,5 +1,6 @@
 """From a path or bytes to a document."""
 
+from dataclasses import replace
 from importlib import import_module
 
 from smt.core.errors import InputError
@@ -18,10 +19,12 @@ def open_document(
     source: str | None = None,
     target: str | None = None,
     limit: int = MAX_DOCUMENT_BYTES,
+    lazily: bool = False,
 ) -> Document:
     """Read a file, stdin for `-`, or the bytes of a file called `name`, in the format of its name.
 
-    `source` and `target` are the languages that it is to be translated from and into.
+    `source` and `target` are the languages that it is to be translated from and into. The file is
+    checked at once, but `lazily` its units may be made only as they are asked for.
     """
     if isinstance(file, bytes):
         data, format = file, format or format_of(name)
@@ -39,4 +42,4 @@ def open_document(
         )
     module = import_module(f"smt.documents.{FORMATS[format].module}")
     document: Document = module.read(Original(name, data, encoding, Choice(source, target), limit))
-    return document
+    return document if lazily else replace(document, units=[*document.units])

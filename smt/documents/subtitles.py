@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import regex
 
-from smt.documents.document import Document, Original, spliced
+from smt.documents.document import Document, Lazy, Original, spliced
 from smt.documents.units import Code, Markup, Piece, Text, Unit
 from smt.documents.wrapping import broken_like
 
@@ -79,24 +79,35 @@ class _Turn(NamedTuple):
 def read(original: Original) -> Document:
     decoded = original.decoded()
     text, dialect = decoded.text, _VTT if decoded.text.lstrip().startswith("WEBVTT") else _SRT
-    markup: list[Markup] = []
-    done = 0
-    for turns in _sentences(text, _turns(original, text, dialect), dialect):
-        markup += text[done : turns[0].start], _unit(text, turns, dialect, decoded.line_end)
-        done = turns[-1].end
-    return spliced(decoded, [*markup, text[done:]])
+    timings = _timings(original, text, dialect)
+
+    def markup() -> Iterator[Markup]:
+        done = 0
+        for sentence in _sentences(text, _turns(text, timings, dialect), dialect):
+            yield text[done : sentence[0].start]
+            yield _unit(text, sentence, dialect, decoded.line_end)
+            done = sentence[-1].end
+        yield text[done:]
+
+    return spliced(decoded, Lazy(markup(), len(timings)))
 
 
-def _turns(original: Original, text: str, dialect: _Dialect) -> Iterator[_Turn]:
-    timings = [line for line in _LINE.finditer(text) if _is_timing(line[0], dialect)]
-    if text.strip() and not timings and dialect is _SRT:
+def _timings(original: Original, text: str, dialect: _Dialect) -> list[re.Match[str]]:
+    lines = [line for line in _LINE.finditer(text) if _is_timing(line[0], dialect)]
+    if text.strip() and not lines and dialect is _SRT:
         problem = "there are no subtitles, with times such as 00:00:01,000 --> 00:00:02,500."
         raise original.error(text, 0, problem)
+    if wrong := next((line for line in lines if not _TIMING.match(line[0])), None):
+        problem = "these times cannot be read. Write them as 00:00:01.000 --> 00:00:02.500."
+        raise original.error(text, wrong.start(), problem)
+    return lines
+
+
+def _turns(text: str, timings: list[re.Match[str]], dialect: _Dialect) -> Iterator[_Turn]:
     for line, following in pairwise([*timings, None]):
         assert line
-        if not (times := _TIMING.match(line[0])):
-            problem = "these times cannot be read. Write them as 00:00:01.000 --> 00:00:02.500."
-            raise original.error(text, line.start(), problem)
+        times = _TIMING.match(line[0])
+        assert times
         shown, hidden = _seconds(*times.groups("0")[:4]), _seconds(*times.groups("0")[4:])
         cue = text[line.end() : following.start() if following else None]
         if dialect is _VTT:
@@ -104,7 +115,8 @@ def _turns(original: Original, text: str, dialect: _Dialect) -> Iterator[_Turn]:
         elif following:
             cue = _without_number(cue)
         start, end = line.end() + len(cue) - len(cue.lstrip()), line.end() + len(cue.rstrip())
-        for gap in dialect.turn.finditer(text, start, end) if _SIGN_OF_TURN.search(cue) else ():
+        gaps = dialect.turn.finditer(text, start, end, concurrent=False)
+        for gap in gaps if _SIGN_OF_TURN.search(cue) else ():
             yield _Turn(start, gap.start(), shown, hidden)
             start = gap.end()
         if start < end:

@@ -6,14 +6,14 @@ A translation may have been typed, so its tags are checked and mended, and its t
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 TAG = re.compile(r"(</?\d+/?>)")
 _CONTROL = re.compile("[\0-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
-Markup: TypeAlias = "str | Unit | Sequence[Markup]"
-"""A stretch of the file as it is written, with the units that stand in it."""
+Markup: TypeAlias = "str | Unit | Iterable[Markup]"
+"""A stretch of the file as it is written, with the units that stand in it. It is read twice."""
 
 
 class Text(NamedTuple):
@@ -42,7 +42,8 @@ class Draft(NamedTuple):
     """For the reviser, in the formats that have a place for it."""
 
 
-Drafts = Mapping["Unit", Draft]
+Drafts = Callable[["Unit"], Draft | None]
+"""Gives the draft of one of a document's units, and may have to wait for it. Ask in their order."""
 
 
 def escaping(escape: Callable[[str], str]) -> Writer:
@@ -132,19 +133,23 @@ class Unit:
 
 
 def render(markup: Markup, drafts: Drafts) -> str:
-    """The markup with its drafts in place. A unit that has not changed is written as it was."""
+    """The markup with the drafts of `units_in` it. An unchanged unit is written as it was."""
     if isinstance(markup, str):
         return markup
     if not isinstance(markup, Unit):
         return "".join([p if isinstance(p, str) else render(p, drafts) for p in markup])
-    draft = drafts.get(markup)
-    if draft is None or draft.text == markup.segment:
-        return render([piece.markup for piece in markup.pieces], drafts)
-    parts = markup.mended(draft.text)
+    return rewritten(markup, drafts(markup) if markup.has_words else None, drafts)
+
+
+def rewritten(unit: Unit, draft: Draft | None, drafts: Drafts = lambda _: None) -> str:
+    """`drafts` has those of the units inside its codes."""
+    if draft is None or draft.text == unit.segment:
+        return render([piece.markup for piece in unit.pieces], drafts)
+    parts = unit.mended(draft.text)
     for n, part in enumerate(parts):
         if isinstance(part, Code) and not isinstance(part.markup, str):
             parts[n] = part._replace(markup=render(part.markup, drafts))
-    return markup.write(parts)
+    return unit.write(parts)
 
 
 def units_in(markup: Markup) -> Iterator[Unit]:

@@ -6,14 +6,14 @@ earlier draft of the same segment.
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from smt.core.errors import InputError
 from smt.corpus.languages import Choice, language_of
 from smt.corpus.memories import MEMOQ, TRADOS, declared_languages, is_deleted, is_po_header
 from smt.documents.document import Document, Edit, Original, edited
-from smt.documents.units import Code, Drafts, Piece, Text, Unit, escaping, render
+from smt.documents.units import Code, Draft, Drafts, Piece, Text, Unit, escaping, rewritten
 from smt.documents.xml import Element, Tree
 from smt.documents.xml_edits import added, new_element, refilled, removed, retagged, space_before
 
@@ -103,9 +103,9 @@ class _Xliff:
     def fill(self, drafts: Drafts) -> bytes:
         edits: list[Edit] = []
         for entry, all_gaps in self.gaps.items():
-            if gaps := [gap for gap in all_gaps if gap.unit in drafts]:
+            if gaps := {gap: draft for gap in all_gaps if (draft := drafts(gap.unit))}:
                 edits_of = self._v2_edits if entry.name == "unit" else self._v1_edits
-                edits += edits_of(entry, gaps, drafts)
+                edits += edits_of(entry, gaps)
         if edits and self.is_v2 and not self.tree.root.get("trgLang"):
             edits.append(retagged(self.tree.root, {"trgLang": self.target_tag or "und"}))
         elif edits and not self.is_v2 and self.target_tag:
@@ -113,11 +113,11 @@ class _Xliff:
             edits += (retagged(file, {"target-language": self.target_tag}) for file in unnamed)
         return self.tree.encode(edited(self.tree.data, edits))
 
-    def _v2_edits(self, entry: Element, gaps: list[_Gap], drafts: Drafts) -> Iterator[Edit]:
-        for gap in gaps:
+    def _v2_edits(self, entry: Element, gaps: dict[_Gap, Draft]) -> Iterator[Edit]:
+        for gap, draft in gaps.items():
             yield retagged(gap.segment, {"state": "initial", "subState": "smt:needs-review"})
-            yield self._target(gap.segment, gap.source, render(gap.unit, drafts), {})
-        notes, holder = _notes(entry, gaps, drafts, "category"), entry.child("notes")
+            yield self._target(gap.segment, gap.source, rewritten(gap.unit, draft), {})
+        notes, holder = _notes(entry, gaps, "category"), entry.child("notes")
         if holder is None:
             first = next(entry.children("originalData", "segment", "ignorable"))
             if notes:
@@ -129,12 +129,12 @@ class _Xliff:
             yield from (removed(holder, note) for note in stale)
             yield added(holder, list(holder.children())[-1], notes)
 
-    def _v1_edits(self, entry: Element, gaps: list[_Gap], drafts: Drafts) -> Iterator[Edit]:
+    def _v1_edits(self, entry: Element, gaps: dict[_Gap, Draft]) -> Iterator[Edit]:
         state = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
-        texts = {gap.source: render(gap.unit, drafts) for gap in gaps}
+        texts = {gap.source: rewritten(gap.unit, draft) for gap, draft in gaps.items()}
         source, target = list(entry.children("source", "seg-source"))[-1], entry.child("target")
-        if gaps[0].source.name == "source":
-            yield self._target(entry, source, texts[gaps[0].source], state)
+        if (first := next(iter(texts))).name == "source":
+            yield self._target(entry, source, texts[first], state)
         elif target and (marks := _marks(target)):
             yield retagged(target, state)
             yield from (refilled(marks[mark.get("mid")], text) for mark, text in texts.items())
@@ -142,7 +142,7 @@ class _Xliff:
             refills = [refilled(mark, texts.get(mark, "")) for mark in _marks(source).values()]
             text = edited(self.tree.data, refills, source.inner_start, source.inner_end)
             yield self._target(entry, source, text, state)
-        yield added(entry, target or source, _notes(entry, gaps, drafts, "from"))
+        yield added(entry, target or source, _notes(entry, gaps, "from"))
         yield from (removed(entry, note) for note in _stale_notes(entry, gaps, "from"))
         # Trados and memoQ go by states of their own.
         for level in filter(None, (_trados_level(entry, gap.source) for gap in gaps)):
@@ -211,12 +211,12 @@ def _code(element: Element, markup: str) -> Code:
     return Code("word" if element.name in ("x", "ph", "cp") else "anchor", markup)
 
 
-def _notes(entry: Element, gaps: list[_Gap], drafts: Drafts, author: str) -> list[str]:
-    notes = (gap.label + note for gap in gaps if (note := drafts[gap.unit].note))
+def _notes(entry: Element, gaps: dict[_Gap, Draft], author: str) -> list[str]:
+    notes = [gap.label + draft.note for gap, draft in gaps.items() if draft.note]
     return [new_element(entry, "note", _WRITE([note]), {author: _AUTHOR}) for note in notes]
 
 
-def _stale_notes(holder: Element, gaps: list[_Gap], author: str) -> list[Element]:
+def _stale_notes(holder: Element, gaps: Iterable[_Gap], author: str) -> list[Element]:
     labels = tuple(gap.label for gap in gaps)
     notes = (note for note in holder.children("note") if note.get(author) == _AUTHOR)
     return [note for note in notes if note.text.startswith(labels)]

@@ -96,7 +96,7 @@ def translate_file(downloads: Downloads, catalogue: Catalogue, fields: Fields) -
         raise InputError("A numeral model does not translate files.")
     document = opened(languages := Choice(service.source, service.target))
     check_languages(document, languages, name)
-    token = downloads.add(name, document.write(draft(service.translator, document)))
+    token = downloads.add(name, draft(service.translator, document))
     return {"translatedFileUrl": f"{fields.address}download_file/{token}.{quote(name, safe='')}"}
 
 

@@ -3,6 +3,7 @@ import re
 import pytest
 
 import smt
+from bench.documents import TEMPLATES, document
 
 PAIRS = [
     ("Open the door.", "Abre la puerta."),
@@ -105,3 +106,15 @@ def test_plural_forms_are_learned_from_the_catalogues(call, tmp_path):
     assert re.findall(r'\[[12]\] "%d (.*)"', drafted) == [
         *("pliki", "plików", "dni", "dni", "bloki", "bloków")
     ]
+
+
+@pytest.mark.parametrize("name", TEMPLATES)
+def test_reading_and_writing_during_translation_changes_nothing(name, model, tmp_path, monkeypatch):
+    monkeypatch.setattr("smt.translator.model._BATCH_CHARACTERS", 100)
+    lines = [f"Open {n} and close door {n}." for n in range(20)]
+    path, translator = tmp_path / f"a.{name}", smt.load(model)
+    path.write_bytes(document(name, lines, 1200)[0])
+    smt.translate_file(translator, path, tmp_path / "draft", notes=False, threads=2)
+    whole = smt.open_document(path, source="en", target="es")
+    expected = whole.write(translator.translate_many(whole.segments))
+    assert (tmp_path / "draft").read_bytes() == expected != path.read_bytes()

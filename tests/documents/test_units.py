@@ -2,7 +2,7 @@ import pytest
 
 from smt import SmtError
 from smt.documents.reading import open_document
-from smt.documents.units import Code, Draft, Text, Unit, escaping, render
+from smt.documents.units import Code, Draft, Text, Unit, escaping, rewritten
 from smt.documents.wrapping import paragraphs_of
 
 CODES = {"[": "open", "]": "close", "@": "word", "^": "anchor"}
@@ -28,7 +28,7 @@ def unit_of(text):
 def test_translations_are_mended(text, segment, translation, written):
     unit = unit_of(text)
     assert unit.segment == segment
-    assert render(unit, {unit: Draft(translation)}) == written
+    assert rewritten(unit, Draft(translation)) == written
 
 
 @pytest.mark.parametrize(
