@@ -84,12 +84,18 @@ def _digest(text: str) -> str:
 @cache
 def _fingerprint(file: str) -> str:
     """A hash of the file and of every `from smt... import` that it leads to."""
-    texts, seen = [Path(file).read_text(encoding="utf-8")], set[str]()
-    for text in texts:
-        modules = sorted(set(_IMPORT.findall(text)) - seen)
+    summaries, seen = [_summary(Path(file).read_text(encoding="utf-8"))], set[str]()
+    for _, imported in summaries:
+        modules = sorted(imported - seen)
         seen.update(modules)
-        texts += map(_source, modules)
-    return _digest("".join(texts))
+        summaries += (_summary(_source(module)) for module in modules)
+    return _digest("".join(digest for digest, _ in summaries))
+
+
+@cache
+def _summary(text: str) -> tuple[str, frozenset[str]]:
+    """Its hash, and what it imports. Most modules are reached from many kernels."""
+    return _digest(text), frozenset(_IMPORT.findall(text))
 
 
 @cache

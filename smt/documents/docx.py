@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from html import escape
 from itertools import accumulate
 from typing import Literal
-from xml.sax.saxutils import escape
 
 from smt.corpus.languages import language_of
 from smt.documents.document import Document, Lazy, Original
@@ -289,7 +289,7 @@ def _write(parts: list[str | Code], usual: str, prefix: str) -> str:
     written, formats = [], [usual]
     for part in parts:
         if isinstance(part, str):
-            text = f'<{prefix}t xml:space="preserve">{escape(part)}</{prefix}t>'
+            text = f'<{prefix}t xml:space="preserve">{escape(part, quote=False)}</{prefix}t>'
             written.append(f"<{prefix}r>{formats[-1]}{text}</{prefix}r>")
         elif not part.name.startswith(_FORMAT):
             written.append(str(part.markup))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Self, cast
+from typing import TYPE_CHECKING, Self, cast
 
 from smt.align.aligner import Aligner
 from smt.align.alignment import Alignment
@@ -30,12 +30,10 @@ from smt.text.plural_forms import PluralForms
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
-from smt.translator.completion.completer import Completer
 from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language
-from smt.translator.lexicon.lexicon import Lexicon
 from smt.translator.memory.cache import cache_lessons, cached_lessons
 from smt.translator.memory.changes import read_learned, set_aside_other_languages
 from smt.translator.memory.learner import Learner, Lessons, lines_of, no_lessons
@@ -47,6 +45,10 @@ from smt.translator.plan import Plan
 from smt.translator.translation import Translation
 from smt.translator.word import Word
 from smt.translator.writing import written
+
+if TYPE_CHECKING:  # Most runs need neither.
+    from smt.translator.completion.completer import Completer
+    from smt.translator.lexicon.lexicon import Lexicon
 
 KIND = "translator"
 MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000
@@ -193,8 +195,10 @@ class Translator:
         return self.learner.memory
 
     @property
-    def lexicon(self) -> Lexicon:
+    def lexicon(self) -> "Lexicon":
         """Its dictionary, as it is at this moment."""
+        from smt.translator.lexicon.lexicon import Lexicon
+
         return Lexicon(self.aligner, self.memory)
 
     @property
@@ -250,10 +254,12 @@ class Translator:
         return Recaller(self._linker, self.memory.trained)
 
     @cached_property
-    def _completers(self) -> Cache[tuple[str, Memory], tuple[Completer, list[Translation]]]:
+    def _completers(self) -> Cache[tuple[str, Memory], tuple["Completer", list[Translation]]]:
         return Cache(self._completer, item_bytes=150_000, limit=16 << 20)
 
-    def _completer(self, key: tuple[str, Memory]) -> tuple[Completer, list[Translation]]:
+    def _completer(self, key: tuple[str, Memory]) -> tuple["Completer", list[Translation]]:
+        from smt.translator.completion.completer import Completer
+
         source, memory = key
         ((unprompted,),) = self._decoded(self.adapted_engine, [source])
         stored = self._recalled(memory, [source], _STORED_COMPLETIONS).get(0, [])
