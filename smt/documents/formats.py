@@ -24,6 +24,7 @@ FORMATS = {
 UNREAD_SUFFIXES = {
     *(".yml", ".yaml", ".properties", ".strings", ".xcstrings", ".resx", ".ts", ".xml", ".tmx"),
     *(".mo", ".doc", ".odt", ".rtf", ".pdf", ".epub", ".pptx", ".xlsx", ".usx", ".ass"),
+    *(".ftl", ".stringsdict", ".resw", ".mxliff", ".mdx", ".ssa", ".ttml", ".xls", ".ppt"),
 }
 """Formats that are not read here, and whose syntax a translation of their lines would wreck."""
 

@@ -15,14 +15,18 @@ from smt.documents.document import Document, Edit, Original, edited, spliced
 from smt.documents.prose import LINK, boundary, flowing, segmented
 from smt.documents.units import Code, Draft, Markup, Piece, Text, escaping, render
 
-_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+"""
+# A page may be a template, whose statements and expressions are never escaped.
+_STATEMENT = r"\{%[^{}]*+(?<=%)\}|<%[^%]*+%>"
+_EXPRESSION = r"""\{\{[^{}<>&|'"]*+[^{}]++\}\}"""
+_TEMPLATE = re.compile(rf"\{{%|<[%?]|{_EXPRESSION}|\{{\{{[^{{}}]*+\Z")
+_ATTRIBUTES = rf"""(?:[^<>={{]++|{_STATEMENT}|[<{{]|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+"""
 _MARKUP = re.compile(
     rf"""<(?:
       !--(?:-?>|.*?(?:--!?>|\Z)) | !\[CDATA\[.*?(?:\]\]>|\Z) | \?(?:php|=).*?(?:\?>|\Z)
     | (?P<raw>script|style|textarea|xmp|iframe|noembed|noframes)(?=[\s/>]){_ATTRIBUTES}(?<!/)>
       .*?(?=</(?P=raw)[\s/>]|\Z)
     | /?[a-z]{_ATTRIBUTES}>? | [!?/][^>]*+>?
-    )""",
+    ) | {_STATEMENT} | {_EXPRESSION} | \{{\#[^{{}}]++(?<=\#)\}}""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII,
 )
 _TAG = re.compile(rf"<(/?)([A-Za-z][^\s/>]*+)({_ATTRIBUTES})")
@@ -131,14 +135,16 @@ class Elements:
     def read(self, text: str) -> list[Markup]:
         done = 0
         for found in _MARKUP.finditer(text):
-            if found.end() == len(text) and not {">", "\n"} & set(found[0]):  # as in `a <b`
+            if found.end() == len(text) and not set(">}\n") & set(found[0]):  # as in `a <b`
                 break
             if done < found.start():
                 self.add(_text(text[done : found.start()]))
             self.add_tag(found[0])
             done = found.end()
         self.add(_text(text[done:]))
-        return segmented(self.take(), partial(flowing, write=_WRITE))
+        # XHTML may not know the name.
+        write = _WRITE_NAMED_SPACE if "&nbsp;" in text else _WRITE
+        return segmented(self.take(), partial(flowing, write=write))
 
     def add(self, piece: Piece) -> None:
         if self.open[-1].is_kept:
@@ -148,8 +154,11 @@ class Elements:
             self._pieces.append(piece)
 
     def add_tag(self, markup: str) -> None:
-        if not (tag := _TAG.match(markup)):
-            self.add(Code("anchor", markup) if markup.startswith("<!--") else boundary(markup))
+        if markup.startswith(("{{", "<%=")):
+            self.add(Code("word", markup))
+        elif not (tag := _TAG.match(markup)):
+            is_comment = markup.startswith(("<!--", "{#"))
+            self.add(Code("anchor", markup) if is_comment else boundary(markup))
         elif tag[1]:
             self._end(tag[2].lower(), markup)
         else:
@@ -240,7 +249,7 @@ def with_units(tag: str, attributes: list[re.Match[str]]) -> Markup:
     markup: list[Markup] = []
     done = 0
     for attribute in attributes:
-        if value := attribute[2]:
+        if (value := attribute[2]) and not _TEMPLATE.search(value):
             quote = int(value[0] in "\"'")
             start, end = attribute.start(2) + quote, attribute.end(2) - quote
             write = _WRITE_VALUE if quote else _write_quoted
@@ -260,6 +269,7 @@ def _write_quoted(parts: list[str | Code]) -> str:
     return '"' + _WRITE_VALUE(parts).replace('"', "") + '"'
 
 
-_WRITE = escaping(lambda text: html.escape(text, quote=False).replace("\xa0", "&nbsp;"))
+_WRITE = escaping(partial(html.escape, quote=False))
+_WRITE_NAMED_SPACE = escaping(lambda text: html.escape(text, quote=False).replace("\xa0", "&nbsp;"))
 # A bar would end the cell, if the tag stands in a table in Markdown.
 _WRITE_VALUE = escaping(lambda text: html.escape(text).replace("|", "&#124;"))

@@ -28,11 +28,11 @@ _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\r?\n(?=[#\[]|[^\s:=][^\n:=]*[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z)"
 )
-# What site generators add: footnotes, wiki links, templates, attributes and mathematics.
+# What site generators add: footnotes, citations, wiki links, templates, attributes and mathematics.
 _EXTENSION = re.compile(
     r"""(?P<anchor>\[\^[^\s\[\]]++\]|\{[#:][^{}\n]*+\})
     | (?P<boundary>\{%[^{}]*+(?<=%)\}|\{\{[<%][^{}]*+\}\})
-    | \[\[[^\[\]\n]++\]\](?![(\[]) | \{\{[^{}]*+\}\}
+    | (?:\[\[[^\[\]\n]++\]\]|\[-?@[^\[\]]++\])(?![(\[]) | \{\{[^{}]*+\}\}
     | \$\$[^$]++\$\$ | \$(?!\s)[^$\n`]++(?<!\s)\$(?!\w)""",
     re.VERBOSE,
 )

@@ -10,9 +10,10 @@ import regex
 
 from smt.text.characters import UNSPACED_SCRIPT
 
-# No line breaks in a tag or a placeholder, or before a dash, which would look like a new speaker.
+# No line breaks in a code, or before a dash, which would look like a new speaker.
 _GAP = regex.compile(
-    rf"(?:<[^<>]*+>|\{{[^{{}}]*+\}})(*SKIP)(*FAIL) | [ ](?<=\S[ ])[ ]*+(?=[^\s\-–—])"
+    r"(?:<[^<>]*+>|\{[^{}]*+\}|`[^`']*+`|%\([^()]*+\)|%[ ](?=[\d.l]*+[df]\b))(*SKIP)(*FAIL)"
+    r"| [ ](?<=\S[ ])[ ]*+(?=[^\s\-–—])"
     rf"| [{UNSPACED_SCRIPT}，、。！？]\p{{M}}*+ \K (?={UNSPACED_SCRIPT})",
     regex.V1 | regex.VERBOSE,
 )

@@ -7,6 +7,7 @@ earlier draft of the same segment.
 import html
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from smt.core.errors import InputError
@@ -16,12 +17,14 @@ from smt.documents.document import Document, Edit, Original, edited
 from smt.documents.units import Code, Draft, Drafts, Piece, Text, Unit, escaping, rewritten
 from smt.documents.xml import Element, Tree
 from smt.documents.xml_edits import added, new_element, refilled, removed, retagged, space_before
+from smt.text.codes import is_unnumbered
 
 _AUTHOR = "smt"
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _CONTAINERS = ("file", "body", "group", "bin-unit", "trans-unit", "unit")
 _STARTS, _ENDS = ("bpt", "bx", "sc", "sm"), ("ept", "ex", "ec", "em")
 _ANGULAR_TAG = re.compile(r"(START|CLOSE)_(.*?)(?:_\d+)?")
+_ORDERED = "ordered"
 _INDENTED_BREAK = re.compile(r"\n[ \t]\s*+")
 _WRITE = escaping(lambda text: html.escape(text, quote=False).replace("\r", "&#13;"))
 
@@ -78,11 +81,11 @@ class _Xliff:
                     self.kept += 1
                 elif not _is_empty(source) and not _is_locked(segment, source):
                     keeps_space = (source.get(_SPACE) or settings.get(_SPACE)) == "preserve"
-                    unit = Unit(self._pieces(source, keeps_space), _WRITE, has_own_tags=True)
+                    unit = _unit([*self._pieces(source, element, keeps_space)])
                     label = f"Segment {n}: " if len(segments) > 1 else ""
                     self.gaps.setdefault(element, []).append(_Gap(segment, source, unit, label))
 
-    def _pieces(self, element: Element, keeps_space: bool) -> Iterator[Piece]:
+    def _pieces(self, element: Element, entry: Element, keeps_space: bool) -> Iterator[Piece]:
         content = iter(element.content)
         for item in content:
             if isinstance(item, Text):
@@ -95,10 +98,10 @@ class _Xliff:
                 yield Code("word", self.tree.between(item.start, end))
             elif item.name in ("g", "pc", "mrk") and item.content and not is_deleted(item):
                 yield Code("open", item.start_tag)
-                yield from self._pieces(item, keeps_space)
+                yield from self._pieces(item, entry, keeps_space)
                 yield Code("close", item.end_tag)
             else:
-                yield _code(item, self.tree.between(item.start, item.end))
+                yield _code(item, entry, self.tree.between(item.start, item.end))
 
     def fill(self, drafts: Drafts) -> bytes:
         edits: list[Edit] = []
@@ -202,13 +205,33 @@ def _trados_level(entry: Element, mark: Element) -> Element | None:
     return next((level for level in levels.children() if level.get("id") == number), None)
 
 
-def _code(element: Element, markup: str) -> Code:
+def _unit(pieces: list[Piece]) -> Unit:
+    """Codes that are filled in by their order keep it, wherever their tags have gone."""
+    ordered = [piece for piece in pieces if isinstance(piece, Code) and piece.name == _ORDERED]
+    return Unit(pieces, partial(_in_order, ordered) if ordered else _WRITE, has_own_tags=True)
+
+
+def _in_order(ordered: list[Code], parts: list[str | Code]) -> str:
+    codes = iter(ordered)
+    return _WRITE([next(codes) if isinstance(p, Code) and p.name == _ORDERED else p for p in parts])
+
+
+def _is_ordered(code: Element, entry: Element) -> bool:
+    shown = [code.text, code.get("equiv-text"), code.get("equiv"), code.get("disp")]
+    if data := code.get("dataRef") and entry.child("originalData"):
+        shown += (one.text for one in data.children() if one.get("id") == code.get("dataRef"))
+    return code.get("canReorder") in ("no", "firstNo") or is_unnumbered(" ".join(shown))
+
+
+def _code(element: Element, entry: Element, markup: str) -> Code:
     name = element.get("startRef") or element.get("rid") or element.get("id")
     if element.name in _STARTS + _ENDS:
         return Code("open" if element.name in _STARTS else "close", markup, f"id {name}")
     if angular := _ANGULAR_TAG.fullmatch(element.get("equiv") or name):
         return Code("open" if angular[1] == "START" else "close", markup, angular[2])
-    return Code("word" if element.name in ("x", "ph", "cp") else "anchor", markup)
+    if element.name in ("x", "ph", "cp"):
+        return Code("word", markup, _ORDERED if _is_ordered(element, entry) else "")
+    return Code("anchor", markup)
 
 
 def _notes(entry: Element, gaps: dict[_Gap, Draft], author: str) -> list[str]:

@@ -2,10 +2,12 @@
 
 import random
 import re
+from functools import cache
 
 from hypothesis import settings
 from hypothesis import strategies as st
 
+import smt
 from smt.documents.reading import open_document
 
 quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
@@ -29,7 +31,7 @@ def check_unchanged(data, format, **options):
 
 
 def check_translated(data, format, read_back=None, markup_like=MARKUP_LIKE, seed=0, **options):
-    """Whatever is typed, each code is there once and properly nested, and text stays text.
+    """Whatever is typed or decoded, each code is there once and nested, and text stays text.
 
     `read_back` gives the translations in a written file as segments, and by default reads it as a
     new source. Gives the written files, for the checks of a parser that is not ours.
@@ -37,7 +39,7 @@ def check_translated(data, format, read_back=None, markup_like=MARKUP_LIKE, seed
     read_back = read_back or (lambda data: open_document(data, format, **options).segments)
     document, chance = open_document(data, format, **options), random.Random(seed)
     written = []
-    for translate in (_carefully, _carelessly):
+    for translate in (_carefully, _carelessly, _by_a_model):
         typed = [translate(segment, markup_like, chance) for segment in document.segments]
         written.append(document.write(typed))
         found = read_back(written[-1])
@@ -57,6 +59,28 @@ def _shape(segment):
 
 def _standalone(segment):
     return len(re.findall(r"<\d+/>", segment))
+
+
+@cache
+def _model():
+    """It turns words round, and some of its translations look like markup."""
+    words = {"a": "un", "z": "zed *", "red": "rojo & ]", "door": "puerta >", "end": "fin #"}
+    pairs = [(f"{f} {g}", f"{words[g]} {words[f]}") for f in words for g in words if f != g]
+    return smt.train([*words.items(), *pairs], tune=False, threads=1)
+
+
+def _by_a_model(segment, _markup_like, _chance):
+    """Its tags must need no mending."""
+    translation = _model().translate(segment)
+    tags = TAG.findall(translation)
+    assert sorted(tags) == sorted(TAG.findall(segment))
+    opened = []
+    for tag in tags:
+        if tag.startswith("</"):
+            assert opened.pop() == tag.replace("/", "")
+        elif not tag.endswith("/>"):
+            opened.append(tag)
+    return translation
 
 
 def _carefully(segment, markup_like, chance):

@@ -110,3 +110,24 @@ def test_a_page_names_its_new_language_and_keeps_its_quotations(target, root):
     document = open_document(page, "html", source="en", target=target)
     written = document.write([segment.upper() for segment in document.segments])
     assert written.decode() == root + "<p>A <q lang=fr>non</q> <code lang=en>b</code>"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{% if a > b %}W <b>W</b>{% else %}W{% endif %}",
+        "W {{ a && b|c:'d' }} W {# a <b> #} W {{ a <b }}",
+        "W <%= a > b %> W <% if (a) { %> W",
+        '<a {% if a > b %}class=c{% endif %} title="{% trans "a b" %}">W</a>',
+        """<img alt="a {{ b|c:'d' }}" title="a {{ b:"c" }}">W""",
+    ],
+)
+def test_the_tags_of_a_template_stay_as_they_are(template):
+    document = open_document(template.replace("W", "word").encode(), "html")
+    written = document.write([segment.upper() for segment in document.segments])
+    assert written.decode() == template.replace("W", "WORD")
+
+
+@pytest.mark.parametrize("space", ["\xa0", "&nbsp;"])
+def test_a_no_break_space_is_named_only_where_the_page_knows_the_name(space):
+    assert open_document(f"a{space}b".encode(), "html").write(["c\xa0!"]) == f"c{space}!".encode()

@@ -51,6 +51,7 @@ def translated(text, *translations):
         ("::: tip\nOne <kbd>*x*</kbd> <b>y</b>\n:::", ["One <1/> <2>y</2>"]),
         ('<div translate="no">\n\nOne\n\n</div>\n\n<p>Two <img alt="x">', ["Two <1/>", "x"]),
         ('{% if a %}See [it]({{< ref "b" >}}).{% endif %}', ["See <1>it</1>."]),
+        ("As [@doe, p. 3] says, [@me](a)", ["As <1/> says, <2>@me</2>"]),
         (":warning: At 10:30: go", ["<1/> At 10:30: go"]),
         ("The <code> tag\n\nNext", ["The", "Next"]),
     ],

@@ -52,6 +52,7 @@ def test_line_breaks_in_messages(message, texts):
 def test_a_line_never_breaks_inside_a_code():
     [paragraph] = paragraphs_of("aaaa\nbbbb")
     assert paragraph.rewritten("x { $a b }<i a='1 2'>y") == "x\n{ $a b }<i a='1 2'>y"
+    assert paragraph.rewritten("x `a b c`% d%(e f)s") == "x\n`a b c`% d%(e f)s"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -190,3 +190,20 @@ def test_any_file(texts, is_v2, seed):
         return open_document(etree.tostring(root), "xliff").segments
 
     check_translated(data, "xliff", read_back, seed=seed)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "may_move"),
+    [
+        ('<ph id="1">%s</ph>', '<ph id="2">%d</ph>', False),
+        ('<x id="1" equiv-text="{}"/>', '<x id="2" equiv-text="{}"/>', False),
+        ('<ph id="1" dataRef="a"/>', '<ph id="2" dataRef="a"/>', False),
+        ('<ph id="1" canReorder="firstNo"/>', '<ph id="2" canReorder="no"/>', False),
+        ('<ph id="1">%1$s</ph>', '<ph id="2">%2$d</ph>', True),
+    ],
+)
+def test_codes_that_are_filled_by_their_order_keep_it(first, second, may_move):
+    data = '<originalData><data id="a">%s</data></originalData>'
+    text = V2.format(f"<unit>{data}<segment><source>{first} of {second}</source></segment></unit>")
+    written = open_document(text.encode(), "xliff").write(["<2/> no <1/>"]).decode()
+    assert (f"{second} no {first}" if may_move else f"{first} no {second}") in written
