@@ -31,7 +31,7 @@ def command(
     from smt.core.report import log
     from smt.corpus import open_for
     from smt.corpus.parallel import no_pairs
-    from smt.translator.memory.changes import Change, write_changes
+    from smt.translator.memory.changes import Change, after_all, write_changes
     from smt.translator.model import Translator
 
     options.require_corpus(corpus)
@@ -40,14 +40,15 @@ def command(
         Translator.load(path), corpus, source=source, target=target, encoding=encoding
     )
     given = [(source.strip(), target.strip()) for source, target in opened.pairs()]
-    if not (pairs := [*dict.fromkeys(reversed([*filter(all, given)]))][::-1]):
+    if not (pairs := after_all(map(Change, filter(all, given)))):
         raise no_pairs(opened.where)
     if halves := sum(any(pair) and not all(pair) for pair in given):
         log.warning("Pairs skipped for an empty side: %d.", halves)
-    before, after = write_changes(path, [Change(pair, forget) for pair in pairs])
+    had, size = write_changes(path, [Change(pair, forget) for pair in pairs])
     Translator.update_cache(path)
-    change, rest = abs(len(after) - len(before)), len(pairs) - abs(len(after) - len(before))
-    if forget and rest:
-        log.warning("Pairs that had not been learned: %d. Those of training stay.", rest)
-    verb = "forgotten" if forget else "learned"
-    log.info("Pairs %s: %s. The model now has %s.", verb, f"{change:,}", f"{len(after):,}")
+    if forget and had < len(pairs):
+        log.warning(
+            "Pairs that had not been learned: %d. Those of training stay.", len(pairs) - had
+        )
+    verb, count = ("forgotten", had) if forget else ("learned", len(pairs) - had)
+    log.info("Pairs %s: %s. The model now has %s.", verb, f"{count:,}", f"{size:,}")

@@ -12,7 +12,7 @@ _DIGITS = re.compile(r"\d+(?:[.,:]\d+)*")
 
 
 def skeleton(line: str) -> str:
-    """The line with a mark for each placeholder, tag and number."""
+    """The line with a mark for each placeholder, tag and number. Every mark has a 0 in it."""
     slots = _slots(line)
     return rewritten(line, slots, _mark) if slots else line
 
@@ -28,9 +28,11 @@ def refilled(source: str, target: str, new_source: str) -> str | None:
     for old, new in zip(_values(source), _values(new_source), strict=True):
         changes[old].append(new)
     present = _values(target)
+    # A number of the target's own may follow from one that changes, as 8 km does from 5 miles.
+    has_own_number = any(value[0].isdigit() and value not in changes for value in present)
     for old, news in changes.items():
         # Equal numbers cannot be told apart. Equal codes keep their order.
-        is_ambiguous = len(set(news)) > 1 and old[0].isdigit()
+        is_ambiguous = old[0].isdigit() and (len(set(news)) > 1 or has_own_number)
         if set(news) != {old} and (is_ambiguous or present.count(old) != len(news)):
             return None
     waiting = {old: iter(news) for old, news in changes.items()}
@@ -56,5 +58,5 @@ def _values(line: str) -> list[str]:
 
 def _mark(kind: Kind, value: str) -> str:
     if kind == Kind.TAG:
-        return "</1>" if value.startswith("</") else "<1>"
+        return "</0>" if value.startswith("</") else "<0>"
     return CLASS_TOKEN if kind == Kind.PLACEHOLDER else "0"

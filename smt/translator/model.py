@@ -127,13 +127,7 @@ class Translator:
         """`decode` for each line, on this thread. Longer sentences than `max_length` are cut up."""
         limits = _checked_limits(nbest, beam, distortion_limit)
         memory, engine = self.learner.current(self._linker)
-        stored = self._recalled(memory, lines, nbest)
-        others = {n: line for n, line in enumerate(lines) if n not in stored}
-        for n, (sentences, found) in self._partly_recalled(memory, others).items():
-            rest = [sentence for k, sentence in enumerate(sentences) if k not in found]
-            more = iter(self._decoded(engine, rest, 1, limits, max_length))
-            parts = [(found.get(k) or next(more))[0] for k in range(len(sentences))]
-            stored[n] = [Paragraph.of(lines[n], parts)]
+        stored = self._stored(memory, engine, lines, nbest, limits, max_length)
         new = [line for n, line in enumerate(lines) if len(stored.get(n, ())) < nbest]
         decoded = iter(self._decoded(engine, new, nbest, limits, max_length))
         return [
@@ -141,19 +135,27 @@ class Translator:
             for n in range(len(lines))
         ]
 
-    def _recalled(
-        self, memory: Memory, lines: Sequence[str], most: int
+    def _stored(
+        self,
+        memory: Memory,
+        engine: Engine,
+        lines: Sequence[str],
+        most: int,
+        limits: SearchLimits = SearchLimits(),  # noqa: B008
+        max_length: int = MAX_LENGTH,
     ) -> dict[int, list[Translation]]:
-        return self._recaller.recalled(memory, lines, self._glossary, most) if self.recalls else {}
-
-    def _partly_recalled(
-        self, memory: Memory, lines: Mapping[int, str]
-    ) -> dict[int, tuple[list[str], dict[int, list[Translation]]]]:
-        """The sentences of the lines that have any stored one, and the translations of those."""
-        tokenizer = self.engine.source.tokenizer
-        split = {n: parts for n, line in lines.items() if (parts := sentences_of(line, tokenizer))}
-        found = {n: self._recalled(memory, sentences, 1) for n, sentences in split.items()}
-        return {n: (split[n], some) for n, some in found.items() if some}
+        """By their numbers, those of the lines that are stored, or that have a stored sentence."""
+        if not self.recalls:
+            return {}
+        stored = self._recaller.recalled(memory, lines, self._glossary, most)
+        for n, line in enumerate(lines):
+            sentences = n not in stored and sentences_of(line, engine.source.tokenizer)
+            if sentences and (found := self._recaller.recalled(memory, sentences, self._glossary)):
+                rest = [sentence for k, sentence in enumerate(sentences) if k not in found]
+                more = iter(self._decoded(engine, rest, 1, limits, max_length))
+                parts = [(found.get(k) or next(more))[0] for k in range(len(sentences))]
+                stored[n] = [Paragraph.of(line, parts)]
+        return stored
 
     def _decoded(
         self,
@@ -260,9 +262,9 @@ class Translator:
     def _completer(self, key: tuple[str, Memory]) -> tuple["Completer", list[Translation]]:
         from smt.translator.completion.completer import Completer
 
-        source, memory = key
-        ((unprompted,),) = self._decoded(self.adapted_engine, [source])
-        stored = self._recalled(memory, [source], _STORED_COMPLETIONS).get(0, [])
+        (source, _), (memory, engine) = key, self.learner.current(self._linker)
+        ((unprompted,),) = self._decoded(engine, [source])
+        stored = self._stored(memory, engine, [source], _STORED_COMPLETIONS).get(0, [])
         return Completer(source, unprompted, self.surface, self._glossary), stored
 
     def _written(
@@ -291,6 +293,8 @@ class Translator:
             saved = cls.load(path)
             memory, lessons = saved.learner.knowledge(saved._linker)
             cache_lessons(Path(path), memory.taught, lessons)
+        else:
+            cache_lessons(Path(path), (), no_lessons())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -63,7 +63,7 @@ def train_translator(
         workers=workers,
     )
     lengths = np.stack([source.sentences.lengths, parallel.sentences.lengths])
-    whole = np.flatnonzero(lengths.min(axis=0) > 0)
+    whole = np.flatnonzero([bool(src.strip() and tgt.strip()) for src, tgt in typed])
     kept = [typed[n] for n in whole.tolist()]
     tokenizers = source.tokenizer, target.tokenizer
     memory = Memory(tokenizers, IndexedPairs.of(kept, source.take(whole), parallel.take(whole)))
@@ -71,7 +71,7 @@ def train_translator(
         source, parallel, max_length=recipe.max_length, examples=kept, place=corpus.place
     )
     capitalised = source.capitalised(), surface.capitalised()
-    rows = whole[lengths.max(axis=0)[whole] <= recipe.max_length]
+    rows = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= recipe.max_length))
     monolingual_rows = _new_sentences(target.sentences, len(pairs))
     pairs = [pairs[n] for n in rows.tolist()]
     readable = readable_dev(all_dev, pairs, tokenizers, recipe.max_length)

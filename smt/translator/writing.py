@@ -1,7 +1,7 @@
 """From the drafts of a line's sentences to its text, with its codes and the space at its edges."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -16,6 +16,8 @@ from smt.translator.source import spans_of
 from smt.translator.translation import Translation
 from smt.translator.word import Role
 
+Links = list[tuple[int, int]]
+
 _SYMBOLS = frozenset("[]<>=+*|^~")
 _SIGN_OF_NOTATION = re.compile(r"[][<>=+*|^~]|[A-Z](?<=\w.)| - ")
 
@@ -26,10 +28,16 @@ def written(
     line = segment.line
     if not drafts:
         return Translation(line if segment.pairs or line.isspace() else "", [], drafts, engine)
-    translation = rendered(segment, drafts, surface, engine)
+    return with_codes(segment, rendered(segment, drafts, surface, engine), links_through_phrases)
+
+
+def with_codes(
+    segment: Segment, translation: Translation, links_of: Callable[[Translation], Links]
+) -> Translation:
+    """From that of the plain text."""
+    line = segment.line
     if segment.pairs or segment.accelerator or segment.is_message:
-        source = spans_of(segment.plain, translation.source)
-        links = links_through_phrases(translation)
+        source, links = spans_of(segment.plain, translation.source), links_of(translation)
         text, spans = put_back(segment, source, translation.text, translation.spans, links)
         translation = replace(translation, text=text, spans=spans)
     if line[0].isspace() or line[-1].isspace():
@@ -114,7 +122,7 @@ def _linked_pieces(drafts: Sequence[Draft]) -> Iterator[tuple[int, int]]:
         words, tokens = words + len(draft.source), tokens + len(draft.tokens)
 
 
-def links_through_phrases(translation: Translation) -> list[tuple[int, int]]:
+def links_through_phrases(translation: Translation) -> Links:
     """Its links, and one to each inserted word from every source word of its phrase."""
     inserted = set(translation.inserted)
     more = [

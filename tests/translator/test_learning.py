@@ -55,6 +55,32 @@ def test_a_pair_that_loses_a_code_or_is_no_translation_is_not_served(model, line
     assert all(phrase.origin != "memory" for phrase in model.decode(line)[0].phrases)
 
 
+@pytest.mark.parametrize(
+    ("line", "translation"),
+    [
+        ("Hello <1>dog</1>!", "¡Hola, <1>perro</1>!"),
+        ("The <b>cat</b> sees the dog. ", "Pues el <b>gato</b> ve al perro. "),
+        ("<1>The cat sees the dog.</1>", "<1>Pues el gato ve al perro.</1>"),
+        ("The cat sees the d&og.", "Pues el gato ve al perr&o."),
+    ],
+)
+def test_a_line_is_served_whatever_tags_it_was_stored_with(model, line, translation):
+    model.learn('Hello <a href="x">dog</a>!', '¡Hola, <a href="x">perro</a>!')
+    model.learn("The cat sees the dog.", "Pues el gato ve al perro.")
+    (found,) = model.decode(line)
+    assert found.text == translation and found.confidence == 1
+
+
+def test_a_number_that_follows_from_another_is_not_carried_over(model):
+    model.learn("5 miles to {a}", "5 millas (8 km) a {a}")
+    assert model.translate("5 miles to {b}") == "5 millas (8 km) a {b}"
+    assert "8" not in model.translate("20 miles to {a}")
+
+
+def test_a_pair_that_looks_like_tags_is_kept(pairs):
+    assert smt.train([*pairs, ("<Empty>", "<Vacío>")]).translate("<Empty>") == "<Vacío>"
+
+
 def test_the_newest_correction_wins(model):
     for target in ("El can.", "El chucho.", "El can."):
         model.learn("The dog.", target)
@@ -80,6 +106,7 @@ def test_a_stored_sentence_is_served_inside_a_paragraph(model):
     model.learn("Hello there!", "¡Buenas!")
     (found,) = model.decode("The cat sees. Hello there! ")
     assert found.text == model.translate("The cat sees.") + " ¡Buenas! "
+    assert model.complete("The cat sees. Hello there! ", "").text == found.text
     assert found.target[-2:] == ["Buenas", "!"] and found.phrases[-1].source == range(4, 7)
 
 
@@ -121,7 +148,7 @@ def test_pairs_that_predict_the_next_ones_gain_trust(model, pairs):
     assert [last_checkpoint(n) for n in (15, 16, 31, 100, 1000)] == [0, 16, 24, 96, 896]
 
 
-@pytest.mark.parametrize("pair", [("a", " "), ("", "b"), ("a", None)])
+@pytest.mark.parametrize("pair", [("a", " "), ("", "b"), ("a", None), ("a", "\ud800")])
 def test_half_a_pair_is_refused(model, pair):
     with pytest.raises(InputError):
         model.learn(*pair)
@@ -156,6 +183,30 @@ def test_the_file_may_be_edited(model, tmp_path, encoding):
     (tmp_path / "learned.jsonl").write_bytes(f"{text}\nHi\tHola".encode(encoding))
     with pytest.raises(ModelError, match=r"learned\.jsonl, line 3"):
         smt.load(tmp_path)
+
+
+def test_a_writer_leaves_the_lines_that_a_person_typed(model, tmp_path):
+    model.save(tmp_path)
+    typed = [
+        '{"source": "Hi", "target": "Hola", "note": "informal"}',
+        '{"source": "Hi", "target": "Buenas"}',
+        '{ "target": "Hola", "source": "Hi" }',
+        '{"source": "Still\tto do", "target": ""}',
+    ]
+    (file := tmp_path / "learned.jsonl").write_text("\n".join(typed))
+    model.learn(*FOX, keep_in=tmp_path)
+    assert file.read_text().split("\n")[:-2] == typed
+    assert smt.load(tmp_path).translate("Hi") == "Hola"
+
+
+def test_a_save_does_not_bring_back_what_another_has_forgotten(model, tmp_path):
+    model.save(tmp_path)
+    model.learn(*FOX, keep_in=tmp_path)
+    other = smt.load(tmp_path)
+    other.forget(*FOX)
+    other.save(tmp_path)
+    model.save(tmp_path)
+    assert not smt.load(tmp_path).memory.taught
 
 
 def test_a_copy_translates_alike_and_learns_apart(model, tmp_path):
@@ -262,6 +313,9 @@ def test_the_cache_changes_nothing_and_never_outlives_an_edit(model, tmp_path):
     assert smt.load(tmp_path).translate(lines[0]) == "El lobo."
     (tmp_path / "learned-cache" / "model.json").write_text("{")
     assert smt.load(tmp_path).translate(lines[0]) == "El lobo."
+    file.unlink()
+    smt.load(tmp_path).save(tmp_path)
+    assert not (tmp_path / "learned-cache").exists()
 
 
 @pytest.mark.parametrize("text", ["dog " * 300, "<b></b>", "\u200b", "0", "%", "_a_"], ids=len)

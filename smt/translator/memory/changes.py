@@ -6,7 +6,8 @@ into place. So neither a kill nor a second writer loses a pair.
 """
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -19,54 +20,45 @@ from smt.corpus.blocks import Pair
 from smt.corpus.languages import Choice, are_other_languages, is_reversed
 from smt.translator.memory.memory import normalized
 
+_LINE_END = re.compile(r"\r\n?|\n")
+
 
 class Change(NamedTuple):
     pair: Pair
     is_forgotten: bool = False
 
 
-def changed(pairs: Iterable[Pair], changes: Iterable[Change]) -> list[Pair]:
-    """A pair that is learned again becomes the newest."""
-    kept = {_key(pair): pair for pair in pairs}
+def after_all(changes: Iterable[Change]) -> list[Pair]:
+    """The distinct pairs that they leave. One that is learned again becomes the newest."""
+    kept: dict[Pair, Pair] = {}
     for pair, is_forgotten in changes:
-        kept.pop(_key(pair), None)
+        kept.pop(key := _key(pair), None)
         if not is_forgotten:
-            kept[_key(pair)] = pair
+            kept[key] = pair
     return [*kept.values()]
 
 
 def read_learned(model: Path) -> list[Pair]:
-    if not (path := model / store.LEARNED).exists():
-        return []
-    data, pairs = path.read_bytes(), []
-    try:
-        lines = data.decode(json.detect_encoding(data)).split("\n")
-    except UnicodeError as error:
-        raise ModelError(f"{path} is not UTF-8. Save it again in that encoding.") from error
-    for number, line in enumerate(lines, 1):
-        try:
-            record = json.loads(line) if line.strip() else {"source": "", "target": ""}
-            source, target = (" ".join(record[side].splitlines()) for side in Choice._fields)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise ModelError(
-                f'{path}, line {number}, is not like {{"source": "...", "target": "..."}}. '
-                "Mend it, or delete it."
-            ) from error
-        pairs.append((source, target))
-    return [pair for pair in pairs if pair[0].strip() and pair[1].strip()]
+    return [pair for pair, _ in _rows(model / store.LEARNED) if all(map(str.strip, pair))]
 
 
-def write_changes(model: Path, changes: Iterable[Change]) -> tuple[list[Pair], list[Pair]]:
-    """Give the pairs that the file had, and those that it has now. It is on disk on return."""
+def write_changes(model: Path, changes: Sequence[Change]) -> tuple[int, int]:
+    """Give how many of their pairs the file had, and how many it has in all now.
+
+    It is on disk on return. The other lines stay as they were typed, with any notes in them.
+    """
     if store.kind_of(model) != "translator":
         raise OutputError(f"There is no translator at {model} to keep the pairs. Save one first.")
+    touched = {_key(change.pair) for change in changes}
     with store.writing_to(model):
-        before = read_learned(model)
-        if (after := changed(before, changes)) != before:
-            records = ({"source": source, "target": target} for source, target in after)
-            text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+        before = _rows(model / store.LEARNED)
+        keys, typed = [_key(pair) for pair, _ in before], dict(before)
+        after = [row for row, key in zip(before, keys, strict=True) if key not in touched]
+        after += [(pair, typed.get(pair) or _line(pair)) for pair in after_all(changes)]
+        if after != before:
+            text = "".join(f"{line}\n" for _, line in after)
             store.replace_file(model / store.LEARNED, text.encode(errors="backslashreplace"))
-    return before, after
+    return len(touched.intersection(keys)), sum(all(map(str.strip, pair)) for pair, _ in after)
 
 
 def set_aside_other_languages(model: Path, languages: Choice) -> None:
@@ -84,3 +76,29 @@ def set_aside_other_languages(model: Path, languages: Choice) -> None:
 
 def _key(pair: Pair) -> Pair:
     return normalized(pair[0]), normalized(pair[1])
+
+
+def _line(pair: Pair) -> str:
+    return json.dumps(dict(zip(Choice._fields, pair, strict=True)), ensure_ascii=False)
+
+
+def _rows(path: Path) -> list[tuple[Pair, str]]:
+    """Each line that is not blank, after its pair, which may still lack a side."""
+    data, rows = path.read_bytes() if path.exists() else b"", []
+    try:
+        lines = _LINE_END.split(data.decode(json.detect_encoding(data)))
+    except UnicodeError as error:
+        raise ModelError(f"{path} is not UTF-8. Save it again in that encoding.") from error
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line, strict=False)  # people type a tab as it is
+            source, target = (" ".join(record[side].splitlines()) for side in Choice._fields)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise ModelError(
+                f'{path}, line {number}, is not like {{"source": "...", "target": "..."}}. '
+                "Mend it, or delete it."
+            ) from error
+        rows.append(((source, target), line))
+    return rows

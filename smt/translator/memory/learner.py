@@ -5,6 +5,7 @@ so a thread that is translating sees all of a pair or none of it.
 """
 
 import os
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +25,7 @@ from smt.translator.memory.adaptation import (
     fitted,
     last_checkpoint,
 )
-from smt.translator.memory.changes import Change, changed, write_changes
+from smt.translator.memory.changes import Change, after_all, write_changes
 from smt.translator.memory.examples import Examples
 from smt.translator.memory.lending import Trust
 from smt.translator.memory.linking import Linker
@@ -32,6 +33,7 @@ from smt.translator.memory.memory import IndexedPairs, Memory
 from smt.translator.memory.offers import Offers
 
 _BATCH = 200
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Lessons(NamedTuple):
@@ -94,20 +96,24 @@ class Learner:
 
     def learn(self, linker: Linker, pairs: Sequence[Pair], keep_in: StrPath | None) -> None:
         with self._lock:
+            changes = [*map(Change, pairs)]
             if keep_in is not None:
-                write_changes(Path(keep_in), map(Change, pairs))
+                write_changes(Path(keep_in), changes)
             memory = self.memory
             if not all(map(memory.has_just_learned, pairs)):
                 memory = memory.taught_also(pairs)
             self._knowledge = self._caught_up(linker, memory)
-            self._changes += map(Change, pairs)
+            # A later save must not write them again, for they may have been forgotten by then.
+            folder = "" if keep_in is None else os.path.realpath(keep_in)
+            if folder and self._saved.get(folder, 0) == len(self._changes):
+                self._saved[folder] = len(self._changes) + len(changes)
+            self._changes += changes
 
     def forget(self, pairs: Sequence[Pair]) -> int:
         """Give how many of them it had."""
         with self._lock:
             changes = [Change(pair, is_forgotten=True) for pair in pairs]
-            had = changed(self.memory.taught, [])
-            kept = changed([], [*self._changes, *changes])
+            had, kept = after_all(self._changes), after_all([*self._changes, *changes])
             self._changes += changes
             if len(kept) < len(had):
                 self._knowledge = Knowledge(self.memory.untaught().taught_also(kept), self.dev)
@@ -176,6 +182,8 @@ def lines_of(source: str, target: str) -> list[Pair]:
     """Text is translated a line at a time, so it is learned that way where the lines match."""
     if not (isinstance(source, str) and isinstance(target, str)):
         raise InputError("A pair to learn is two strings: a source and its translation.")
+    if _SURROGATE.search(source + target):
+        raise InputError("A pair to learn has half of a surrogate pair, which is not text.")
     sources, targets = (
         [*filter(None, map(str.strip, text.splitlines()))] for text in (source, target)
     )

@@ -48,8 +48,7 @@ class Paragraph(Translation):
     def source(self) -> list[str]:
         return [token for sentence in self.sentences for token in sentence.source]
 
-    @cached_property
-    def confidences(self) -> list[float]:
+    def _chances(self) -> list[float]:
         return [p for sentence in self.sentences for p in sentence.confidences]
 
     @cached_property

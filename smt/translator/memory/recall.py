@@ -6,6 +6,7 @@ keep its source's codes, and not be plainly wrong: corpora have misaligned and u
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,6 +26,7 @@ from smt.translator.memory.memory import IndexedPairs, Memory
 from smt.translator.source import SourceReader, spans_of
 from smt.translator.translation import Translation
 from smt.translator.word import Role, Word
+from smt.translator.writing import Links, with_codes
 
 _STEM = 4
 _REPEATED, _UNSEEN_USES, _SUREST = 1.5, 2.0, 0.9
@@ -83,9 +85,25 @@ class Recaller:
         self._expectations = Cache(self._expectation, item_bytes=500)
 
     def recalled(
+        self, memory: Memory, lines: Sequence[str], glossary: Glossary, most: int = 1
+    ) -> dict[int, list[Translation]]:
+        """By their numbers, the lines that have any: up to `most` translations, best first.
+
+        A line may be stored without its tags, as in a TMX file. They are then put round its words.
+        """
+        found = self._as_typed(memory, lines, glossary, most)
+        segments = ((n, Segment.of(line)) for n, line in enumerate(lines) if n not in found)
+        if tagged := [(n, one) for n, one in segments if one.pairs or one.accelerator]:
+            plain = [segment.plain.strip() for _, segment in tagged]
+            for k, stored in self._as_typed(memory, plain, glossary, most).items():
+                n, segment = tagged[k]
+                if bare := [one for one in stored if Segment.of(one.text).plain == one.text]:
+                    found[n] = [with_codes(segment, one, _links_to_all) for one in bare]
+        return found
+
+    def _as_typed(
         self, memory: Memory, lines: Sequence[str], glossary: Glossary, most: int
     ) -> dict[int, list[Translation]]:
-        """By their numbers, the lines that have any: up to `most` translations, best first."""
         found: dict[int, list[Translation]] = {}
         for n, matches in memory.matches(lines).items():
             line, texts = lines[n], dict[str, list[str]]()
@@ -149,6 +167,16 @@ class Recaller:
         by_chance = min(_LEAST_CHANCE + having / max(len(self._trained.pairs), 1), 1)
         stems = frozenset(letters_of(e)[:_STEM] for e in longest)
         return _Expectation(stems, math.log1p(sure * (1 / by_chance - 1)), math.log1p(-sure))
+
+
+def _links_to_all(translation: Translation) -> Links:
+    """A word with no link goes with the next that has one, as an article does, or with the last."""
+    links = translation.links
+    linked = [j for _, j in links]
+    return [
+        (links[min(bisect_left(linked, j), len(links) - 1)][0], j)
+        for j in range(len(translation.spans) if links else 0)
+    ]
 
 
 def _typed_words(reader: SourceReader, line: str) -> list[Word]:
