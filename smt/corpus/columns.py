@@ -33,6 +33,8 @@ _ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split
 _PAIRS_OF_ROLES = ({"source", "target"}, {"phrase", "number"})
 _FIGURE = re.compile(r"[-+\d\s.,:/%]*\d[-+\d\s.,:/%eETZ]*|(?i:true|false)")
 _FILLER = re.compile(r"[ _](text|segment|sentence|term|string|language)$", re.IGNORECASE)
+_NAME = re.compile(r"[^\s.,;:!?]+(?: [^\s.,;:!?]+){0,2}")
+_SIDES_OF_FIELD_NOTES = {"vernacular", "gloss", "translation", "free translation"}
 _FUZZY = {"true", "1", "x", "yes", "fuzzy"}
 
 
@@ -148,6 +150,8 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
     # Most three-letter codes are also words, so an unlisted one counts only beside English.
     if {"en", "eng"} & set(cells) and all(re.fullmatch("[a-z]{2,3}", cell) for cell in cells):
         return len(set(cells)) > 1
+    if _names_an_unlisted_language(row, below):
+        return True
     # A word on top of a column of numbers is its name.
     return any(
         name
@@ -157,6 +161,23 @@ def _is_header(row: Row, below: list[Row], wanted: Choice) -> bool:
         and not next(filter(None, column)).isalpha()
         for name, column in zip(row, _columns(below, len(row)), strict=False)
     )
+
+
+def _names_an_unlisted_language(row: Row, below: list[Row]) -> bool:
+    """As `Bribri, Spanish` and `Yele, Gloss` do, unless they open a list of such words."""
+    names = [cell for cell in row if cell]
+    if not all(map(_NAME.fullmatch, names)) or len({*map(str.casefold, names)}) < len(names):
+        return False
+    return any(
+        _names_a_known_side(name) and not any(map(_names_a_known_side, column))
+        for name, column in zip(row, _columns(below, len(row)), strict=False)
+    )
+
+
+def _names_a_known_side(cell: str) -> bool:
+    """A code would not do, since most are also words."""
+    is_spelled_out = len(cell) > 3 and "-" not in cell and is_language(_bare(cell))
+    return is_spelled_out or cell.casefold() in _SIDES_OF_FIELD_NOTES
 
 
 def _title_rows(rows: list[Row]) -> int:
@@ -221,9 +242,10 @@ def _usual_columns(columns: list[Row], used: list[int], header: Row) -> tuple[in
         return roles.index("source"), roles.index("target")
     if len(used) == 2:
         return used[0], used[1]
-    languages = [n for n, name in enumerate(header) if is_language(name) and not roles[n]]
-    if len(languages) == 2 and roles.count("other") == len(header) - 2:
-        return languages[0], languages[1]
+    sides = [n for n, name in enumerate(header) if name and not roles[n]]
+    is_known = any(is_language(header[n]) for n in sides)
+    if len(sides) == 2 and is_known and roles.count("other") == len(header) - 2:
+        return sides[0], sides[1]
     numbers = [n for n in used if mostly_numbers(columns[n])]
     text = [n for n in used if n not in numbers and not all(map(_is_figure, columns[n]))]
     if roles.count("phrase") == roles.count("number") == 1 and roles.index("number") in numbers:
