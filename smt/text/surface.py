@@ -31,6 +31,7 @@ from smt.text.tokenizer import Span, Tokenizer
 _ENDS_SENTENCE = regex.compile(rf"(?<!\.){SENTENCE_END}(?<!…)[^,;:.]*$")
 _FIRST_WORD = re.compile(r"\W*(\w*)")
 _OPENS_QUOTE = regex.compile(r"""(?<!\w)[\p{Quotation_Mark}](?=\s?\w)|[「『“]""")
+_AFTER_QUOTE = regex.compile(r"[\p{Quotation_Mark}\p{Ps}\p{Pe}](?<!\w['’]) ?(\w+)")
 _ORDINARY = regex.compile(r"\p{Ll}[\p{Ll}\p{M}'’-]*(?: .*)?")
 
 
@@ -135,7 +136,11 @@ class Surface:
                 marks += kind if len(marks) < MAX_MARKS else ""
             else:
                 if marks and last_word:
-                    is_start = capitalises and self._starts_sentence(last_word, marks)
+                    is_start = (
+                        capitalises
+                        and self._starts_sentence(last_word, marks)
+                        and not _is_small_after_quote(source_text, source_line)
+                    )
                 if is_start:
                     form = self._capitalised(form)
                 is_start, marks, last_word = False, "", form
@@ -237,6 +242,11 @@ def _is_shouted(line: str) -> bool:
     """An acronym alone, or in a script that has no case, is not a line in capitals."""
     capitals = sum(map(str.isupper, line))
     return capitals >= 4 and 2 * capitals > sum(map(has_letter, line))
+
+
+def _is_small_after_quote(word: str | None, line: str) -> bool:
+    """The writer has shown that no sentence starts at this quote mark or bracket."""
+    return bool(word and word[0].islower() and word in _AFTER_QUOTE.findall(line, concurrent=False))
 
 
 def _apostrophes(tokens: Iterable[Sampled]) -> str:

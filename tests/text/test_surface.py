@@ -99,6 +99,16 @@ def test_a_possessive_apostrophe_is_no_quote(line):
     assert written(surface, tokenizer.words(line), line) == line
 
 
+@pytest.mark.parametrize(
+    ("source", "typed", "expected"),
+    [("Er sagte ‘geh.’", "geh", "He said ‘go.’"), ("Er sagte ‘Geh.’", "Geh", "He said ‘Go.’")],
+)
+def test_a_quotation_starts_small_if_its_source_does(source, typed, expected):
+    surface, _ = learn(["He said ‘Run.’", "We run and go."] * 3)
+    words = ["he", "said", "‘", TargetToken("go", source_text=typed), ".", "'"]
+    assert written(surface, words, source) == expected
+
+
 def test_a_curly_quote_is_closed():
     surface, tokenizer = learn([*ENGLISH, "I said ‘no’ to Tom."])
     assert written(surface, tokenizer.words("I saw ‘Tom’ in it")) == "I saw ‘Tom’ in it"
