@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _WORD_COLUMN = 14
 _SHOWN_TRANSLATIONS = 6
 _SHOWN_SOURCELESS = 10
-_LISTED_IN_FULL = 100
 _EMPTY_WORD = "NULL"
 """No word is spelled so, because words are in lower case."""
 
@@ -81,13 +80,13 @@ def command(
         return
 
     from smt.corpus.output import open_output
-    from smt.corpus.sheets import SHEET_SUFFIXES, suffix_of
+    from smt.corpus.sheets import is_sheet, suffix_of
     from smt.translator.lexicon.export import write_entries
 
     suffix, inputs = suffix_of(output), options.files_of(path)
-    if suffix in SHEET_SUFFIXES:
+    if is_sheet(output):
         options.refuse(f"a {suffix} file", "as_json", *["table"] * (suffix != ".tsv"))
-    if not table and (as_json or suffix in (*SHEET_SUFFIXES, ".json", ".jsonl")):
+    if not table and (as_json or is_sheet(output) or suffix in (".json", ".jsonl")):
         entries = _found(lexicon, words, examples) if words else lexicon.whole(examples)
         write_entries(entries, output, examples, inputs)
     else:
@@ -120,8 +119,7 @@ def _lines(lexicon: "Lexicon", words: Collection[str], examples: int) -> Iterato
             yield f"{_padded(word)} (not in the dictionary)"
         yield from chain.from_iterable(map(_with_examples, entries))
     if not words:
-        listed = lexicon.entries("source", examples, None if examples else _LISTED_IN_FULL)
-        yield from chain.from_iterable(map(_with_examples, listed))
+        yield from chain.from_iterable(map(_with_examples, lexicon.entries("source", examples)))
         if sourceless := lexicon.sourceless():
             yield from ["", *map(_line, sourceless)]
 

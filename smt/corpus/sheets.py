@@ -12,8 +12,9 @@ from smt.corpus.streams import StrPath, without_compression
 from smt.corpus.tables import FORMULA
 
 Row = Sequence[str | float]
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
+_SHEETS = (".csv", ".tsv", ".xlsx")
+_OTHER_SHEETS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
 _NEEDS_GUARD = re.compile(FORMULA)
 _NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _WORKSHEET_ROWS = 1 << 20
@@ -23,8 +24,15 @@ def suffix_of(path: StrPath | None) -> str:
     return without_compression(Path(path or "-")).suffix.lower()
 
 
+def is_sheet(path: StrPath | None) -> bool:
+    """Other spreadsheets are refused, since text under such a name would only seem damaged."""
+    if (suffix := suffix_of(path)) in _OTHER_SHEETS:
+        raise OutputError(f"{suffix} files cannot be written. Use .xlsx, .csv or .tsv.")
+    return suffix in _SHEETS
+
+
 def write_sheet(rows: Iterable[Row], path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
-    """In the format of one of SHEET_SUFFIXES. The first row is the header."""
+    """As .csv, .tsv or .xlsx. The first row is the header."""
     suffix = suffix_of(path)
     with open_output(path, inputs, binary=suffix == ".xlsx") as file:
         if suffix == ".xlsx":

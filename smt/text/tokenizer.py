@@ -145,7 +145,8 @@ class Tokenizer:
         return tokens
 
     def words(self, line: str) -> list[str]:
-        return [token.word for token in self.tokens(line)]
+        known = self._chunks
+        return [word for chunk in CHUNK.findall(line) for word, _, _ in known[chunk]]
 
     @cached_property
     def _chunks(self) -> Cache[str, list[tuple[str, int, int]]]:

@@ -65,6 +65,7 @@ def run(*arguments, fails=False):
         ("pulu yemo", "Pulu Yemo", "target", "God"),
         ("mini kake", "Mini Kake", "target", "holy spirit"),
         ("Kongi", "kongi", "target", "pig"),
+        ("“kongi,”", "kongi", "target", "pig"),
     ],
 )
 def test_entries_go_both_ways_in_their_real_case(model, typed, headword, side, translation):
@@ -77,6 +78,14 @@ def test_entries_go_both_ways_in_their_real_case(model, typed, headword, side, t
 @pytest.mark.parametrize("typed", ["zebra", "spirit holy", "", " "])
 def test_what_the_corpus_lacks_has_no_entry(model, typed):
     assert model.lexicon.look_up(typed) == []
+
+
+def test_a_capital_that_only_opens_a_sentence_is_left_out():
+    pairs = [("Llueve aquí.", "Rain here."), ("Llueve hoy.", "Rain today."), ("Perro", "Dog")]
+    pairs += [("Tomás aquí.", "Tom here."), ("Tomás hoy.", "Tom today.")]
+    entries = smt.train(pairs * 2, tune=False).lexicon.entries()
+    found = {entry.headword: entry.translations[0].text for entry in entries}
+    assert found.items() >= {"llueve": "rain", "Tomás": "Tom", "Perro": "Dog"}.items()
 
 
 def test_examples_are_distinct_pairs_of_the_corpus(model):
@@ -106,6 +115,9 @@ def test_every_format_has_the_whole_dictionary(saved, tmp_path):
     entries = [*map(json.loads, run("lexicon", "-m", saved, "--json").splitlines())]
     wanted = {(e["headword"], e["side"], t["text"]) for e in entries for t in e["translations"]}
     assert {("God", "source", "Pulu Yemo"), ("Pulu Yemo", "target", "God")} <= wanted
+    assert "." not in {entry["headword"] for entry in entries}
+    run("lexicon", "-m", saved, "-o", tmp_path / "a.json")
+    assert json.loads((tmp_path / "a.json").read_bytes()) == entries
     for name in ("a.csv", "a.tsv", "a.xlsx"):
         run("lexicon", "-m", saved, "--examples", 1, "-o", tmp_path / name)
         header, *rows = read(tmp_path / name)
@@ -131,6 +143,10 @@ def test_cells_stay_text(tmp_path):
     assert [cell.data_type for cell in row] == [*"sssssssn"]
 
 
+def test_a_spreadsheet_of_another_kind_is_refused(saved, tmp_path):
+    assert "Use .xlsx" in run("lexicon", "-m", saved, "-o", tmp_path / "a.ods", fails=True)
+
+
 def test_the_model_is_never_written_over(saved):
     assert "also an input" in run("lexicon", "-m", saved, "-o", saved / "model.json", fails=True)
 
@@ -149,6 +165,31 @@ def test_unlinked_words_go_with_the_next_link_of_their_phrase():
     phrases = [(range(2), range(3)), (range(2, 3), range(3, 3))]
     columns = columns_of(["casa", "roja", "ya"], ["the", "red", "house"], [(0, 2), (1, 1)], phrases)
     assert columns == [("casa", "house"), ("roja", "the red"), ("ya", "∅")]
+
+
+def test_no_word_stands_under_a_mark():
+    source, target = ["¿", "vienes", ",", "?"], ["do", "you", "come", "?"]
+    columns = columns_of(source, target, [(0, 0), (1, 2), (3, 3)], [(range(4), range(4))])
+    assert columns == [("¿", ""), ("vienes", "do you come"), (",", ""), ("?", "?")]
+
+
+def test_the_characters_of_an_unspaced_word_stay_together():
+    chinese, english, links = (
+        [*"中国很大"],
+        ["China", "very", "big"],
+        [(0, 0), (1, 0), (2, 1), (3, 2)],
+    )
+    assert columns_of(chinese, english, links, [(range(4), range(3))]) == [
+        ("中国", "China"),
+        ("很", "very"),
+        ("大", "big"),
+    ]
+    back = columns_of(english, chinese, [link[::-1] for link in links], [(range(3), range(4))])
+    assert back[0] == ("China", "中国")
+
+
+def test_a_final_mark_is_not_left_alone():
+    assert interlinear([("hola", "hello"), (".", ".")], "", width=5).startswith("hola   .\n")
 
 
 def test_columns_line_up_for_wide_and_combining_characters():

@@ -44,10 +44,10 @@ def test_the_nearest_pairs(memory):
     assert memory.nearest("zebra") == memory.nearest("") == []
 
 
-def test_the_pairs_that_hold_a_phrase(memory):
-    assert list(memory.holding("FILE")) == [STORED[0], STORED[3]]
-    assert list(memory.holding("die datei", "target")) == [STORED[0]]
-    assert not [*memory.holding("zebra"), *memory.holding(" ")]
+def test_the_pairs_that_hold_some_words(memory):
+    assert list(memory.may_hold(["file"], 0)) == [STORED[0], STORED[3]]
+    assert list(memory.may_hold(["rote", "datei"], 1)) == [STORED[3]]
+    assert not [*memory.may_hold(["zebra"], 0), *memory.may_hold([], 0)]
 
 
 def test_a_model_of_format_1_has_its_examples():

@@ -5,9 +5,10 @@ its pairs, as `Pulu` and `Yemo` do for `God`, they are one entry.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from functools import cached_property
+from itertools import chain, islice, pairwise
 from typing import NamedTuple, Self
 
 from smt.text.characters import has_letter
@@ -21,6 +22,7 @@ _BOND = 0.5
 """Two words are bonded if they are neighbours in this share of the rarer one's pairs."""
 _OFTEN = 0.25
 _INSIDE_SENTENCE = ",;"
+_FORMS_COMPARED = 9
 
 
 @dataclass(frozen=True)
@@ -28,21 +30,26 @@ class Line:
     """One side of a pair, without its markup."""
 
     text: str
-    tokens: list[Token]
+    tokenizer: Tokenizer
     words: list[str]
 
     @classmethod
     def of(cls, text: str, tokenizer: Tokenizer) -> Self:
         text = Segment.of(text).masked
-        tokens = tokenizer.tokens(text)
-        return cls(text, tokens, [token.word for token in tokens])
+        return cls(text, tokenizer, tokenizer.words(text))
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return self.tokenizer.tokens(self.text)
 
     def __len__(self) -> int:
         return len(self.words)
 
     def find(self, words: Words) -> range | None:
-        for start, word in enumerate(self.words):
-            if word == words[0] and tuple(self.words[start : start + len(words)]) == words:
+        start = -1
+        for _ in range(self.words.count(words[0])):
+            start = self.words.index(words[0], start + 1)
+            if tuple(self.words[start : start + len(words)]) == words:
                 return range(start, start + len(words))
         return None
 
@@ -61,6 +68,10 @@ class Occurrence(NamedTuple):
     """Where the headword stands in `own`."""
     other: Line
 
+    @property
+    def place(self) -> "Place":
+        return Place(self.own, self.span, self.other)
+
 
 class Equivalent(NamedTuple):
     """A translation of the headword, and where it stands in the other side of some pairs."""
@@ -69,10 +80,24 @@ class Equivalent(NamedTuple):
     places: list[tuple[Occurrence, range]]
 
 
-def usual_form(places: Sequence[tuple[Line, range]]) -> str:
-    """How some words are mostly written, where no sentence starts if they are seen there."""
-    inside = [(line, span) for line, span in places if not line.may_open_sentence(span[0])]
-    return Counter(line.typed(span) for line, span in inside or places).most_common(1)[0][0]
+class Place(NamedTuple):
+    """Where some words stand in one side of a pair."""
+
+    line: Line
+    span: range
+    beside: Line
+    """The pair's other side."""
+
+    @property
+    def is_inside(self) -> bool:
+        """No sentence starts here, so a capital is the words' own. A word list has no sentences."""
+        return len(self.span) == len(self.line) or not self.line.may_open_sentence(self.span[0])
+
+
+def usual_form(places: Iterable[Place]) -> str:
+    """How some words are mostly written, or nothing if there is no place."""
+    forms = Counter(line.typed(span) for line, span, _ in islice(places, _FORMS_COMPARED))
+    return max(forms, key=forms.__getitem__, default="")
 
 
 def associates(
@@ -80,12 +105,11 @@ def associates(
 ) -> dict[str, float]:
     """The words that are `lift` times likelier in these pairs than in any, with their shares."""
     counts = Counter(chain.from_iterable(dict.fromkeys(one.other.words) for one in sample))
+    least = max(2, _OFTEN * len(sample))
     return {
         word: count / len(sample)
         for word, count in counts.items()
-        if count >= max(2, _OFTEN * len(sample))
-        and has_letter(word)
-        and count > lift * len(sample) * rate(word)
+        if count >= least and has_letter(word) and count > lift * len(sample) * rate(word)
     }
 
 
@@ -122,9 +146,12 @@ def _bonds(
     together: Counter[Words] = Counter()
     members = {*filter(has_letter, chain(seeds, companions))}
     for _, own, span, other in sample if len(members) > 1 else ():
-        words, rest = other.words, {*own.words} - {*own.words[span.start : span.stop]}
+        words = other.words
         at = [j for j, word in enumerate(words) if word in members]
         alone.update({words[j] for j in at})
+        if len(at) < 2:
+            continue
+        rest = {*own.words} - {*own.words[span.start : span.stop]}
         # The `shirt` after `red` has a source of its own.
         free = {j for j in at if words[j] in seeds or origins(words[j]).isdisjoint(rest)}
         together.update({(words[j], words[j + 1]) for j in free if j + 1 in free})

@@ -1,22 +1,26 @@
-"""Entries as a spreadsheet, or as JSON Lines."""
+"""Entries as a spreadsheet, or as JSON."""
 
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from smt.corpus.output import open_output
-from smt.corpus.sheets import SHEET_SUFFIXES, suffix_of, write_sheet
+from smt.corpus.sheets import is_sheet, suffix_of, write_sheet
 from smt.translator.lexicon.entry import SIDES, Entry, Sense
 
 
 def write_entries(
     entries: Iterable[Entry], path: Path | None, examples: int, inputs: Iterable[Path] = ()
 ) -> None:
-    if path and suffix_of(path) in SHEET_SUFFIXES:
+    if path and is_sheet(path):
         write_sheet(_rows_of(entries, examples), path, inputs)
         return
+    lines = (json.dumps(one.as_json(), ensure_ascii=False) for one in entries)
     with open_output(path, inputs) as file:
-        file.writelines(json.dumps(one.as_json(), ensure_ascii=False) + "\n" for one in entries)
+        if suffix_of(path) == ".json":
+            file.write("[\n" + ",\n".join(lines) + "\n]\n")
+        else:
+            file.writelines(f"{line}\n" for line in lines)
 
 
 def _rows_of(entries: Iterable[Entry], examples: int) -> Iterator[list[str | float]]:

@@ -14,13 +14,14 @@ from smt.core import store
 from smt.core.errors import InputError
 from smt.core.report import progress
 from smt.text.cache import Cache
-from smt.text.characters import has_letter
+from smt.text.characters import has_letter, is_punctuation
 from smt.text.codes import CLASS_TOKEN
 from smt.text.pairs import Pair
 from smt.translator.lexicon.concordance import (
     Equivalent,
     Line,
     Occurrence,
+    Place,
     Words,
     associates,
     equivalents,
@@ -35,6 +36,8 @@ _SAMPLE = 60
 _FAINTEST_LINK, _LEAST_SHARE, _LEAST_IF_TAUGHT = 0.2, 0.02, 0.1
 _LIFT, _LIFT_IF_LINKED = 4, 2
 _FEWEST_PAIRS, _MOSTLY = 3, 0.5
+_NAME_LETTERS = 3
+"""A word that only ever opens a sentence is a name if a word of the other side starts like it."""
 _COMMON = 0.002
 """A word that is grammar, and so needs no source, has at least this share of the tokens."""
 
@@ -45,6 +48,7 @@ class Lexicon:
     def __init__(self, aligner: Aligner, memory: Memory | None = None) -> None:
         self.aligner, self._memory = aligner, memory
         self._taught = set(memory.taught if memory else ())
+        self._pairs = len(memory) if memory else 1
         tokenizers = (side.tokenizer for side in aligner.sides)
         self._lines = [Cache(partial(Line.of, tokenizer=t), 120, 128 << 20) for t in tokenizers]
         self._origins = [Cache(partial(self._origins_of, n), item_bytes=60) for n in (0, 1)]
@@ -72,19 +76,10 @@ class Lexicon:
         )
         return [entry for entry in found if entry]
 
-    def entries(
-        self, side: Side = "source", examples: int = 0, in_full: int | None = None
-    ) -> Iterator[Entry]:
-        """Every word of one language, commonest first, and then those that were learned later.
-
-        Past the first `in_full`, known words have only single words for translations, as reading
-        their pairs is most of the work.
-        """
-        n, bare = SIDES.index(side), Lexicon(self.aligner)
-        for rank, word in enumerate(self.headwords(side)):
-            is_bare = in_full is not None and rank >= in_full
-            entry = bare._entry(n, (word,), 0) if is_bare else None
-            if entry := entry or self._entry(n, (word,), examples):
+    def entries(self, side: Side = "source", examples: int = 0) -> Iterator[Entry]:
+        """Every word of one language, commonest first, and then those that were learned later."""
+        for word in self.headwords(side):
+            if entry := self._entry(SIDES.index(side), (word,), examples):
                 yield entry
 
     def headwords(self, side: Side = "source") -> list[str]:
@@ -108,8 +103,10 @@ class Lexicon:
         for n, side in enumerate(SIDES):
             with progress(f"Reading {side} words", len(self.headwords(side))) as advance:
                 for entry in self.entries(side, examples):
-                    yield entry
                     advance(1)
+                    if is_punctuation(entry.headword):
+                        continue
+                    yield entry
                     for text, probability, _ in entry.translations:
                         if probability * entry.occurrences >= _FEWEST_PAIRS:
                             phrases.add((1 - n, self._words_of(1 - n, text)))
@@ -120,7 +117,7 @@ class Lexicon:
     def write(
         self, path: str | os.PathLike[str], words: Iterable[str] | None = None, examples: int = 0
     ) -> None:
-        """The entries of some words, or of all, as .csv, .tsv, .xlsx or else JSON Lines."""
+        """The entries of some words, or of all, as .csv, .tsv, .xlsx, .json or else JSON Lines."""
         from smt.translator.lexicon.export import write_entries
 
         words = [words] if isinstance(words, str) else words
@@ -131,7 +128,10 @@ class Lexicon:
         side = self.aligner.sides[n]
         if side.id_of(text.strip()) is not None:
             return (side.tokenizer.fold(text.strip()),)
-        return tuple(side.tokenizer.words(text))
+        words = side.tokenizer.words(text)
+        # What is copied from a text comes with the marks round it.
+        at = [i for i, word in enumerate(words) if not is_punctuation(word)]
+        return tuple(words[at[0] : at[-1] + 1] if at else words)
 
     def _listed(self, n: int, word: str) -> DictionaryEntry | None:
         dictionary = self.aligner.dictionary
@@ -145,10 +145,10 @@ class Lexicon:
         """Its uses in a pair, on average."""
         id_ = self.aligner.sides[n].vocabulary.index.get(word)
         uses = 1 if id_ is None else self.aligner.dictionary.tokens[n][id_]
-        return float(uses / len(self._memory or [None]))
+        return float(uses) / self._pairs
 
     def _occurrences(self, n: int, words: Words) -> Iterator[Occurrence]:
-        for pair in self._memory.holding(" ".join(words), SIDES[n]) if self._memory else ():
+        for pair in self._memory.may_hold(words, n) if self._memory else ():
             own = self._lines[n][pair[n]]
             if span := own.find(words):
                 yield Occurrence(pair, own, span, self._lines[1 - n][pair[1 - n]])
@@ -157,7 +157,7 @@ class Lexicon:
         if not 0 <= examples <= MAX_EXAMPLES:
             raise InputError(f"examples runs from 0 to {MAX_EXAMPLES:,}.")
         listed = self._listed(n, words[0]) if len(words) == 1 else None
-        occurrences = self._occurrences(n, words) if words else iter(())
+        occurrences = self._occurrences(n, words)
         sample = [*islice(occurrences, max(_SAMPLE, examples))]
         if not (listed or sample):
             return None
@@ -177,11 +177,11 @@ class Lexicon:
         ranked = sorted(found.items(), key=lambda item: -item[1].probability)
         ranked = [item for item in ranked if item[1].probability >= _LEAST_SHARE]
         *shown, others = _examples([one for _, one in ranked], sample, examples)
-        senses = [
-            Sense(self._form(1 - n, text, [(o.other, at) for o, at in places]), min(p, 1.0), own)
-            for (text, (p, places)), own in zip(ranked, shown, strict=True)
-        ]
-        headword = self._form(n, words, [(one.own, one.span) for one in sample])
+        senses = []
+        for (text, (p, places)), own in zip(ranked, shown, strict=True):
+            form = self._form(1 - n, text, [Place(one.other, at, one.own) for one, at in places])
+            senses.append(Sense(form, min(p, 1.0), own))
+        headword = self._form(n, words, [one.place for one in sample])
         return Entry(headword, SIDES[n], count, listed.unlinked if listed else 0.0, senses, others)
 
     def _with_taught(
@@ -211,13 +211,24 @@ class Lexicon:
             counts.update(sorted(own))
         return counts
 
-    def _form(self, n: int, words: Words, places: Sequence[tuple[Line, range]]) -> str:
-        if places:
-            return usual_form(places)
-        (word,), spellings = words, self.aligner.sides[n].spellings
-        return next(
-            (s for s in (word.capitalize(), word.upper()) if spellings.get(s, 0) > 0.9), word
-        )
+    def _form(self, n: int, words: Words, places: Sequence[Place]) -> str:
+        """As the words are written inside a sentence."""
+        if form := usual_form(one for one in places if one.is_inside):
+            return form
+        if not places:
+            (word,), spellings = words, self.aligner.sides[n].spellings
+            capitalised = word.capitalize(), word.upper()
+            return next((form for form in capitalised if spellings.get(form, 0) > 0.9), word)
+        form, (line, span, beside) = usual_form(places), places[0]
+        if not form[0].isupper():
+            return form
+        first = line.typed(span[:1])
+        elsewhere = (one.place for one in islice(self._occurrences(n, words[:1]), _SAMPLE))
+        own = usual_form(one for one in elsewhere if one.is_inside)
+        is_carried_over = len(first) >= _NAME_LETTERS and first[:_NAME_LETTERS] in beside.text
+        keeps_capital = is_carried_over or not first[1:2].islower()  # as `I'm` and `UN` do
+        own = own or (first if keeps_capital else words[0][0] + first[1:])
+        return own + form[len(first) :] if form.startswith(first) else form
 
 
 def _shares(counts: Mapping[str, float]) -> dict[str, float]:

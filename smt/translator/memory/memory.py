@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property, reduce
 from itertools import chain
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,10 +20,8 @@ from smt.text.templates import refilled, skeleton
 from smt.text.tokenizer import Tokenizer
 from smt.translator.memory.index import Index, keys_of
 
-Side = Literal["source", "target"]
 Tokenizers = tuple[Tokenizer, Tokenizer]
 
-_SIDES = "source", "target"
 _STRIDES = 30
 _MOST_CANDIDATES = 1000
 _SPARE, _REPEATS = 3, 10
@@ -225,22 +223,16 @@ class Memory:
                 found[pair] = Neighbour(*pair, matcher.ratio(), part is not self.trained)
         return sorted(found.values(), key=lambda one: -one.similarity)[:count]
 
-    def holding(self, phrase: str, side: Side = "source") -> Iterator[Pair]:
-        """The pairs with these words in a row on that side, in any case. Learned ones are first.
+    def may_hold(self, words: Sequence[str], side: int) -> Iterator[Pair]:
+        """The pairs whose side 0 or 1 the index has for all these words. Learned ones are first.
 
         They come a stride at a time, so that the first few are from all over the corpus.
         """
-        n = _SIDES.index(side)
-        if not (words := self._words(phrase, n)):
-            return
-        wanted = "\n".join(["", *words, ""])
-        for part in self._newest_first:
-            numbers = reduce(np.intersect1d, part.by_word[n].find(words)).tolist()
+        for part in self._newest_first if words else ():
+            numbers = reduce(np.intersect1d, part.by_word[side].find(words)).tolist()
             stride = 1 + len(numbers) // _STRIDES
-            for number in chain.from_iterable(numbers[first::stride] for first in range(stride)):
-                pair = part.pairs[number]
-                if wanted in "\n".join(["", *self._words(pair[n], n), ""]):
-                    yield pair
+            for first in range(stride):
+                yield from map(part.pairs.__getitem__, numbers[first::stride])
 
     def _words(self, line: str, side: int) -> list[str]:
         return self.tokenizers[side].words(Segment.of(line).masked)
