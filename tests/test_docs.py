@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -20,10 +21,19 @@ def shows(output, shown):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/tutorial.md", "docs/api.md", "docs/learning.md", "docs/dictionary.md"],
+    [
+        "README.md",
+        "docs/tutorial.md",
+        "docs/api.md",
+        "docs/learning.md",
+        "docs/dictionary.md",
+        "docs/fieldwork.md",
+    ],
 )
 def test_examples(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if (its_files := (ROOT / page).with_suffix("")).is_dir():
+        shutil.copytree(its_files, tmp_path, dirs_exist_ok=True)
     blocks, names = BLOCK.findall((ROOT / page).read_text(encoding="utf-8")), {}
     assert blocks
     for language, text in blocks:
