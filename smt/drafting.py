@@ -146,16 +146,18 @@ def _drafted(
     translations, drafts = (best for (best,) in results), {}
     for segment, some in zip(segments, paragraphs, strict=True):
         pairs = list(zip(some, translations, strict=False))
-        text = "".join(paragraph.rewritten(one.text or paragraph.text) for paragraph, one in pairs)
+        text = "".join([own.rewritten(one.text or own.text) for own, one in pairs])
         note = _note([one for _, one in pairs]) if notes else ""
         drafts[segment] = Draft(text, note)
     return drafts
 
 
 def _note(translations: list[Translation]) -> str:
-    confidences = [p for translation in translations for p in translation.confidences]
+    confidences, words = list[float](), list[str]()
+    for one in translations:
+        confidences += one.confidences
+        words += [one.text[slice(*one.spans[j])] for j in one.doubtful]
     if not confidences:
         return ""
-    words = (one.text[slice(*one.spans[j])] for one in translations for j in one.doubtful)
-    doubtful = ", ".join(dict.fromkeys(filter(has_letter, words)))
+    doubtful = ", ".join(filter(has_letter, dict.fromkeys(words)))
     return f"confidence {fmean(confidences):.2f}" + (f"; check: {doubtful}" if doubtful else "")

@@ -95,11 +95,15 @@ class Document:
     fill: Callable[[Drafts], bytes]
     languages: Choice = field(default_factory=Choice)
     """Those that the file declares."""
-    kept: int = 0
-    """How many entries have a translation already."""
+    count_kept: Callable[[], int] = lambda: 0
     takes_notes: bool = False
     numbers: Mapping[Unit, int] = field(default_factory=dict)
     """A number that it serves, for each plural form that is neither that for 1 nor that for 5."""
+
+    @property
+    def kept(self) -> int:
+        """How many entries have a translation already. Ask once all the units have been read."""
+        return self.count_kept()
 
     @property
     def segments(self) -> list[str]:

@@ -38,7 +38,7 @@ def read(original: Original) -> Document:
         [unit for gap in catalog.gaps for unit in dict.fromkeys(gap.forms)],
         catalog.fill,
         Choice(catalog.fields.get("X-Source-Language"), catalog.fields.get("Language")),
-        catalog.kept,
+        lambda: catalog.kept,
         takes_notes=True,
         numbers=catalog.numbers,
     )

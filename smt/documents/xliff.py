@@ -13,7 +13,7 @@ from typing import NamedTuple
 from smt.core.errors import InputError
 from smt.corpus.languages import Choice, language_of
 from smt.corpus.memories import MEMOQ, TRADOS, declared_languages, is_deleted, is_po_header
-from smt.documents.document import Document, Edit, Original, edited
+from smt.documents.document import Document, Edit, Lazy, Original, edited
 from smt.documents.units import Code, Draft, Drafts, Piece, Text, Unit, escaping, rewritten
 from smt.documents.xml import Element, Tree
 from smt.documents.xml_edits import added, new_element, refilled, removed, retagged, space_before
@@ -43,8 +43,9 @@ class _Gap(NamedTuple):
 
 def read(original: Original) -> Document:
     xliff = _Xliff(original)
-    units = [gap.unit for gaps in xliff.gaps.values() for gap in gaps]
-    return Document(units, xliff.fill, xliff.languages, xliff.kept, takes_notes=True)
+    gaps = (gap for _, own in xliff.gaps for gap in own)
+    units = Lazy((gap.unit for gap in gaps), xliff.tree.data.count(b"source>") // 2)
+    return Document(units, xliff.fill, xliff.languages, lambda: xliff.kept, takes_notes=True)
 
 
 class _Xliff:
@@ -56,7 +57,6 @@ class _Xliff:
                 f"{original.name} is XML, but not XLIFF: it begins with <{root.name}>."
             )
         self.is_v2 = "srcLang" in root.attributes or root.get("version").startswith("2")
-        self.gaps: dict[Element, list[_Gap]] = {}
         self.kept = 0
         # Version 1.2 may hold files in several languages, of which the model's are meant.
         files = {
@@ -66,16 +66,17 @@ class _Xliff:
         fitting = [f for f in files if language_of(files[f].target or "") in wanted]
         self.files = fitting or list(files)
         self.languages = files[self.files[0]] if files else Choice()
-        for file in self.files:
-            self._find_gaps(file, root.attributes)
+        self.gaps = Lazy(found for f in self.files for found in self._find_gaps(f, root.attributes))
 
-    def _find_gaps(self, element: Element, inherited: dict[str, str]) -> None:
+    def _find_gaps(
+        self, element: Element, inherited: dict[str, str]
+    ) -> Iterator[tuple[Element, list[_Gap]]]:
         settings = inherited | element.attributes
         if element.name not in ("trans-unit", "unit"):
             for child in element.children(*_CONTAINERS):
-                self._find_gaps(child, settings)
+                yield from self._find_gaps(child, settings)
         elif settings.get("translate") != "no" and not is_po_header(element):
-            segments = list(_segments(element))
+            segments, gaps = list(_segments(element)), []
             for n, (segment, source, target) in enumerate(segments, 1):
                 if not _is_empty(target):
                     self.kept += 1
@@ -83,7 +84,9 @@ class _Xliff:
                     keeps_space = (source.get(_SPACE) or settings.get(_SPACE)) == "preserve"
                     unit = _unit([*self._pieces(source, element, keeps_space)])
                     label = f"Segment {n}: " if len(segments) > 1 else ""
-                    self.gaps.setdefault(element, []).append(_Gap(segment, source, unit, label))
+                    gaps.append(_Gap(segment, source, unit, label))
+            if gaps:
+                yield element, gaps
 
     def _pieces(self, element: Element, entry: Element, keeps_space: bool) -> Iterator[Piece]:
         content = iter(element.content)
@@ -105,7 +108,7 @@ class _Xliff:
 
     def fill(self, drafts: Drafts) -> bytes:
         edits: list[Edit] = []
-        for entry, all_gaps in self.gaps.items():
+        for entry, all_gaps in self.gaps:
             if gaps := {gap: draft for gap in all_gaps if (draft := drafts(gap.unit))}:
                 edits_of = self._v2_edits if entry.name == "unit" else self._v1_edits
                 edits += edits_of(entry, gaps)
