@@ -54,7 +54,7 @@ def main() -> None:
     # The kernels bring their own threads; starting OpenBLAS's only delays the command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # numba and the vocabularies are many objects with few cycles. Searching them costs 0.2 s.
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     with process.standard_streams(), process.unwinding_on_signals():
         smt(prog_name="smt", windows_expand_args=False)  # `options.PATH` expands only paths
