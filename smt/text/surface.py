@@ -33,6 +33,7 @@ _FIRST_WORD = re.compile(r"\W*(\w*)")
 _OPENS_QUOTE = regex.compile(r"""(?<!\w)[\p{Quotation_Mark}](?=\s?\w)|[「『“]""")
 _AFTER_QUOTE = regex.compile(r"[\p{Quotation_Mark}\p{Ps}\p{Pe}](?<!\w['’]) ?(\w+)")
 _ORDINARY = regex.compile(r"\p{Ll}[\p{Ll}\p{M}'’-]*(?: .*)?")
+_FEWEST_SAME, _SHARE_SAME = 4, 0.25
 
 
 class TargetToken(NamedTuple):
@@ -111,6 +112,7 @@ class Surface:
         shouts = has_capitals and source_line.isupper() and _is_shouted(source_line)
         is_start = has_capitals and not first_word.islower()
         capitalises = is_start or (has_capitals and not source_line.islower())
+        is_close = has_capitals and not source_line.islower() and _is_close_to_source(tokens)
         writings, gaps = self._writings, self._gaps
         text = marks = last_word = left = open_quotes = ""
         spans: list[Span] = []
@@ -122,6 +124,8 @@ class Surface:
                 form = verbatim
             elif shouts and not is_punctuation:
                 form = self.tokenizer.upper(form)
+            elif is_close and source_text != first_word and word == (source_text or "").lower():
+                form = source_text or form
             elif varies and (exception := self._exception(tokens, len(spans))):
                 form = exception
             elif as_name and source_text and source_text != first_word and source_text[0].isupper():
@@ -242,6 +246,12 @@ def _is_shouted(line: str) -> bool:
     """An acronym alone, or in a script that has no case, is not a line in capitals."""
     capitals = sum(map(str.isupper, line))
     return capitals >= 4 and 2 * capitals > sum(map(has_letter, line))
+
+
+def _is_close_to_source(tokens: Sequence[TargetToken]) -> bool:
+    """Many known words are their own translations, as in a related dialect, so capitals are too."""
+    same = [word for word, text, _, source, _ in tokens if word == source and text is None]
+    return sum(map(str.isalpha, same)) >= max(_FEWEST_SAME, _SHARE_SAME * len(tokens))
 
 
 def _is_small_after_quote(word: str | None, line: str) -> bool:

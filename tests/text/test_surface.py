@@ -109,6 +109,20 @@ def test_a_quotation_starts_small_if_its_source_does(source, typed, expected):
     assert written(surface, words, source) == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("We all saw the big King", "We all saw the big King"),
+        ("Wir sahn den dicken King", "We saw the big king"),
+    ],
+)
+def test_a_related_dialect_keeps_the_capitals_of_its_source(source, expected):
+    surface, _ = learn(["We saw the big king."] * 3)
+    pairs = zip(expected.lower().split(), source.split(), strict=True)
+    tokens = [TargetToken(word, source_text=typed) for word, typed in pairs]
+    assert written(surface, tokens, source) == expected
+
+
 def test_a_curly_quote_is_closed():
     surface, tokenizer = learn([*ENGLISH, "I said ‘no’ to Tom."])
     assert written(surface, tokenizer.words("I saw ‘Tom’ in it")) == "I saw ‘Tom’ in it"
