@@ -15,6 +15,7 @@ from smt.core.errors import InputError
 from smt.corpus import whole_number
 from smt.numerals.model import NumeralModel
 from smt.serve.codes import standard_code
+from smt.text.codes import split_lines
 from smt.translator.memory.adaptation import FEWEST_PAIRS
 from smt.translator.model import Translator
 from smt.viz.page import picture_data
@@ -24,7 +25,7 @@ Shown = dict[str, Any]
 """An answer for the server's page: its `text`, a `note`, and a `picture` or a `tree`."""
 
 _EXPLAINED = 5
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_LINE = re.compile(r"\S(?:(?:[^\r]|\r(?=\n))*\S)?")
 
 
 class Served(NamedTuple):
@@ -50,10 +51,14 @@ class Service:
 
     def ranked(self, text: str, most: int) -> list[str]:
         """Distinct translations, best first. Line breaks and the space around them are kept."""
-        found = {line: self.ranked_line(line, most) for line in _LINE.findall(text)}
+        lines = split_lines(text)
+        found = {one: self.ranked_line(one, most) for line in lines for one in _LINE.findall(line)}
 
         def at_rank(rank: int) -> str:
-            return _LINE.sub(lambda line: (found[line[0]][rank:] or found[line[0]])[0], text)
+            return "\n".join(
+                _LINE.sub(lambda one: (found[one[0]][rank:] or found[one[0]])[0], line)
+                for line in lines
+            )
 
         return list(dict.fromkeys(map(at_rank, range(most))))
 

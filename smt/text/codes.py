@@ -5,14 +5,14 @@ Codes are known by shape alone, whatever the language. Where prose may have the 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 import regex
 
-from smt.text import icu
+from smt.text import fluent, icu
 from smt.text.cache import Cache
 from smt.text.characters import UNSPACED_SCRIPT
 
@@ -28,7 +28,7 @@ class Kind(Enum):
     FIXED = auto()
     """It is no word, and stays between the same words: an entity, `%%`, `[X12X]`."""
     BREAK = auto()
-    r"""It is fixed, and a sentence may end at it: `\n`, `<br>`, `</p>`."""
+    r"""It is fixed, and a sentence may end at it: `\n`, `<br>`, `</p>`, a key of Fluent's."""
     SYNTAX = auto()
     """It opens, divides or closes the branches of an ICU message."""
 
@@ -59,6 +59,7 @@ _PRINTF = rf"""
 """
 _BRACES = r"""
       \{\{\{[^{}]{1,200}\}\}\} | \$?\{\{[^{}]{1,200}\}\} | ''\{\w{1,60}\}''
+    | [$\#]\{[^{}]{1,200}\} | <%=[^%]{1,200}%> | \\\([\w.]{1,60}\)
     | [$%\#]? \{ (?: (?:[^{}\s]|\{\w{0,60}\}){0,100}+
                    | [ ]*+ (?: [$-]?[\w.-]{1,100} | "[^"{}]{0,100}" ) [ ]*+
                    | [ ]*+ [\w-]{1,60} \( [^{}]{0,200}
@@ -76,10 +77,13 @@ _VARIABLE = r"""
         | :[a-z] (?:-?[A-Za-z0-9_])++ (?::(?!\S))? )
       (?!\p{Latin})
 """
-# As in `%sx%s`, `%H:%M`, `%dpx` or `{name}.txt`, what clings to a field belongs to it.
+_ENDING = rf"(?: (?:[-_][A-Za-z0-9]++)*+ (?:\.[a-z]{{2,4}}+)+ {_ENDS} )"
+# As in `%sx%s`, `%H:%M`, `%dpx` or `page_{n}.txt`, what clings to a field belongs to it.
+# Repeats of a named group are bounded, since their cost grows with the square of their number.
 _FIELDS = rf"""
-    (?P<field> {_PRINTF} | {_BRACES} | {_VARIABLE} ) (?: [-:/._x×T]? (?&field) )*+
-    (?: %% | (?: [A-Za-z]{{1,2}} | \.[a-z]{{2,4}} ) {_ENDS} )?
+    (?: (?<![\w-]) [A-Za-z][A-Za-z0-9_-]{{0,60}}+ (?: (?<=_) | (?=(?&field){_ENDING}) ) )?
+    (?P<field> {_PRINTF} | {_BRACES} | {_VARIABLE} ) (?: [-:/._x×T]? (?&field) ){{0,50}}+
+    (?: {_ENDING} | %% | [€£¥] | °[CF]? | (?: (?:_[A-Za-z0-9]++)++ | [A-Za-z]{{1,2}} ) {_ENDS} )?
 """
 
 _STEP = rf"(?:[{_W}.~*+@-]|(?&field))"
@@ -91,14 +95,14 @@ _ADDRESS = r"[A-Za-z0-9][\w.+-]{0,63} @ [A-Za-z0-9-]+ (?:\.[A-Za-z0-9-]+)+"
 _PATH = rf"""
     (?: (?:~|\.\.?|\$[A-Z_]+)?/(?=[A-Za-z._%{{$]) | [A-Za-z]:[\\/] | \\\\(?=\w+\\)
       | (?=[a-z._][\w.-]{{0,60}}+(?:/\w[\w.-]{{0,60}}+){{1,20}}+/) )
-    (?:{_STEP}|[/\\])+ (?<![.-])
+    (?:{_STEP}|[/\\]){{1,2000}} (?<![.-])
 """
 # A file, a domain or a dotted name. After one or two letters, a final dot makes an abbreviation.
 _FILE = rf"""
     (?: {_STEP}{{1,60}}+ (?:/|\\(?![nrt])) ){{0,20}}
     (?: {_W}[{_W}-]{{2,}}+ | {_W}{{1,2}}+ (?=\.\w{{3}}(?!\.)|\.\w\w(?![\w.])) )
     (?: (?:\.[{_W}-]+)* \.(?:[a-z][a-z0-9_]*+|7z) | (?<=[A-Z0-9]{{3}})\.[A-Z]{{3}} ) {_ENDS}
-    (?: \(\) | /(?:{_STEP}|[/?=&\#])*(?<![.?]) )?
+    (?: \(\) | /(?:{_STEP}|[/?=&\#]){{0,2000}}(?<![.?]) )?
 """
 _EXTENSION = rf"\*?\.[a-z][a-z0-9_]+ (?:\.[a-z]+)* {_ENDS} | \*\.\w+"
 # A dash may open speech, so a short option is one letter or has no vowel.
@@ -116,7 +120,8 @@ _SHORTCUT = rf"(?:[A-Z][A-Za-z]{{2,6}}\+){{1,3}} [A-Z0-9][A-Za-z0-9]*+ {_ENDS}"
 _NAMES = rf"""
       (?: (?<![A-Za-z]) | {_AFTER_ESCAPE} ) {_URL}
     | (?: (?<![{_W}\p{{Pe}}\p{{Sc}}%°.+/\\-]) | {_AFTER_ESCAPE} )
-      (?: {_ADDRESS} | {_PATH} | {_FILE} | {_EXTENSION} | {_OPTION} | {_IDENTIFIER} | {_SHORTCUT} )
+      (?: {_ADDRESS} | {_PATH} | {_FILE} | {_EXTENSION} | {_IDENTIFIER} | {_SHORTCUT}
+        | (?P<option> {_OPTION} ) (?:/(?&option)){{0,9}} )
 """
 _CODE_SPAN = rf"""
       (?<![{_W}`]) (?::[a-z:]{{1,30}}:)?
@@ -124,7 +129,8 @@ _CODE_SPAN = rf"""
     | <(?P<element>code|kbd|samp|var){_ATTRIBUTES}> [^<]*+ </(?P=element)>
 """
 CODE = rf"""
-      (?P<FIXED> %% | && | \[X\d+X\] | \{{%[^{{}}]{{1,500}}%\}} | <[!?][^<>]*+>
+      (?P<FIXED> %% (?:(?:\(\w+\))?[A-Za-z](?!\p{{L}}))? | && | --?> | \[X\d+X\]
+               | \{{%[^{{}}]{{1,500}}%\}} | <%(?!=)[^%]{{1,500}}%> | <[!?][^<>]*+>
                | &(?:[A-Za-z][A-Za-z0-9]{{1,31}}|\#\d{{1,7}}|\#[xX][0-9A-Fa-f]{{1,6}}); )
     | (?P<PLACEHOLDER> <\d+/> | {_CODE_SPAN} | {_NAMES} | {_FIELDS} )
     | (?P<BREAK> (?:\\[nrt])++ | </?(?i:{_BLOCKS}){_ATTRIBUTES}/?> )
@@ -135,12 +141,18 @@ CODE = rf"""
 
 _SIGN_OF_CODE = re.compile(
     r"""[%{<&$\\`_/@\[*+.:(-]
-    (?: (?<![.:(-]) | (?<=\.)\w | (?<!\w-)(?<=-)[-A-Za-z] | (?<!\w:)(?<=:)[a-z] | (?<=\()\) )""",
+    (?: (?<![.:(-]) | (?<=\.)\w | (?<!\w-)(?<=-)[-A-Za-z>] | (?<!\w:)(?<=:)[a-z] | (?<=\()\) )""",
     re.VERBOSE,
 )
 _CHUNK = re.compile(r"\S+")
 _MAY_HOLD_SPACE = re.compile(r"[{`]|<(?!/\w+>|\d+/?>|\w\w?>)|%(?:\(|$)|\$t\(|^-[A-Z],")
+_SIGN_OF_USAGE = re.compile(
+    r"-(?:(?<![\w-]-)(?:-[a-z]|\w [A-Z]{2})|>(?<=[A-Z] ->)|>(?<=[A-Z]->))"
+    r"|%s \[|\]\.\.\.(?<=[A-Z]....)"
+)
+_METAVARIABLE = re.compile(r"\b[A-Z](?:[A-Z0-9]++|(?! \w|['’]))\b")
 _ICU_KINDS = {"syntax": Kind.SYNTAX, "argument": Kind.PLACEHOLDER, "quoted": Kind.FIXED}
+_DIRECTIVE = re.compile(r"\A[^%:]*+%(?!\w{3,}%(?![\w(%])|L\d)[-+# \d$.*']*+[A-Za-z@(<]")
 _UNNUMBERED = re.compile(r"%(?![(%{]|<[a-z]|\d+\$|\d+(?![\w.]))|\{[:!}]")
 
 
@@ -160,11 +172,22 @@ def find_codes(text: str) -> list[Code]:
 
 
 def _find(text: str) -> list[Code]:
-    codes, start = [], 0
-    for part, first, end in icu.parts(text):
-        codes += [*_by_shape(text, start, first), Code(_ICU_KINDS[part], first, end)]
-        start = end
-    return [*codes, *_by_shape(text, start, len(text))]
+    syntax = [Code(_ICU_KINDS[part], start, end) for part, start, end in icu.parts(text)]
+    syntax = syntax or [Code(Kind.BREAK, *span) for span in fluent.syntax(text)]
+    codes = _with_others(text, syntax, _by_shape)
+    is_usage = _SIGN_OF_USAGE.search(text) and not text.isupper()
+    return _with_others(text, codes, _metavariables) if is_usage else codes
+
+
+def _with_others(
+    text: str, codes: list[Code], find: Callable[[str, int, int], Iterator[Code]]
+) -> list[Code]:
+    """With those that are found between them."""
+    found, start = [], 0
+    for code in codes:
+        found += [*find(text, start, code.start), code]
+        start = code.end
+    return [*found, *find(text, start, len(text))]
 
 
 # The memory and then the decoder ask about each line of a batch.
@@ -183,6 +206,26 @@ def _by_shape(text: str, start: int, end: int) -> Iterator[Code]:
             return
 
 
+def _metavariables(text: str, start: int, end: int) -> Iterator[Code]:
+    """Words in capitals, as in `-o FILE`, `[OPTION]...` or `Z -> A`."""
+    return (Code(Kind.PLACEHOLDER, *m.span()) for m in _METAVARIABLE.finditer(text, start, end))
+
+
+def split_lines(text: str) -> list[str]:
+    """A message with branches stays whole, however many lines it takes."""
+    lines = text.split("\n")
+    if len(lines) == 1 or not (icu.parts(text) or fluent.syntax(text)):
+        return lines
+    groups: list[list[str]] = []
+    depth = 0
+    for line in lines:
+        if not depth:
+            groups.append([])
+        groups[-1].append(line)
+        depth = max(0, depth + line.count("{") - line.count("}"))
+    return ["\n".join(group) for group in groups]
+
+
 def is_code(word: str) -> bool:
     """It is or holds one. Entities do not count: tokenised corpora spell their marks with them."""
     if not may_hold_code(word):
@@ -195,6 +238,11 @@ def is_markup(word: str) -> bool:
     """A code that is no word."""
     codes = find_codes(word)
     return bool(codes) and codes[0][1:] == (0, len(word)) and codes[0].kind != Kind.PLACEHOLDER
+
+
+def is_printf(placeholder: str) -> bool:
+    """In its message, `%` must be written `%%`. That is not so with `%1` or `%NAME%`."""
+    return bool(_DIRECTIVE.search(placeholder))
 
 
 def is_unnumbered(placeholder: str) -> bool:

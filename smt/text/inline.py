@@ -13,7 +13,15 @@ from typing import NamedTuple
 
 import regex
 
-from smt.text.codes import CLASS_TOKEN, Code, Kind, find_codes, is_unnumbered, may_hold_code
+from smt.text.codes import (
+    CLASS_TOKEN,
+    Code,
+    Kind,
+    find_codes,
+    is_printf,
+    is_unnumbered,
+    may_hold_code,
+)
 from smt.text.tokenizer import Span
 
 OUTERMOST = -1
@@ -79,6 +87,19 @@ class Segment(NamedTuple):
     def is_message(self) -> bool:
         """It is an ICU message, in which apostrophes quote."""
         return any(code.kind == Kind.SYNTAX for code in self.codes)
+
+    @property
+    def escapes(self) -> dict[str, str]:
+        """How to write the signs that its translation may add, and that would pass for codes."""
+        codes = [self.plain[start:end] for _, start, end in self.codes]
+        escapes = {}
+        if any(map(is_printf, [*codes, *(pair.opening for pair in self.pairs)])):
+            escapes["%"] = "%%"
+        if self.is_message and any("plural" in code for code in codes):
+            escapes["#"] = "＃"  # Quoting it would depend on the apostrophes beside it.
+        if self.accelerator:
+            escapes[self.accelerator.mark] = 2 * self.accelerator.mark
+        return {sign: escape for sign, escape in escapes.items() if sign not in self.prose}
 
     @property
     def prose(self) -> str:

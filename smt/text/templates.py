@@ -38,8 +38,10 @@ def refilled(source: str, target: str, new_source: str) -> str | None:
     waiting = {old: iter(news) for old, news in changes.items()}
     text = rewritten(target, _slots(target), lambda _, old: next(waiting.get(old, iter(())), old))
     had, has = ([*filter(is_unnumbered, _values(line))] for line in (new_source, text))
-    nests = len(Segment.of(text).pairs) >= len(Segment.of(new_source).pairs)
-    return text if new_source == source or (had == has and nests) else None
+    segment, translation = Segment.of(new_source), Segment.of(text)
+    nests = len(translation.pairs) >= len(segment.pairs)
+    adds_sign = "%" in translation.prose and "%" in segment.escapes
+    return text if new_source == source or (had == has and nests and not adds_sign) else None
 
 
 def _slots(line: str) -> list[Code]:

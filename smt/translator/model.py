@@ -25,6 +25,7 @@ from smt.decode.features.word_model import NgramModel
 from smt.decode.search import SearchLimits
 from smt.lm.model import LanguageModel
 from smt.text.cache import Cache
+from smt.text.codes import split_lines
 from smt.text.inline import Segment
 from smt.text.plural_forms import PluralForms
 from smt.text.surface import Surface
@@ -85,7 +86,7 @@ class Translator:
         self, text: str, *, beam: int | None = None, distortion_limit: int | None = None
     ) -> str:
         """Translate a sentence, a paragraph, or several lines, which stay lines."""
-        return "\n".join(_texts(text.split("\n"), self, beam, distortion_limit, MAX_LENGTH))
+        return "\n".join(_texts(split_lines(text), self, beam, distortion_limit, MAX_LENGTH))
 
     def translate_many(
         self,

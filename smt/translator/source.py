@@ -22,6 +22,8 @@ from smt.translator.word import Role, Word, encloses
 _SHORTEST_UNKNOWN = 4
 _HYPHEN = re.compile("[-‐]")
 _RELATIVE_PATH = re.compile(r"(?<![\w/-])[a-z][\w-]*+(?:/[\w-]++){2,}", re.ASCII)
+_OPENS_QUOTE = re.compile(r"(?<![^\s(\[:=])[‘`]")
+_CLOSES_QUOTE = re.compile(r"['’](?![\w'])")
 _ENDS_SENTENCE = regex.compile(SENTENCE_END)
 _ROLES = {
     Kind.PLACEHOLDER: Role.PLACEHOLDER,
@@ -129,6 +131,10 @@ class SourceReader:
     def _with_codes(self, text: str, codes: Sequence[Code]) -> list[Word]:
         words, at = [], 0
         for kind, start, end in [*codes, Code(Kind.FIXED, len(text), len(text))]:
+            # Few corpora teach these quotes, whose ends would pass for apostrophes.
+            is_quoted = start > at and _OPENS_QUOTE.match(text, start - 1)
+            if is_quoted and kind == Kind.PLACEHOLDER and _CLOSES_QUOTE.match(text, end):
+                start, end = start - 1, end + 1
             code = text[start:end]
             # Tokenised text spells its marks with entities, so there they are part of words.
             if self._tokenizer.tokenized and code.startswith("&"):
@@ -210,7 +216,7 @@ def _split_at_breaks(words: list[Word]) -> Iterator[list[Word]]:
         if word.role != Role.BREAK:
             continue
         runs_on = start < n < len(words) - 1 and words[n + 1].text[0].islower()
-        if word.text[0] in "{}" or not runs_on or _ENDS_SENTENCE.match(words[n - 1].text):
+        if word.text[-1] in "{}]" or not runs_on or _ENDS_SENTENCE.match(words[n - 1].text):
             yield from filter(None, (words[start:n], [word]))
             start = n + 1
     if start < len(words):

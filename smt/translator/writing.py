@@ -18,6 +18,7 @@ from smt.translator.word import Role
 
 Links = list[tuple[int, int]]
 
+_SIGNS = frozenset("%#&_")
 _SYMBOLS = frozenset("[]<>=+*|^~")
 _SIGN_OF_NOTATION = re.compile(r"[][<>=+*|^~]|[A-Z](?<=\w.)| - ")
 
@@ -63,6 +64,10 @@ def rendered(
         _keep_notation(tokens, drafts)
     if segment.codes:
         _set_codes_apart(tokens, drafts)
+    if (segment.codes or segment.pairs or segment.accelerator) and any(
+        token.word in _SIGNS for token in tokens
+    ):
+        tokens = [_spelled(token, segment.escapes) for token in tokens]
     return Translation(*surface.render(tokens, segment.prose), drafts, engine)
 
 

@@ -16,7 +16,8 @@ CODES = r"""
 /etc/passwd | ~/notes | ../a/b | src/main.py | docs/api/ | C:\new\table.txt | README.md | *.po
 .gitignore | os.path.join() | example.org | example.org/a?b=1 | https://a.example/b | me@a.org
 MAX_SIZE | max_length | __init__ | `a b` | ``a`` | <code>a b</code> | &amp; | &#39; | <2/> | <br>
-<a href="x>y z"> | <!-- a b --> | [X12X]
+<a href="x>y z"> | <!-- a b --> | [X12X] | file_%d.txt | page-{n}.png | %s_id | %.2f€ | %d°C | %%s
+-h/--help | ${a b} | <%= a b %> | <% end %> | \(door) | ->
 """
 CODES = [code for line in CODES.strip().split("\n") for code in line.split(" | ")]
 PROSE = """
@@ -116,6 +117,7 @@ def test_tags_stay_inside_a_word_that_is_copied():
         ("1 book", "ein Buch", "2 book", None),
         ("2 of 2", "2 von 2", "1 of 2", None),
         ("{a} of {b}", "{b}: {a}", "%s of %d", None),
+        ("{n} percent", "{n} %", "%d percent", None),
         ("3 cats", "3 Katzen", "3 dogs", None),
     ],
 )
@@ -188,3 +190,17 @@ def test_light_markup_comes_off_in_pairs(line, plain, pairs):
     segment = Segment.of(line)
     assert segment.plain == plain
     assert [f"{pair.opening} {pair.closing}" for pair in segment.pairs] == pairs
+
+
+@pytest.mark.parametrize(
+    ("line", "codes"),
+    [
+        ("Usage: %s [OPTION]... FILE", ["%s", "OPTION", "FILE"]),
+        ("A name: -o FILE", ["-o", "FILE"]),
+        ("Title (Z -> A)", ["Z", "->", "A"]),
+        ("STOP it -> A dog", ["->"]),
+        ("[LAUGHS] I said NO... -OK", []),
+    ],
+)
+def test_capitals_are_codes_only_in_notation(line, codes):
+    assert codes_in(line) == codes

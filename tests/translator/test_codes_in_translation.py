@@ -33,7 +33,7 @@ def model():
     return smt.train([line.split("|") for line in PAIRS.split("\n")])
 
 
-@pytest.mark.parametrize("code", [*CODES, "src/door/house"])
+@pytest.mark.parametrize("code", [*CODES, "src/door/house", "‘{name}’", "`%s'"])
 def test_a_code_is_never_altered(model, code):
     assert model.translate(f"Open the door {code} the house.").lower() == (
         f"abre la puerta {code.lower()} la casa."
@@ -60,6 +60,14 @@ def test_a_code_is_never_altered(model, code):
         ("OPEN THE DOOR %s", "ABRE LA PUERTA %s"),
         ("  the door\t", "  la puerta\t"),
         ("<1> </1>", "<1> </1>"),
+        (
+            "{n, plural,\r\n one {# book}\r\n other {# books}\r\n}\nthe door",
+            "{n, plural,\r\n one {# libro}\r\n other {# libros}\r\n}\nla puerta",
+        ),
+        (
+            "Open { $n ->\n  [one] one book\n *[other] { $n } books\n}.",
+            "Abre { $n ->\n  [one] un libro\n *[other] { $n } libros\n}.",
+        ),
         (
             "{n, plural, one {# book} other {# books}}",
             "{n, plural, one {# libro} other {# libros}}",
@@ -161,3 +169,16 @@ def test_notation_comes_out_as_typed(model, notation):
 def test_a_word_that_stays_keeps_its_inner_capitals():
     model = smt.train([("open https", "abre https"), ("open it", "abre lo"), ("https", "https")])
     assert model.translate("HTTPS open HTTPS") == "HTTPS abre HTTPS"
+
+
+def test_a_sign_that_the_translation_adds_is_no_code():
+    pairs = [("percent", "%"), ("and", "&"), ("number", "#"), ("ab", "xy"), ("ab and", "xy &")]
+    model = smt.train([*pairs, ("ab number", "xy #"), ("cd number", "zz #")])
+    for line, wanted in [
+        ("ab %d percent", "xy%d%%"),
+        ("ab %1 percent", "xy%1%"),
+        ("ab {n} percent", "xy{n}%"),
+        ("&ab and ab", "&xy&&xy"),
+        ("{n,plural,other{ab number}}", "{n,plural,other{xy＃}}"),
+    ]:
+        assert model.translate(line).replace(" ", "") == wanted
