@@ -15,7 +15,7 @@ from smt.corpus.streams import StrPath
 from smt.documents.document import Document
 from smt.documents.reading import open_document
 from smt.documents.units import Draft, Unit
-from smt.documents.wrapping import paragraphs_of
+from smt.documents.wrapping import Paragraph, as_one, paragraphs_of
 from smt.text.characters import has_letter
 from smt.translator.model import MAX_LENGTH, Translator, batches
 from smt.translator.translation import Translation, weigh_together
@@ -133,7 +133,7 @@ def _drafted(
     segments: list[str], model: Translator, decoding: Decoding, takes_notes: bool
 ) -> dict[str, Draft]:
     beam, distortion_limit, max_length, notes, numerals = decoding
-    paragraphs = [list(paragraphs_of(segment)) for segment in segments]
+    paragraphs = [_paragraphs(segment, model) for segment in segments]
     lines = [paragraph.text for some in paragraphs for paragraph in some]
     results = model.decode_many(
         list(map(numerals.digitize, lines)) if numerals else lines,
@@ -150,6 +150,13 @@ def _drafted(
         note = _note([one for _, one in pairs]) if notes else ""
         drafts[segment] = Draft(text, note)
     return drafts
+
+
+def _paragraphs(message: str, model: Translator) -> list[Paragraph]:
+    """A message that is stored whole is not cut up. The memory has its lines as one."""
+    paragraphs = list(paragraphs_of(message))
+    whole = paragraphs[1:] and as_one(paragraphs)
+    return [whole] if whole and model.memory.translations(whole.text) else paragraphs
 
 
 def _note(translations: list[Translation]) -> str:

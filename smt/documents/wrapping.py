@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
@@ -20,6 +20,7 @@ _GAP = regex.compile(
 _PULL_OF_PUNCTUATION = 12
 """How many characters a break may move, to follow a punctuation mark as it did in the source."""
 _SIGN_OF_BREAK = re.compile(r"[\n\t]|   |  -")
+_WIDE_GAP = re.compile("  +")
 _OPTION = re.compile(r"[ ]*+--?\w")
 _BREAK_OR_CODE = re.compile(r"(?P<space>\s{2,}+|[\n\t])|<[A-Za-z][^<>]*+>|`[^`]{1,500}+`|[{}]")
 _FULL_LINE = 50
@@ -35,6 +36,13 @@ class Paragraph(NamedTuple):
         return " ".join(self.lines)
 
     def rewritten(self, translation: str) -> str:
+        """In a stored translation, several spaces show where a blank line or an indent stood."""
+        if cuts := [n for n, space in enumerate(self.breaks[:-1], 1) if space[1:]]:
+            parts, spans = _WIDE_GAP.split(translation), [*pairwise([0, *cuts, len(self.lines)])]
+            if len(parts) == len(spans):
+                smaller = (Paragraph(self.lines[a:b], self.breaks[a:b]) for a, b in spans)
+                return "".join(map(Paragraph.rewritten, smaller, parts))
+            translation = " ".join(parts)
         *lines, last = [line for line in broken_like(self.lines, translation) if line] or [""]
         return "".join(map(str.__add__, lines, self.breaks)) + last + self.breaks[-1]
 
@@ -60,6 +68,13 @@ def paragraphs_of(message: str) -> Iterator[Paragraph]:
                 yield Paragraph(lines, breaks)
                 lines, breaks = [], []
     yield Paragraph([*lines, message[start:]], [*breaks, ""])
+
+
+def as_one(paragraphs: Sequence[Paragraph]) -> Paragraph | None:
+    """Their lines together, unless they stand in columns."""
+    lines = [line for paragraph in paragraphs for line in paragraph.lines]
+    breaks = [space for paragraph in paragraphs for space in paragraph.breaks]
+    return Paragraph(lines, breaks) if all("\n" in space for space in breaks[:-1]) else None
 
 
 def _runs_on(line: str, following: str) -> bool:

@@ -42,6 +42,16 @@ def test_a_catalogue_by_name_by_stdin_and_from_python(decode, model, tmp_path):
     assert (tmp_path / "piped.po").read_text() == (tmp_path / "python.po").read_text() == written
 
 
+def test_a_corrected_message_of_several_lines_comes_back(call, tmp_path):
+    smt.train(PAIRS).save(tmp_path / "own")
+    entry = 'msgid "Open the door.\\nClose it:\\n\\n  %s"\nmsgstr "{}"\n'.format
+    corrected = "Abre el portón ya.\\nCiérralo:\\n\\n  %s"
+    (tmp_path / "done.po").write_text(entry(corrected), "utf-8")
+    call("learn", "done.po", "-m", "own")
+    drafted = call("decode", "-m", "own", "--format", "po", stdin=entry("")).stdout
+    assert corrected in drafted.partition("msgstr")[2].replace('"\n"', "")
+
+
 def test_format_text_gives_lines_whatever_the_name(decode, tmp_path):
     (tmp_path / "a.json").write_text("Open the door.\n")
     assert decode("-i", "a.json", "--format", "text").stdout == "Abre la puerta.\n"
