@@ -136,6 +136,13 @@ def test_what_is_learned_is_offered_at_once(pairs):
     assert model.complete("The fox sees the cat.", "el z").text == "el zorro ve el gato."
 
 
+def test_a_learned_phrase_is_not_added_after_other_words_for_it(pairs):
+    model = smt.train(pairs)
+    model.learn("The red fox sees the dog.", "El zorro rojo ve el perro.")
+    typed = "La raposa colorada "
+    assert model.complete("The red fox sees the cat.", typed).text == f"{typed}ve el gato."
+
+
 def test_edges(words):
     assert words.complete("", "El").text == "El"
     assert words.complete(SOURCE, "ve " * 500).text.startswith("ve " * 500)

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.core.arrays import Sentences
+from smt.core.arrays import F32, Sentences
+from smt.decode.features import NAMES
 from smt.decode.options import Batch, Options, Prefix
 from smt.decode.prefix import with_prefix
 from smt.phrases.bitext import UNLINKED
+from smt.phrases.table import FEATURE_UNIT
 from smt.text.characters import has_digit
 from smt.text.codes import CLASS_TOKEN
 from smt.text.segment.segmentation import STEM_LETTERS, is_prefix, is_suffix, letters_of
@@ -27,6 +29,7 @@ from smt.translator.word import CODES, Role, Word
 _ANY_SOURCE, _LIKELY_SOURCE, _PASSED_OVER = -3.0, -1.7, -2.7
 _NO_SOURCE, _USUALLY_WITHOUT = -3.7, 3.5
 """A strange word most likely stands for a source word. `is` or `of` may well stand for none."""
+_BONUS_WITHHELD = 0.7
 _COPY_REPLACED = -10.0
 _OTHER_ENDINGS = 8
 """How many words from outside the sentence's options may finish a word."""
@@ -51,6 +54,8 @@ class Prepared:
         self._codes = {word.text: word.folded for word in words if is_read_whole(word)}
         self._numbers = [i for i, word in enumerate(words) if word.role == Role.VERBATIM]
         self._copies = self._numbers + [i for i, word in enumerate(words) if word.role in CODES]
+
+        self._bonus = np.maximum(_greatest_bonus(options, len(words)) - _BONUS_WITHHELD, 0)
 
         offered = self._vocabulary.words(options.target.ids.tolist())
         self._offered = [word for word in dict.fromkeys(offered) if word != CLASS_TOKEN]
@@ -91,7 +96,8 @@ class Prepared:
                 affinity[j, i] = _LIKELY_SOURCE
         unlinked = self._table.unlinked_shares.take(ids.ids[ids.starts[:-1]], mode="clip")
         affinity[:, UNLINKED] = _NO_SOURCE + _USUALLY_WITHOUT * unlinked
-        passing_over = np.full(len(self.words), _PASSED_OVER, np.float32)
+        affinity[:, :UNLINKED] += self._bonus
+        passing_over = self._bonus + np.float32(_PASSED_OVER)
 
         letters = [len(letters_of(word)) for place in places for word in place]
         batch = with_prefix(self._batch, Prefix(ids, affinity, passing_over), letters)
@@ -136,6 +142,19 @@ class Prepared:
     def _pieces(self, word: str) -> list[str]:
         segmentation, known = self._target.segmentation, self._target.vocabulary.index
         return [form for form, _ in segmentation.segment(word, known)] if segmentation else [word]
+
+
+def _greatest_bonus(options: Options, words: int) -> F32:
+    """What each source word can earn from a learned pair.
+
+    Typed words earn most of that too, or else it would pay to translate it again after them.
+    """
+    bonus, greatest = options.features[:, NAMES.index("examples")], np.zeros(words, np.float32)
+    for start, length, phrase in options.matches.tolist() if bonus.any() else ():
+        best = bonus[options.starts[phrase] : options.starts[phrase + 1]].max() * FEATURE_UNIT
+        own = greatest[start : start + length]
+        np.maximum(own, best / length, out=own)
+    return greatest
 
 
 def _starting(listed: str, start: str) -> Iterator[str]:
