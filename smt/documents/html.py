@@ -95,7 +95,10 @@ def _relabelled(sources: set[str], target: str, page: str) -> str:
         edits = [
             Edit(*old.span(2), f'"{new[key]}"')
             for old in attributes
-            if old[2] and (key := old[1].lower()) in new and values[key] not in ("auto", new[key])
+            if old[2]
+            and (key := old[1].lower()) in new
+            and values[key][:1].isalpha()
+            and values[key] not in ("auto", new[key])
         ]
         if name == "html" and new["dir"] == "rtl" and "dir" not in values:
             edits.append(Edit(tag.start(3), tag.start(3), ' dir="rtl"'))
@@ -178,7 +181,7 @@ class Elements:
             self.close_down_to(len(self.open) - 1)
         found, values = _attributes(tag)
         is_kept = _is_kept(name, values, self.open[-1].is_kept)
-        if language := values.get("lang"):
+        if (language := values.get("lang")) and language[0].isalpha():  # A template may fill it.
             if name == "html":
                 self.languages.add(language_of(language))
             # As in a quotation, or a menu of languages.

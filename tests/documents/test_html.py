@@ -117,13 +117,16 @@ def test_a_page_names_its_new_language_and_keeps_its_quotations(target, root):
     [
         "{% if a > b %}W <b>W</b>{% else %}W{% endif %}",
         "W {{ a && b|c:'d' }} W {# a <b> #} W {{ a <b }}",
+        '<html lang="{{ code }}"><p lang="{{ a }}">W<div lang="de" dir="{{ b }}">W',
         "W <%= a > b %> W <% if (a) { %> W",
         '<a {% if a > b %}class=c{% endif %} title="{% trans "a b" %}">W</a>',
         """<img alt="a {{ b|c:'d' }}" title="a {{ b:"c" }}">W""",
     ],
 )
 def test_the_tags_of_a_template_stay_as_they_are(template):
-    document = open_document(template.replace("W", "word").encode(), "html")
+    document = open_document(
+        template.replace("W", "word").encode(), "html", source="de", target="de"
+    )
     written = document.write([segment.upper() for segment in document.segments])
     assert written.decode() == template.replace("W", "WORD")
 
