@@ -21,6 +21,7 @@ from smt.corpus.streams import StrPath
 from smt.corpus.tmx import write_tmx
 
 _WRITABLE = (".tsv", ".tab", ".txt", ".csv", ".jsonl", ".ndjson", ".tmx")
+_UNDETERMINED = "und"  # BCP 47's tag, here for the source of a catalogue
 # A dash that opens a line of dialogue computes nothing, and is too common to quote a file for.
 _NEEDS_QUOTES = re.compile(
     r"""\t | \r$ | ^\ufeff | ^=[^=] | ^[-+@].*(?:\w\(|\|) | ^".*"".*"$""", re.VERBOSE
@@ -59,7 +60,8 @@ def write_pairs(
             file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
         elif suffix_of(path) == ".tmx":
             source, target = corpus.source_language, corpus.target_language
-            write_tmx(file, pairs(), (source, target) if source and target else names)
+            named = source or _UNDETERMINED, target or _UNDETERMINED
+            write_tmx(file, pairs(), named if source or target else names)
         elif suffix_of(path) == ".csv":
             file.write("\ufeff")  # Without it, Excel reads the system's code page.
             write_quoted(file, chain([names], pairs()), ",")

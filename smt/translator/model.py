@@ -13,7 +13,7 @@ from smt.align.aligner import Aligner
 from smt.align.alignment import Alignment
 from smt.core import store
 from smt.core.collector import collector_paused
-from smt.core.errors import InputError
+from smt.core.errors import InputError, OutputError
 from smt.core.report import log
 from smt.core.store import Contents, Stored, pack_strings
 from smt.core.workers import in_batches, make_workers
@@ -36,7 +36,7 @@ from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language
 from smt.translator.memory.cache import cache_lessons, cached_lessons
-from smt.translator.memory.changes import read_learned, set_aside_other_languages
+from smt.translator.memory.changes import has_other_languages, read_learned, set_aside
 from smt.translator.memory.learner import Learner, Lessons, lines_of, no_lessons
 from smt.translator.memory.linking import Linker
 from smt.translator.memory.memory import Memory
@@ -186,6 +186,8 @@ class Translator:
         self, source: str, target: str, *, keep_in: str | os.PathLike[str] | None = None
     ) -> None:
         """Learn a pair at once. `save` keeps it, and so does the saved model at `keep_in`."""
+        if keep_in is not None and has_other_languages(Path(keep_in), self._languages):
+            raise OutputError(f"The model at {keep_in} has other languages, so it takes no pair.")
         self.learner.learn(self._linker, lines_of(source, target), keep_in)
 
     def forget(self, source: str, target: str) -> bool:
@@ -248,6 +250,10 @@ class Translator:
     def _glossary(self) -> Glossary:
         return Glossary(self.terms, self.engine.source.tokenizer)
 
+    @property
+    def _languages(self) -> Choice:
+        return Choice(self.source_language, self.target_language)
+
     @cached_property
     def _linker(self) -> Linker:
         return Linker(self.engine, self.aligner, self.surface)
@@ -282,7 +288,9 @@ class Translator:
         """The pairs that a model at `path` has learned are kept, and this one's are added."""
         is_new = not store.kind_of(Path(path))
         store.check_destination(path)
-        set_aside_other_languages(Path(path), Choice(self.source_language, self.target_language))
+        if has_other_languages(Path(path), self._languages):
+            is_new = True
+            set_aside(Path(path))
         store.save(path, KIND, self.contents())
         self.learner.save(Path(path), is_new)
         self.update_cache(path)

@@ -37,6 +37,16 @@ def test_the_memory_comes_back_whole(call, arcturan, tmp_path, suffix):
     assert pairs == [*smt.load(arcturan).memory] == [*open_corpus("arcturan").pairs(), PAIR]
 
 
+def test_a_catalogue_keeps_its_one_language_in_tmx(call, tmp_path):
+    (tmp_path / "a.po").write_text(
+        'msgid ""\nmsgstr "Language: de\\n"\n\nmsgid "No"\nmsgstr "Nein"'
+    )
+    call("train", "a.po", "-o", "model")
+    call("export", "memory", "-m", "model", "-o", "a.tmx")
+    corpus = open_corpus(tmp_path / "a.tmx")
+    assert [*corpus.pairs()] == [("No", "Nein")] and corpus.target_language == "de"
+
+
 def test_what_cannot_be_learned_is_explained(call, arcturan, umbu_ungu):
     assert "of the kind numerals" in call("learn", "-m", umbu_ungu, stdin="a\tb\n").stderr
     assert call("learn", "-m", arcturan, stdin="").returncode == 1

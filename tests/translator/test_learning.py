@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import smt
 from smt.core.arrays import Sentences
-from smt.core.errors import InputError, ModelError
+from smt.core.errors import InputError, ModelError, OutputError
 from smt.translator.memory.adaptation import last_checkpoint
 from smt.translator.memory.retrieval import NONE, RUNS_OF_A_SPAN, Concordance, Query, find_runs
 from tests.test_saved_models import FORMAT_1
@@ -120,6 +120,12 @@ def test_the_glossary_overrules_what_is_stored_and_learned(model):
     ]
 
 
+def test_a_correction_may_inflect_a_glossary_term(model):
+    strict = model.with_glossary({"fox": "рыжая лисица"})
+    strict.learn("See the fox.", "Смотри на рыжую лисицу.")
+    assert strict.translate("See the fox.") == "Смотри на рыжую лисицу."
+
+
 @pytest.fixture(scope="module")
 def mistaught(saved):
     model = smt.load(saved)
@@ -172,6 +178,10 @@ def test_pairs_of_the_other_direction_are_set_aside(tmp_path):
     model.save(tmp_path)
     smt.train("arcturan", source="centauri", target="arcturan").save(tmp_path)
     assert not smt.load(tmp_path).memory.taught and (tmp_path / "learned-1.jsonl").exists()
+    with pytest.raises(OutputError, match="other languages"):
+        model.learn("c", "d", keep_in=tmp_path)
+    model.save(tmp_path)
+    assert smt.load(tmp_path).memory.taught == (("a", "b"),)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -61,17 +61,22 @@ def write_changes(model: Path, changes: Sequence[Change]) -> tuple[int, int]:
     return len(touched.intersection(keys)), sum(all(map(str.strip, pair)) for pair, _ in after)
 
 
-def set_aside_other_languages(model: Path, languages: Choice) -> None:
-    """Before a model of these languages replaces that one, whose pairs may be no use to it."""
-    if store.kind_of(model) != "translator" or not (path := model / store.LEARNED).exists():
-        return
-    with store.writing_to(model), suppress(LookupError, TypeError):
-        names = json.loads((model / store.MANIFEST).read_bytes())["settings"]["aligner"]
-        old = Choice(*(names[f"{side}_language"] for side in Choice._fields))
-        if is_reversed(languages, old) or are_other_languages(languages, old):
+def has_other_languages(model: Path, languages: Choice) -> bool:
+    """Whether a translator is saved there whose pairs are no use to one of these languages."""
+    if store.kind_of(model) == "translator":
+        with suppress(LookupError, TypeError):
+            names = json.loads((model / store.MANIFEST).read_bytes())["settings"]["aligner"]
+            own = Choice(*(names[f"{side}_language"] for side in Choice._fields))
+            return is_reversed(languages, own) or are_other_languages(languages, own)
+    return False
+
+
+def set_aside(model: Path) -> None:
+    with store.writing_to(model):
+        if (path := model / store.LEARNED).exists():
             places = (path.with_stem(f"{path.stem}-{n}") for n in count(1))
             aside = path.rename(next(place for place in places if not place.exists()))
-            log.warning("The learned pairs go from %s to %s, and are now in %s.", *old, aside)
+            log.warning("The learned pairs are of other languages, and are now in %s.", aside)
 
 
 def _key(pair: Pair) -> Pair:

@@ -22,13 +22,14 @@ from smt.translator.confidence import of_stored
 from smt.translator.explain import Phrase
 from smt.translator.glossary import NO_GLOSSARY, Glossary
 from smt.translator.memory.linking import Linker
-from smt.translator.memory.memory import IndexedPairs, Memory
+from smt.translator.memory.memory import IndexedPairs, Match, Memory
 from smt.translator.source import SourceReader, spans_of
 from smt.translator.translation import Translation
 from smt.translator.word import Role, Word
 from smt.translator.writing import Links, with_codes
 
 _STEM = 4
+_ENDING, _SHORTEST_STEM = 2, 3
 _REPEATED, _UNSEEN_USES, _SUREST = 1.5, 2.0, 0.9
 _LEAST_CHANCE = 0.03
 _LEAST_EVIDENCE, _LEEWAY = -2.5, 0.1
@@ -110,7 +111,7 @@ class Recaller:
             words = self._engine.reader.words(line, glossary)
             for match in matches:
                 is_sound = match.is_taught or self._is_sound(line, words, match.target)
-                if is_sound and self._obeys(glossary, words, match.target):
+                if is_sound and self._obeys(glossary, words, match):
                     stored = [] if match.is_taught else [other.target for other in matches]
                     texts.setdefault(match.target, stored)
                 if len(texts) == most:
@@ -126,14 +127,19 @@ class Recaller:
         spans = spans_of(text, [word.text for word in target])
         return Recalled(text, spans, (), self._engine, 0, source, target, self._linker, stored)
 
-    def _obeys(self, glossary: Glossary, words: Sequence[Word], target: str) -> bool:
+    def _obeys(self, glossary: Glossary, words: Sequence[Word], match: Match) -> bool:
+        """A person may inflect a term, which the decoder cannot."""
         fold = self._engine.target.tokenizer.fold
-        return all(
-            any(fold(term) in fold(Segment.of(target).plain) for term in translations)
-            for translations in (
-                glossary.translations[word.folded] for word in words if word.role == Role.TERM
+
+        def has(term: str) -> bool:
+            stems = (
+                word[: max(len(word) - _ENDING, _SHORTEST_STEM)] for word in fold(term).split()
             )
-        )
+            text = fold(Segment.of(match.target).plain)
+            return all(stem in text for stem in stems) if match.is_taught else fold(term) in text
+
+        terms = (glossary.translations[word.folded] for word in words if word.role == Role.TERM)
+        return all(any(map(has, translations)) for translations in terms)
 
     def _is_sound(self, line: str, words: Sequence[Word], target: str) -> bool:
         lengths = len(line) * self._trained.expansion, len(target)
