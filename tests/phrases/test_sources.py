@@ -21,6 +21,10 @@ def test_a_name_that_translators_supply_is_not_invented():
     model = smt.train(pairs, tune=False)
     assert all("Yesusi" not in one.text for one in model.decode("Man came there.", nbest=20))
     assert model.translate("Jesus came there.") == "Yesusi orumu akuna."
+    model.learn("Then pig slept there.", "Kinie kongi Yesusi perimu akuna.")
+    assert all("Yesusi" not in one.text for one in model.decode("Pig slept there.", nbest=20))
+    model.learn("Then Christ went.", "Kinie Yesusi purumu.")
+    assert model.translate("Then Christ spoke.") == "Kinie Yesusi nirimu."
 
 
 def test_the_kernel_counts_as_sets_do():

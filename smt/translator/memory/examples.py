@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import commonprefix
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -22,6 +21,7 @@ from smt.core.store import Contents, Stored, pack_strings
 from smt.phrases.bitext import Bitext
 from smt.text.numbers import fingerprint
 from smt.text.segment.segmentation import letters_of
+from smt.text.similarity import common_prefix
 from smt.text.vocabulary import UNKNOWN
 from smt.translator.memory.retrieval import NONE, Concordance
 from smt.translator.word import Word, encloses, holds_code
@@ -33,6 +33,7 @@ _TYPES: dict[str, Any] = {
     **dict.fromkeys(("source", "target", "example_at", "earlier", "i", "j"), np.int32),
     **dict.fromkeys(("probability", "weight", "frequency"), np.float32),
     **dict.fromkeys(("letters", "signature"), np.int32),
+    **dict.fromkeys(("is_name", "may_name"), np.bool_),
 }
 _STARTS = {"source_starts": "source", "target_starts": "target", "link_starts": "i"}
 
@@ -45,6 +46,17 @@ class LinkedPairs(NamedTuple):
     links: Links
     spellings: Mapping[str, str]
     """How to write those of the target's words that the translator never saw."""
+
+
+class Familiarity(NamedTuple):
+    """What training showed of a word."""
+
+    frequency: float
+    """As a source word."""
+    may_name: bool
+    """As a source word, it may be a name."""
+    is_name: bool
+    """As a target word, it comes from names."""
 
 
 def rarity(words: Sequence[Word]) -> F32:
@@ -79,7 +91,7 @@ def _no_arrays() -> Arrays:
 @dataclass(frozen=True, eq=False)
 class Examples:
     arrays: Arrays = field(default_factory=_no_arrays)
-    """Those of a `Concordance` and of `Links`, the targets, and three with an item a word."""
+    """Those of a `Concordance` and of `Links`, the targets, and some with an item a word."""
     latest: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
     words: Words = field(default_factory=lambda: Words(()))
     """Of both languages. There may be more than `latest` has, which came later."""
@@ -103,7 +115,7 @@ class Examples:
         """The source word that differs from this one in the shortest ending, or NONE."""
         spelled, latest = self.words.spelled, self.latest
         endings = [
-            (max(len(word), len(spelled[n])) - len(commonprefix([word, spelled[n]])), n)  # noqa: RUF071
+            (max(len(word), len(spelled[n])) - common_prefix(word, spelled[n]), n)
             for n in self.words.by_stem.get(word[:_STEM], ())[:_MOST_RELATIVES]
             if n < len(latest) and latest[n] != NONE and spelled[n].isalpha()
         ]
@@ -121,8 +133,7 @@ class Examples:
             *(own[name][links] for name in ("i", "j", "probability")),
         )
 
-    def extended(self, pairs: LinkedPairs, frequency: Callable[[str], float]) -> "Examples":
-        """`frequency` tells how often training saw a source word."""
+    def extended(self, pairs: LinkedPairs, familiarity: Callable[[str], Familiarity]) -> "Examples":
         room = {**self._room}
         self._room.clear()
         words = self.words if room else Words(self.words.spelled[: len(self.latest)])
@@ -133,6 +144,7 @@ class Examples:
         for position, word in enumerate(source.ids.tolist(), len(self.arrays["source"])):
             earlier.append(latest[word])
             latest[word] = position
+        known = [*map(familiarity, new)]
         more: dict[str, Any] = {
             "source": source.ids,
             "source_starts": source.starts,
@@ -144,7 +156,7 @@ class Examples:
             **dict(zip(("link_starts", "i", "j", "probability"), pairs.links, strict=True)),
             "letters": [len(letters_of(word)) for word in new],
             "signature": [*map(_signature, new)],
-            "frequency": [*map(frequency, new)],
+            **{name: [getattr(one, name) for one in known] for name in Familiarity._fields},
         }
         for name, items in _STARTS.items():
             more[name] = more[name][1:] + len(self.arrays[items])
@@ -183,7 +195,7 @@ class Examples:
         earlier = stored.array("earlier", np.int32, (tokens,), range(NONE, tokens))
         stored.require((earlier < np.arange(tokens)).all(), "a chain of words has no end")
         stored.require((own["weight"] >= 0).all(), "an example's weight is out of range")
-        for name in ("letters", "signature", "frequency"):
+        for name in ("letters", "signature", *Familiarity._fields):
             stored.array(name, _TYPES[name], (len(words),), range(2**31))
         latest = stored.array("latest", np.int32, (len(words),), range(NONE, tokens))
         spellings = stored.strings("spellings")

@@ -174,7 +174,9 @@ def with_dev(linker: Linker, memory: Memory, pairs: Sequence[Pair]) -> Learner:
 
 def _extended(examples: Examples, linker: Linker, pairs: Sequence[Pair]) -> Examples:
     for start in range(0, len(pairs), _BATCH):
-        examples = examples.extended(linker.linked(pairs[start : start + _BATCH]), linker.frequency)
+        examples = examples.extended(
+            linker.linked(pairs[start : start + _BATCH]), linker.familiarity
+        )
     return examples
 
 

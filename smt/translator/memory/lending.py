@@ -126,14 +126,16 @@ def _occurrences(
 
 
 def _is_faithful(examples: Examples, source: Sentences, target: Sentences, links: I8) -> Bools:
-    """It keeps numbers and brackets, and has at most one placeholder, which is linked."""
+    """It keeps numbers and brackets, invents no name, and has at most one, linked, placeholder."""
     signature, index = examples.arrays["signature"], examples.words.index
     is_placeholder = source.ids == index.get(CLASS_TOKEN, NONE)
     origins = source.starts[:-1].repeat(target.lengths) + links
     is_filled = (target.ids == source.ids[origins]) & (links != UNLINKED) & is_placeholder[origins]
     placeholders = source.totals(is_placeholder)
+    names = target.totals(examples.arrays["is_name"][target.ids])
     is_faithful: Bools = (
         (source.totals(signature[source.ids]) == target.totals(signature[target.ids]))
+        & ((names == 0) | (source.totals(examples.arrays["may_name"][source.ids]) > 0))
         & (placeholders <= 1)
         & (placeholders == target.totals(is_filled))
         & (target.lengths <= 2 * source.lengths + 4)

@@ -14,6 +14,7 @@ import numpy as np
 
 from smt.align.aligner import Aligner
 from smt.align.links import Links
+from smt.align.side import AlignerSide
 from smt.core.arrays import F64, I64, Sentences, spread, starts_of
 from smt.core.workers import Workers
 from smt.corpus.blocks import Pair
@@ -25,7 +26,7 @@ from smt.text.surface import Surface
 from smt.text.tokenizer import Token
 from smt.translator.engine import Engine
 from smt.translator.glossary import NO_GLOSSARY
-from smt.translator.memory.examples import LinkedPairs
+from smt.translator.memory.examples import Familiarity, LinkedPairs
 from smt.translator.source import SourceReader
 from smt.translator.word import Role, Word
 
@@ -33,6 +34,7 @@ _FLOOR, _LEFT_OVER, _TENSION, _UNLINKED = 0.05, 1.0, 3.0, 0.2
 _FAINTEST_POSTERIOR, _FAINTEST_LINK = 0.002, 0.04
 _MANY_CAPITALS = 0.35
 """Where this share of the words have one, as in German, so does a new one that opens a sentence."""
+_SOME_CAPITALS, _ALL_CAPITALS = 0.3, 0.9
 _GOES_ON = frozenset(",;-/()")
 
 
@@ -107,9 +109,14 @@ class Linker:
         second = Aligner.fit(source, target, max_length=most, workers=Workers(1))
         return replace(self, second=second)
 
-    def frequency(self, word: str) -> float:
-        side = self.aligner.source
-        return float(self.aligner.model.tokens[0][side.vocabulary.index.get(word, -1)])
+    def familiarity(self, word: str) -> Familiarity:
+        source, target = self.aligner.sides
+        frequency = float(self.aligner.model.tokens[0][source.vocabulary.index.get(word, -1)])
+        may_name = word not in source.vocabulary or _capitals(source, word) > _SOME_CAPITALS
+        entry = _capitals(target, word) > _ALL_CAPITALS and self.aligner.dictionary.get_target(word)
+        origins = entry.translations if entry else ()
+        from_names = sum(p for f, p, _ in origins if _capitals(source, f) > _ALL_CAPITALS)
+        return Familiarity(frequency, may_name, from_names > 0.5)
 
     def _posteriors(
         self, sources: Sequence[Sequence[Word]], targets: Sequence[Sequence[Word]]
@@ -148,6 +155,11 @@ class Linker:
     def _has_capital_nouns(self) -> bool:
         capitals = sum(form[:1].isupper() for form in self.surface.forms)
         return capitals > _MANY_CAPITALS * len(self.engine.target.vocabulary)
+
+
+def _capitals(side: AlignerSide, word: str) -> float:
+    """The share of the word's uses that have one."""
+    return sum(side.spellings.get(text, 0.0) for text in {word.capitalize(), word.upper()} - {word})
 
 
 def _cells(heights: I64, widths: I64) -> tuple[I64, I64, I64]:
