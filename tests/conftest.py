@@ -95,3 +95,12 @@ def snapshot():
     return lambda folder: {
         path.relative_to(folder): path.is_file() and path.read_bytes() for path in folder.rglob("*")
     }
+
+
+@pytest.fixture(autouse=True)
+def default_log():
+    """A command that ran in this process leaves the log set up for a terminal."""
+    yield
+    log = logging.getLogger("smt")
+    log.handlers, log.propagate = [], True
+    log.setLevel(logging.NOTSET)

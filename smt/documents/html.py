@@ -233,7 +233,8 @@ def _is_kept(element: str, attributes: dict[str, str], is_inside_kept: bool) -> 
     if attributes.get("translate") in ("yes", ""):
         return False
     is_marked = attributes.get("translate") == "no" or "notranslate" in attributes.get("class", "")
-    return is_inside_kept or is_marked or element in _CODE
+    is_submitted = element == "option" and "value" not in attributes
+    return is_inside_kept or is_marked or is_submitted or element in _CODE
 
 
 def _is_text(attribute: str, element: str, attributes: dict[str, str]) -> bool:

@@ -51,7 +51,7 @@ def test_formulas_stay_text(tmp_path, name, separator):
 
 
 def test_a_format_that_is_only_read_is_refused(tmp_path):
-    with pytest.raises(OutputError, match=r"\.tsv, \.csv or \.jsonl"):
+    with pytest.raises(OutputError, match=r"\.tsv, \.csv, \.jsonl or \.tmx"):
         write_pairs(open_corpus([("a", "b")]), [True], tmp_path / "kept.xlsx")
 
 

@@ -134,3 +134,8 @@ def test_the_tags_of_a_template_stay_as_they_are(template):
 @pytest.mark.parametrize("space", ["\xa0", "&nbsp;"])
 def test_a_no_break_space_is_named_only_where_the_page_knows_the_name(space):
     assert open_document(f"a{space}b".encode(), "html").write(["c\xa0!"]) == f"c{space}!".encode()
+
+
+def test_a_form_submits_what_it_did():
+    page = b'<select><option>Red<option value="g">Green</option><option>Blue</option></select><p>Go'
+    assert open_document(page, "html").segments == ["Green", "Go"]
