@@ -113,17 +113,21 @@ class Translation:
     def features(self) -> dict[str, float]:
         """Those that the model has, unweighted, in natural logs or counts."""
         rows = [draft.derivations.features[draft.row].tolist() for draft in self.drafts]
-        return {
+        weights = self.engine.decoder.weights
+        features = {
             name: sum((row[n] for row in rows), 0.0)
             for n, name in enumerate(NAMES)
-            if name in self.engine.decoder.weights
+            if name in weights
         }
+        if any(draft.derivations.batch.prefix for draft in self.drafts):
+            features["prefix"] = self.score - sum(weights[name] * x for name, x in features.items())
+        return features
 
     @property
     def shares(self) -> dict[str, float]:
         """Each feature's part of the score."""
         weights = self.engine.decoder.weights
-        return {name: weights[name] * value for name, value in self.features.items()}
+        return {name: weights.get(name, 1.0) * value for name, value in self.features.items()}
 
     @property
     def inserted(self) -> list[int]:

@@ -121,6 +121,7 @@ def test_typed_words_are_not_doubted(words):
     found = words.complete("The dog sees the zebra.", "Xyz perro v")
     assert found.confidences[:2] == [1, 1] and found.confidences[2] < 1
     assert found.phrases[0].origin == "typed"
+    assert sum(found.shares.values()) == pytest.approx(found.score) and found.features["prefix"] < 0
 
 
 def test_a_glossary_holds_in_the_rest(words):

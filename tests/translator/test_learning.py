@@ -71,6 +71,11 @@ def test_a_line_is_served_whatever_tags_it_was_stored_with(model, line, translat
     assert found.text == translation and found.confidence == 1
 
 
+def test_a_stored_sign_is_not_made_an_accelerator(model):
+    model.learn("dog and cat", "perro & gato")
+    assert model.translate("&dog and cat").replace("&&", "").count("&") == 1
+
+
 def test_a_number_that_follows_from_another_is_not_carried_over(model):
     model.learn("5 miles to {a}", "5 millas (8 km) a {a}")
     assert model.translate("5 miles to {b}") == "5 millas (8 km) a {b}"

@@ -98,7 +98,7 @@ class Recaller:
             plain = [segment.plain.strip() for _, segment in tagged]
             for k, stored in self._as_typed(memory, plain, glossary, most).items():
                 n, segment = tagged[k]
-                if bare := [one for one in stored if Segment.of(one.text).plain == one.text]:
+                if bare := [one for one in stored if _takes_codes(one.text, segment)]:
                     found[n] = [with_codes(segment, one, _links_to_all) for one in bare]
         return found
 
@@ -173,6 +173,12 @@ class Recaller:
         by_chance = min(_LEAST_CHANCE + having / max(len(self._trained.pairs), 1), 1)
         stems = frozenset(letters_of(e)[:_STEM] for e in longest)
         return _Expectation(stems, math.log1p(sure * (1 / by_chance - 1)), math.log1p(-sure))
+
+
+def _takes_codes(text: str, segment: Segment) -> bool:
+    """It has no tags of its own, and no sign that would pass for the segment's accelerator."""
+    has_mark = segment.accelerator and segment.accelerator.mark in text
+    return Segment.of(text).plain == text and not has_mark
 
 
 def _links_to_all(translation: Translation) -> Links:
