@@ -17,7 +17,8 @@ from smt.documents.reading import open_document
 from smt.documents.units import Draft, Unit
 from smt.documents.wrapping import Paragraph, as_one, paragraphs_of
 from smt.text.characters import has_letter
-from smt.translator.model import MAX_LENGTH, Translator, batches
+from smt.translator.lines import MAX_LENGTH
+from smt.translator.model import Translator, batches
 from smt.translator.translation import Translation, weigh_together
 
 if TYPE_CHECKING:

@@ -1,11 +1,9 @@
 """The translator that people use."""
 
-import heapq
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
@@ -14,7 +12,6 @@ from smt.align.alignment import Alignment
 from smt.core import store
 from smt.core.collector import collector_paused
 from smt.core.errors import InputError, OutputError
-from smt.core.report import log
 from smt.core.store import Contents, Stored, pack_strings
 from smt.core.workers import in_batches, make_workers
 from smt.corpus import CorpusLike, read_glossary
@@ -26,15 +23,14 @@ from smt.decode.search import SearchLimits
 from smt.lm.model import LanguageModel
 from smt.text.cache import Cache
 from smt.text.codes import split_lines
-from smt.text.inline import Segment
 from smt.text.plural_forms import PluralForms
 from smt.text.surface import Surface
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
-from smt.translator.drafts import Draft
 from smt.translator.engine import Engine
 from smt.translator.glossary import Glossary
 from smt.translator.language import Language
+from smt.translator.lines import MAX_LENGTH, LineDecoder
 from smt.translator.memory.cache import cache_lessons, cached_lessons
 from smt.translator.memory.changes import has_other_languages, read_learned, set_aside
 from smt.translator.memory.learner import Learner, Lessons, lines_of, no_lessons
@@ -44,15 +40,13 @@ from smt.translator.memory.paragraphs import Paragraph, sentences_of
 from smt.translator.memory.recall import Recaller
 from smt.translator.plan import Plan
 from smt.translator.translation import Translation
-from smt.translator.word import Word
-from smt.translator.writing import written
 
 if TYPE_CHECKING:  # Most runs need neither.
     from smt.translator.completion.completer import Completer
     from smt.translator.lexicon.lexicon import Lexicon
 
 KIND = "translator"
-MAX_LENGTH, MAX_BEAM, MAX_NBEST = 250, 10_000, 1000
+MAX_BEAM, MAX_NBEST = 10_000, 1000
 _BATCH_CHARACTERS = 16_000
 _STORED_COMPLETIONS = 10
 
@@ -130,7 +124,7 @@ class Translator:
         memory, engine = self.learner.current(self._linker)
         stored = self._stored(memory, engine, lines, nbest, limits, max_length)
         new = [line for n, line in enumerate(lines) if len(stored.get(n, ())) < nbest]
-        decoded = iter(self._decoded(engine, new, nbest, limits, max_length))
+        decoded = iter(self._line_decoder(engine).decode(new, nbest, limits, max_length))
         return [
             _filled_up(stored[n], decoded, nbest) if n in stored else next(decoded)
             for n in range(len(lines))
@@ -153,28 +147,10 @@ class Translator:
             sentences = n not in stored and sentences_of(line, engine.source.tokenizer)
             if sentences and (found := self._recaller.recalled(memory, sentences, self._glossary)):
                 rest = [sentence for k, sentence in enumerate(sentences) if k not in found]
-                more = iter(self._decoded(engine, rest, 1, limits, max_length))
+                more = iter(self._line_decoder(engine).decode(rest, 1, limits, max_length))
                 parts = [(found.get(k) or next(more))[0] for k in range(len(sentences))]
                 stored[n] = [Paragraph.of(line, parts)]
         return stored
-
-    def _decoded(
-        self,
-        engine: Engine,
-        lines: Sequence[str],
-        nbest: int = 1,
-        limits: SearchLimits = SearchLimits(),  # noqa: B008
-        max_length: int = MAX_LENGTH,
-    ) -> list[list[Translation]]:
-        reader, glossary = engine.reader, self._glossary
-        segments = [Segment.of(line, self.tokenized) for line in lines]
-        parts = [_no_longer_than(max_length, reader.sentences(one, glossary)) for one in segments]
-        sentences = [reader.pieces(sentence) for line in parts for sentence in line]
-        drafts = iter(engine.translate(sentences, glossary, limits, nbest) if sentences else ())
-        return [
-            self._written(engine, segment, _best_choices([*islice(drafts, len(part))], nbest))
-            for segment, part in zip(segments, parts, strict=True)
-        ]
 
     def complete(self, source: str, prefix: str) -> Translation:
         """The best translation whose text starts with the prefix, which may end anywhere."""
@@ -250,6 +226,9 @@ class Translator:
     def _glossary(self) -> Glossary:
         return Glossary(self.terms, self.engine.source.tokenizer)
 
+    def _line_decoder(self, engine: Engine) -> LineDecoder:
+        return LineDecoder(engine, self.surface, self._glossary)
+
     @property
     def _languages(self) -> Choice:
         return Choice(self.source_language, self.target_language)
@@ -270,19 +249,9 @@ class Translator:
         from smt.translator.completion.completer import Completer
 
         (source, _), (memory, engine) = key, self.learner.current(self._linker)
-        ((unprompted,),) = self._decoded(engine, [source])
+        ((unprompted,),) = self._line_decoder(engine).decode([source])
         stored = self._stored(memory, engine, [source], _STORED_COMPLETIONS).get(0, [])
         return Completer(source, unprompted, self.surface, self._glossary), stored
-
-    def _written(
-        self, engine: Engine, segment: Segment, choices: list[list[Draft]]
-    ) -> list[Translation]:
-        """Each choice has a draft of each sentence. Of those that read alike, the first stands."""
-        by_text: dict[str, Translation] = {}
-        for drafts in choices:
-            translation = written(segment, drafts, self.surface, engine)
-            by_text.setdefault(translation.text, translation)
-        return list(by_text.values())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The pairs that a model at `path` has learned are kept, and this one's are added."""
@@ -397,38 +366,3 @@ def _checked_limits(nbest: int, beam: int | None, distortion_limit: int | None) 
     if not 0 <= distortion_limit <= MAX_DISTORTION_LIMIT:
         raise InputError(f"distortion_limit runs from 0 to {MAX_DISTORTION_LIMIT}.")
     return SearchLimits(int(beam), int(distortion_limit))
-
-
-def _no_longer_than(most: int, sentences: list[list[Word]]) -> list[list[Word]]:
-    parts = []
-    for words in sentences:
-        if len(words) > most:
-            log.warning(
-                "A sentence of %d tokens is over --max-length, and is translated in parts.",
-                len(words),
-            )
-        start = 0
-        while len(words) - start > most:
-            ends = range(start + most, start + most // 2, -1)
-            end = next((end for end in ends if words[end - 1].text in ",;:，、"), start + most)
-            parts.append(words[start:end])
-            start = end
-        parts.append(words[start:])
-    return parts
-
-
-def _best_choices(sentences: list[list[Draft]], nbest: int) -> list[list[Draft]]:
-    """The best ways to pick one draft of each sentence."""
-    if nbest == 1:
-        return [[drafts[0] for drafts in sentences]]
-    # A choice is its loss of score, and the few places where it departs from the best.
-    choices: list[tuple[float, tuple[tuple[int, int], ...]]] = [(0.0, ())]
-    for n, drafts in enumerate(sentences):
-        departures = [
-            (loss + drafts[0].score - draft.score, (*changes, (n, rank)))
-            for place, (loss, changes) in enumerate(choices, 1)
-            for rank, draft in enumerate(drafts[1 : nbest // place], 1)
-        ]
-        choices = heapq.nsmallest(nbest, choices + departures)
-    picks = (dict(changes) for _, changes in choices)
-    return [[drafts[pick.get(n, 0)] for n, drafts in enumerate(sentences)] for pick in picks]

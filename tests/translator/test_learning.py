@@ -342,3 +342,10 @@ def test_any_text_is_learned_and_given_back(mistaught, text):
         (found,) = model.decode(source)
         assert found.text == target and found.explain() and found.as_json()
         assert model.translate(f"dog {source} cat")
+
+
+def test_a_message_with_branches_on_several_lines_is_learned_whole(model):
+    source = "{n, plural,\n  one {# dog}\n  other {# dogs}\n}"
+    target = "{n, plural,\n  one {# pies}\n  few {# psy}\n  other {# psów}\n}"
+    model.learn(source, target)
+    assert model.translate(source) == target

@@ -17,6 +17,7 @@ from smt.core.report import log
 from smt.core.store import Contents, Stored
 from smt.corpus.blocks import Pair
 from smt.corpus.streams import StrPath
+from smt.text.codes import split_lines
 from smt.translator.engine import Engine
 from smt.translator.memory.adaptation import (
     MOST_PAIRS,
@@ -187,7 +188,7 @@ def lines_of(source: str, target: str) -> list[Pair]:
     if _SURROGATE.search(source + target):
         raise InputError("A pair to learn has half of a surrogate pair, which is not text.")
     sources, targets = (
-        [*filter(None, map(str.strip, text.splitlines()))] for text in (source, target)
+        [*filter(None, map(str.strip, split_lines(text)))] for text in (source, target)
     )
     if not (sources and targets):
         raise InputError("A pair to learn needs text on both sides.")
