@@ -18,6 +18,8 @@ class Setting(NamedTuple):
     """Train on only the first so many pairs."""
     sample: int | None = None
     """Train on so many random pairs, with no dev set."""
+    project: str | None = None
+    """Train without the catalogues whose names start so. They stand in for dev and test."""
 
 
 SETTINGS = {
@@ -34,6 +36,10 @@ SETTINGS = {
     "dialects-600": Setting("dialects", "kala", "andelale", sample=600),
     "es-bzd-2000": Setting("americasnlp/es-bzd", "es", "bzd", sample=2000),
     "es-shp-4000": Setting("americasnlp/es-shp", "es", "shp", sample=4000),
+    "de-oscar": Setting("localization/en-de", project="oscar"),
+    "de-cms": Setting("localization/en-de", project="cms"),
+    "ru-django": Setting("localization/en-ru", project="django"),
+    "ru-sphinx": Setting("localization/en-ru", project="sphinx"),
 }
 WHOLE = {
     "ubu-en": Setting("bible-ubu", "ubu", "en"),
@@ -55,15 +61,23 @@ def parser(description):
 
 def model_and_pairs(data, name, split="test", models=None, threads=None, hold_out_dev=True):
     """A translator, and the pairs to try it on. To be tried on dev, it is trained without it."""
-    folder, source, target, first, sample = (SETTINGS | WHOLE)[name]
+    folder, source, target, first, sample, project = (SETTINGS | WHOLE)[name]
     corpus = open_corpus(data / folder, source=source, target=target)
-    pairs = [pair for pair in corpus.split(split).pairs() if all(map(str.strip, pair))]
-    use = "none" if sample or split == "dev" else "held-out" if hold_out_dev else "learned"
+    trained, tried = corpus, corpus.split(split)
+    if project:
+        files = sorted((data / folder / "catalogues").iterdir())
+        own = [file for file in files if file.name.startswith(project)]
+        trained, tried = open_corpus([f for f in files if f not in own]), open_corpus(own)
+    pairs = [pair for pair in tried.pairs() if all(map(str.strip, pair))]
+    if project:
+        random.Random(0).shuffle(pairs)
+    has_dev = project or not (sample or split == "dev")
+    use = "none" if not has_dev else "held-out" if hold_out_dev else "learned"
     kept = models and models / f"{name}-dev-{use}"
     if kept and kept.exists():
         return smt.load(kept), pairs
 
-    splits = {"train": [*corpus.pairs()][:first]}
+    splits = {"train": [*trained.pairs()][:first]}
     if sample:
         splits["train"] = random.Random(0).sample(splits["train"], sample)
     elif use != "none":

@@ -40,12 +40,15 @@ def word_evidence(found: Derivations) -> dict[str, F64]:
     _describe_phrases(options, found.scorer.ranked, phrases)
     place, used = np.arange(len(row)) - found.words.starts[row], found.steps["option"]
     odds = phrases["odds"][np.searchsorted(options.starts, used, side="right") - 1]
+    of_source = _of_source(found, phrases, found.sentence[row])
+    is_lent = options.features[used, NAMES.index("examples")][found.step_of_word] > 0
     return {
         "near_ties": np.log1p(Sentences(used, found.step_starts).totals(np.log(odds)))[row],
         **_of_options(found, phrases),
-        **_of_source(found, phrases, found.sentence[row]),
+        **of_source,
         **_of_fluency(found),
-        "example": 1.0 * (options.features[used, NAMES.index("examples")] > 0)[found.step_of_word],
+        # A learned pair settles a word that training hardly saw. For a common one it is one vote.
+        "rare_example": is_lent * of_source["rare_source"],
         "first": 1.0 * (place == 0),
         "last": 1.0 * (place == found.words.lengths[row] - 1),
     }

@@ -29,27 +29,27 @@ DOUBTFUL_BELOW = 0.5
 """A doubtful word is likelier to be wrong than right."""
 
 _OF_DECODER = {
-    "near_ties": -0.35,
-    "all_phrases": 0.52,
-    "surest_phrase": 0.43,
-    "rare_source": -0.89,
-    "rare_sentence": -1.92,
-    "frequency": -0.04,
-    "common": 0.45,
+    "near_ties": -0.17,
+    "all_phrases": 0.5,
+    "surest_phrase": 0.44,
+    "rare_source": -1.09,
+    "rare_sentence": -2.08,
+    "frequency": 0.02,
+    "common": 0.48,
     "fits_left": 0.07,
-    "fits_right": 0.07,
-    "example": 0.58,
-    "first": 0.51,
-    "last": 0.84,
+    "fits_right": 0.06,
+    "rare_example": 2.2,
+    "first": 0.41,
+    "last": 0.56,
 }
 _OF_TOKEN = {
-    "bias": 0.85,
-    "letters": -0.41,
-    "morphs": -2.69,
-    "as_source": 0.33,
-    "name": 0.75,
-    "number": -0.54,
-    "unknown": 0.13,
+    "bias": 0.49,
+    "letters": -0.3,
+    "morphs": -2.77,
+    "as_source": 0.57,
+    "name": 0.65,
+    "number": -1.37,
+    "unknown": 0.29,
 }
 USUAL_WEIGHTS = _OF_DECODER | _OF_TOKEN
 """As `bench/confidence.py --fit` gives them, from corpora of all sizes."""
