@@ -82,10 +82,11 @@ class Calibration:
         features, is_right = examples(tried)
         names, prior = np.array([*USUAL_WEIGHTS]), np.array([*USUAL_WEIGHTS.values()])
         ridge, groups = np.where(names == "bias", _RIDGE_OF_BIAS, _RIDGE), []
+        trust = min(len(is_right) / TRUSTED_WORDS, 1) ** 2
         for own in features[:, -1] == 0, features[:, -1] == 1:
             alike = np.ones(own.sum())
             weights = logistic_regression(features[own].T, is_right[own], alike, ridge, prior)
-            weights = prior + min(len(is_right) / TRUSTED_WORDS, 1) * (weights - prior)
+            weights = prior + trust * (weights - prior)
             groups.append(dict(zip(USUAL_WEIGHTS, weights.round(4).tolist(), strict=True)))
         return cls(tuple(groups))
 
