@@ -4,7 +4,7 @@ The floors are a little under the manual's figures, because other processors tun
 """
 
 import pytest
-from sacrebleu.metrics import CHRF
+from sacrebleu.metrics import BLEU, CHRF
 
 import smt
 from smt.corpus import open_corpus
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.accuracy
 
 @pytest.mark.parametrize(
     ("source", "target", "tune", "least"),
-    [("de", "en", False, 39.5), ("de", "en", True, 41.4), ("en", "fr", True, 59.3)],
+    [("de", "en", False, 39.5), ("de", "en", True, 41.4), ("en", "fr", True, 59.6)],
 )
 def test_bleu_on_multi30k(shared_data, source, target, tune, least):
     folder = shared_data / "multi30k-tok"
@@ -22,6 +22,11 @@ def test_bleu_on_multi30k(shared_data, source, target, tune, least):
         folder, source=source, target=target, tokenized=True, tune=tune, hold_out_dev=True
     )
     assert smt.evaluate(model, folder).bleu.value >= least
+    if source == "de":
+        tested = open_corpus(folder, split="test", source=source, target=target)
+        sources, references = zip(*tested.pairs(), strict=True)
+        hasty = model.translate_many(sources, beam=6)
+        assert BLEU(tokenize="none", force=True).corpus_score(hasty, [references]).score >= 40.5
 
 
 @pytest.mark.parametrize(
@@ -29,7 +34,7 @@ def test_bleu_on_multi30k(shared_data, source, target, tune, least):
     [
         ("americasnlp/es-shp", "es", "shp", 33.0),
         ("americasnlp/es-bzd", "es", "bzd", 25.0),
-        ("americasnlp/es-aym", "es", "aym", 25.2),
+        ("americasnlp/es-aym", "es", "aym", 25.5),
         ("bible-ubu", "ubu", "en", 32.2),
         ("bible-ubu", "en", "ubu", 42.2),
     ],

@@ -27,9 +27,11 @@ class Chart(NamedTuple):
     best: F32
     """[start, length]: the best estimate for the span, in any number of phrases."""
     best_to_end: F32
+    gap_cost: float
+    """Of going back to a run of words that was passed over. Without it, jumps fill the beam."""
 
     @classmethod
-    def sized(cls, words: int, matches: Any, distortion_limit: int) -> "Chart":
+    def sized(cls, words: int, matches: Any, distortion_limit: int, gap_cost: float) -> "Chart":
         longest = int(matches["length"].max(initial=1))
         return cls(
             np.full((words, longest + 1), NONE, np.int32),
@@ -37,6 +39,7 @@ class Chart(NamedTuple):
             np.empty((words, longest + 1), np.int64),
             np.full((words + 1, max(longest, distortion_limit) + 1), _IMPOSSIBLE, np.float32),
             np.empty(words + 1, np.float32),
+            gap_cost,
         )
 
 
@@ -85,6 +88,6 @@ def future_cost(chart: Chart, gap: int, covered: int) -> float:
     total = 0.0
     while covered != 0:
         width = lowest_bit(covered)
-        total += chart.best[np.uint64(gap), np.uint64(width)]
+        total += chart.best[np.uint64(gap), np.uint64(width)] + chart.gap_cost
         gap, covered = cover(gap, covered, gap, width)
     return total + chart.best_to_end[np.uint64(gap)]

@@ -15,6 +15,7 @@ from smt.decode.chart import Chart, enter_matches, estimate_spans, mark_reachabl
 from smt.decode.derivations import Derivations
 from smt.decode.feature import FeatureModel
 from smt.decode.features import FIRST_STATEFUL, NAMES, STATEFUL_FEATURES
+from smt.decode.features.orientation import weight_of_step_back
 from smt.decode.nbest import Found, Paths, write_best
 from smt.decode.options import Batch, Options, take_linked
 from smt.decode.prefix import Placements
@@ -31,6 +32,8 @@ class Decoder:
     models: Mapping[str, FeatureModel]
     weights: Mapping[str, float]
     """By name. A feature that has none is off."""
+    step_back: float = 0.0
+    """The log probability that the search expects of going back. It changes no score."""
 
     @cached_property
     def weight_vector(self) -> F32:
@@ -69,7 +72,9 @@ class Decoder:
         placements = Placements.of(prefix, scorer)
         typed = placements.typed
         words = int(source.lengths.max(initial=0))
-        chart = Chart.sized(len(source.ids), scorer.options.matches, limits.distortion_limit)
+        matches = scorer.options.matches
+        gap_cost = self.step_back * weight_of_step_back(self.weights)
+        chart = Chart.sized(len(source.ids), matches, limits.distortion_limit, gap_cost)
         stacks = Stacks.sized(words, typed, chart.reachable.shape[1] - 1, len(tables), limits)
         found = Found.sized(source.size * nbest, (len(source.ids) + typed) * nbest)
         paths = Paths.sized(words + typed, nbest)
@@ -95,6 +100,7 @@ class Decoder:
     def contents(self) -> Contents:
         return {
             "weights": dict(self.weights),
+            "step_back": self.step_back,
             "phrase_table": self.table.contents(),
             "features": {name: model.contents() for name, model in self.models.items()},
         }
@@ -106,14 +112,15 @@ class Decoder:
         weights = {name: saved.value(name, float) for name in NAMES if name in saved}
         unknown = {*saved.contents} - {*NAMES} | {*table.feature_names} - {*NAMES[:FIRST_STATEFUL]}
         stored.require(not unknown, f"it has features that this release lacks: {sorted(unknown)}")
-        in_range = all(abs(weight) < _LARGEST_WEIGHT for weight in weights.values())
+        step_back = stored.value("step_back", float) if "step_back" in stored else 0.0
+        in_range = all(abs(weight) < _LARGEST_WEIGHT for weight in (*weights.values(), step_back))
         stored.require(in_range, "a weight is out of range")
         models = {
             name: model.restore(stored.part("features").part(name), target_words)
             for name, _, model, *_ in STATEFUL_FEATURES
             if name in weights
         }
-        return cls(table, models, weights)
+        return cls(table, models, weights, step_back)
 
 
 @kernel

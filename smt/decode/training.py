@@ -9,6 +9,7 @@ from smt.core.workers import Workers
 from smt.decode.decoder import Decoder
 from smt.decode.feature import Evidence, FeatureModel
 from smt.decode.features import OPTION_FEATURES, STATEFUL_FEATURES, UNTUNED
+from smt.decode.features.orientation import STEP_BACK
 from smt.phrases.statistics import PhraseStatistics
 from smt.phrases.table import PhraseTable, quantize
 
@@ -44,4 +45,5 @@ def learn_decoder(
             models[name] = model
             advance(1)
     off = {feature.name for feature in STATEFUL_FEATURES} - {*models}
-    return Decoder(table, models, {name: w for name, w in UNTUNED.items() if name not in off})
+    weights = {name: w for name, w in UNTUNED.items() if name not in off}
+    return Decoder(table, models, weights, STEP_BACK)

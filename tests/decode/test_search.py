@@ -1,17 +1,21 @@
 """The decoder against exhaustive search, on random models."""
 
+import re
 from functools import cache
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba import njit
 
 from smt.core.arrays import Sentences, starts_of
+from smt.decode.chart import Chart, future_cost
 from smt.decode.coverage import MAX_DISTORTION_LIMIT
 from smt.decode.decoder import Decoder
 from smt.decode.features import AFTER_PREVIOUS, BEFORE_NEXT, DISTORTION, FIRST_STATEFUL, NAMES
 from smt.decode.features.context import model as context
+from smt.decode.features.orientation import STEP_BACK
 from smt.decode.features.word_model import NgramModel
 from smt.decode.options import Batch, Options
 from smt.decode.search import SearchLimits
@@ -61,6 +65,7 @@ def random_decoder(seed):
         table,
         {name: model for name, model in zip(STATEFUL, models, strict=True) if name not in off},
         {name: float(np.float32(random.uniform(-0.1, 0.6))) for name in NAMES if name not in off},
+        STEP_BACK,
     )
 
 
@@ -213,3 +218,20 @@ def test_a_sentence_is_translated_alike_in_any_batch(rows):
         return [(found.words.row(n).tolist(), found.score[n]) for n in range(len(rows))]
 
     assert translate(rows) == [translate([row])[0] for row in rows]
+
+
+@njit
+def cost_of_the_rest(chart, covered):
+    return future_cost(chart, 0, covered)
+
+
+@given(st.lists(st.booleans(), max_size=8))
+def test_the_future_costs_each_run_of_words_that_is_left_and_each_return(later):
+    is_done, random = [False, *later], np.random.default_rng(0)
+    chart = Chart.sized(10, np.zeros(0, MATCH), 9, gap_cost=-0.7)
+    chart.best[:], chart.best_to_end[:] = random.random(chart.best.shape), random.random(11)
+    runs = [match.span() for match in re.finditer("0+(?=1)", "".join(map("{:d}".format, is_done)))]
+    end = max((i + 1 for i, done in enumerate(is_done) if done), default=0)
+    wanted = sum(chart.best[a, b - a] - 0.7 for a, b in runs) + chart.best_to_end[end]
+    covered = sum(done << i for i, done in enumerate(is_done))
+    assert cost_of_the_rest(chart, covered) == pytest.approx(wanted, abs=1e-5)

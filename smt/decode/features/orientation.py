@@ -5,7 +5,7 @@ whole blocks of translated words, not single phrases (Galley and Manning 2008). 
 probability for each orientation towards each neighbour, and the search adds the two that occur.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,8 @@ AFTER_PREVIOUS, BEFORE_NEXT = (
     [f"{side}_{way}" for way in ("monotone", "swap", "jump_forward", "jump_back")]
     for side in ("previous", "next")
 )
+STEP_BACK = -2.0
+"""The usual log probability of a swap or a jump back."""
 _PRIOR_COUNT = 3.0
 _UNSEEN = 50  # of each kind, so that a tiny corpus leaves word order to the n-grams
 
@@ -33,6 +35,12 @@ def orientation_of(last: Any, start: int, end: int) -> int:
     if all_covered(last.gap, last.covered, left, right):
         return MONOTONE if forward else SWAP
     return JUMP_FORWARD if forward else JUMP_BACK
+
+
+def weight_of_step_back(weights: Mapping[str, float]) -> float:
+    """Whoever leaves a gap must come back to it, in whichever way costs less."""
+    ways = ((AFTER_PREVIOUS[way], BEFORE_NEXT[way]) for way in (SWAP, JUMP_BACK))
+    return max(min(sum(weights.get(name, 0.0) for name in names) for names in ways), 0.0)
 
 
 def _measure(statistics: PhraseStatistics) -> Iterator[F32]:
