@@ -16,8 +16,7 @@ Units = Literal["words", "endings", "morphs"]
 Tuning = Literal["dev", "held-out", "length"]
 
 _FEWEST_HELD_OUT, _MOST_HELD_OUT = 100, 1000
-_USUAL_PHRASE, _LONG_PHRASE, _LONG_SENTENCE = 5, 8, 30
-"""Long sentences repeat long turns of phrase, which a small corpus can afford to keep."""
+_USUAL_PHRASE = 5
 _TOKENS_FOR_CONTEXT = 20_000
 _PRUNING_PAIRS, _PRUNING_TOKENS = (12_000, 28_000), (400_000, 1_200_000)
 _MOST_MATCHING, _MATCHING_FADES = 0.8, (150, 1500)
@@ -81,13 +80,12 @@ class Plan:
         pairs, tenth = source.size, source.size // 10
         may_tune = recipe.tune and tenth >= _FEWEST_HELD_OUT
         largeness = max(_ramp(pairs, _PRUNING_PAIRS), _ramp(len(source.ids), _PRUNING_TOKENS))
-        is_wordy = len(source.ids) >= _LONG_SENTENCE * pairs and not largeness
         return cls(
             pairs=pairs,
             aligner=recipe.aligner,
             units=units,
             matching=_MOST_MATCHING * (1 - _ramp(pairs, _MATCHING_FADES)) * (units == "morphs"),
-            phrase_length=recipe.phrase_length or (_LONG_PHRASE if is_wordy else _USUAL_PHRASE),
+            phrase_length=recipe.phrase_length or _USUAL_PHRASE,
             pruning=1 - (1 - largeness) ** 2,  # slowly at the end, for the last phrases cost most
             order=recipe.order or choose_order(Sentences.join([target, monolingual])),
             context_model=len(target.ids) >= _TOKENS_FOR_CONTEXT,
