@@ -27,7 +27,7 @@ _MOST_WORDS = 2500
 FEWEST_PAIRS, _LONGEST_WAIT = 16, 128
 _DOUBT = 150.0
 """Leaving the first level must gain this much chrF, divided by the words that were tried."""
-_WORTH_THE_TIME = 1.0
+_WORTH_THE_TIME = 1.5
 """Examples that are not trusted cost the decoder next to nothing, so trust must gain this much."""
 
 
