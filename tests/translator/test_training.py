@@ -8,6 +8,7 @@ import pytest
 
 import smt
 from smt.decode.features import UNTUNED
+from smt.decode.features.orientation import STEP_BACK
 from smt.evaluation import score_translations
 from smt.phrases import count
 from smt.translator import tuning
@@ -123,6 +124,11 @@ def test_the_plan_is_shown_and_saved(pairs, tmp_path, caplog):
     assert model.engine.decoder.table.source.lengths.max() == 2
     model.save(tmp_path)
     assert smt.load(tmp_path).plan == model.plan
+
+
+def test_a_saved_model_searches_as_it_did(pairs, tmp_path):
+    smt.train(pairs).save(tmp_path)
+    assert smt.load(tmp_path).engine.decoder.step_back == STEP_BACK
 
 
 def test_the_plan_has_the_order_of_a_given_language_model(pairs, tmp_path, caplog):
